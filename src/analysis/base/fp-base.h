@@ -1,0 +1,36 @@
+/* What every part of Flamepath shares: time, the absent index and errors. */
+#pragma once
+
+#include <gio/gio.h>
+
+/* Nanoseconds. Subtract an origin before one passes through a double. */
+typedef gint64 FpTime;
+
+#define FP_TIME_MIN G_MININT64
+#define FP_TIME_MAX G_MAXINT64
+
+/* The half-open interval [from, to). */
+typedef struct
+{
+  FpTime from;
+  FpTime to;
+} FpRange;
+
+#define FP_RANGE_ALL ((FpRange){ FP_TIME_MIN, FP_TIME_MAX })
+
+/* An index that refers to nothing. */
+#define FP_NONE G_MAXUINT32
+
+#define FP_ERROR (fp_error_quark ())
+
+typedef enum
+{
+  FP_ERROR_INPUT, /* the input cannot be used */
+  FP_ERROR_USAGE, /* the request is wrong, whatever the input */
+  FP_ERROR_LIMIT, /* the input is past a limit in docs/limits.md */
+} FpError;
+
+GQuark fp_error_quark (void);
+
+/* The first index whose time is later than `time`, or `n` if there is none. */
+gsize fp_times_find_after (const FpTime *times, gsize n, FpTime time);

@@ -1,0 +1,118 @@
+/* What readers fill to make a capture. One thread at a time may use a builder. Threads and
+ * processes are indices into the capture's columns. */
+#pragma once
+
+#include "model/fp-capture.h"
+
+typedef struct FpBuilder FpBuilder;
+
+FpBuilder *fp_builder_new (const char *host, const char *boot_id);
+void fp_builder_free (FpBuilder *builder);
+
+/* Closes open calls, binds addresses to mappings, and frees the builder. */
+FpCapture *fp_builder_finish (FpBuilder *builder, GError **error);
+
+/* The capture so far, for columns that need no bookkeeping. Pointers into a column last only
+ * until it grows. */
+FpCapture *fp_builder_get_capture (FpBuilder *builder);
+
+FpNameId fp_builder_intern (FpBuilder *builder, const char *text, gssize length);
+void fp_builder_warn (FpBuilder *builder, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Counts events, and widens the capture's range to hold `first` and `last`. */
+void fp_builder_count_events (FpBuilder *builder, guint64 n_events, FpTime first, FpTime last);
+
+/* Report it before the events that follow `loss->range.from`, so that stacks are doubted in time.
+ */
+void fp_builder_add_loss (FpBuilder *builder, const FpLoss *loss);
+
+/* Returns the type of that name, which is added if new, or FP_NO_TYPE if there are too many. */
+guint16
+fp_builder_add_type (FpBuilder *builder, const char *name, const char *long_name, FpUnit unit);
+
+/* Threads and processes. `pid` is -1 where unknown, and `time` is when it was seen. */
+
+guint32 fp_builder_get_process (FpBuilder *builder, gint64 pid, FpTime time);
+
+/* The thread that has `tid` now. It is a new one if that tid belonged to another process. */
+guint32 fp_builder_get_thread (FpBuilder *builder, gint64 pid, gint64 tid, FpTime time);
+
+/* A birth: always a new thread, and a new process too if `pid` equals `tid`. `parent` is the thread
+ * that forked, or FP_NONE. */
+guint32
+fp_builder_start_thread (FpBuilder *builder, gint64 pid, gint64 tid, guint32 parent, FpTime time);
+void fp_builder_end_thread (FpBuilder *builder, guint32 thread, FpTime time);
+
+/* A process takes its main thread's name unless it is given one. */
+void fp_builder_name_thread (FpBuilder *builder, guint32 thread, FpNameId name);
+void fp_builder_name_process (FpBuilder *builder, guint32 process, FpNameId name);
+
+/* Mappings. Addresses are bound to them only at the end, as a state dump can come after the calls
+ * that it explains. */
+
+typedef struct
+{
+  const char *path;
+  guint64 base;
+  guint64 size;
+  gboolean is_pic;
+} FpMapping;
+
+/* fp_builder_map() calls between these two list what was already mapped. Open calls into a program
+ * that is no longer there are closed, since the process must have exec'd. */
+void fp_builder_begin_mapping_dump (FpBuilder *builder, guint32 process, FpTime time);
+void fp_builder_end_mapping_dump (FpBuilder *builder, guint32 process, FpTime time);
+
+void fp_builder_map (FpBuilder *builder, guint32 process, const FpMapping *mapping, FpTime time);
+void fp_builder_unmap (FpBuilder *builder, guint32 process, guint64 base, FpTime time);
+void fp_builder_set_build_id (
+    FpBuilder *builder, guint32 process, guint64 base, const guint8 *bytes, gsize length);
+void
+fp_builder_set_debug_link (FpBuilder *builder, guint32 process, guint64 base, const char *filename);
+
+/* The thread's process runs another program: its calls end, and its mappings go. */
+void fp_builder_exec (FpBuilder *builder, guint32 thread, FpTime time);
+
+/* Stacks. */
+
+/* `binary` and `file` may be FP_NO_NAME. */
+FpFrameId
+fp_builder_get_named_frame (FpBuilder *builder, FpNameId name, FpNameId binary, FpNameId file);
+
+/* `process` is FP_NONE for the kernel. */
+FpFrameId fp_builder_get_address_frame (
+    FpBuilder *builder, guint32 process, guint64 address, gboolean is_return_address, FpTime time);
+
+/* Past FP_MAX_STACK_DEPTH this returns `parent`, and the builder has failed. */
+FpStackId fp_builder_push_frame (FpBuilder *builder, FpStackId parent, FpFrameId frame);
+
+/* Whether a limit was passed. Poll it to stop early; fp_builder_finish() reports the error. */
+gboolean fp_builder_has_failed (const FpBuilder *builder);
+
+/* In any order of time. */
+void
+fp_builder_add_sample (FpBuilder *builder, guint32 thread, FpTime time, const FpSample *sample);
+
+/* For a reader that nests its own slices: in order of time within each lane. */
+void fp_builder_add_step (
+    FpBuilder *builder, guint32 thread, guint lane, FpTime time, FpStackId stack, FpStepKind kind);
+
+/* Instrumented calls, in order of time for each thread. They are kept right through lost events,
+ * longjmp and a trace that starts inside calls. */
+
+typedef struct
+{
+  FpTime time;
+  guint64 address;        /* 0 for an exit that does not say */
+  guint64 call_site;      /* 0 where not recorded */
+  const gint64 *counters; /* a reading for each of the capture's `counter_types`, or NULL */
+} FpCallEvent;
+
+void fp_builder_enter (FpBuilder *builder, guint32 thread, const FpCallEvent *event);
+void fp_builder_exit (FpBuilder *builder, guint32 thread, const FpCallEvent *event);
+
+/* Call events are complete only from `time`, as in a snapshot whose buffers wrapped at different
+ * times. A call whose entry is missing is not taken to be older. */
+void fp_builder_set_calls_complete_from (FpBuilder *builder, FpTime time);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FpBuilder, fp_builder_free)

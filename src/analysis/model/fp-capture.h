@@ -1,0 +1,187 @@
+/* A capture is what was read of one host, on that host's own clock. FpBuilder fills it; after that
+ * it never changes, so any thread reads its fields without a lock. */
+#pragma once
+
+#include "base/fp-column.h"
+#include "model/fp-names.h"
+#include "model/fp-state.h"
+
+#define FP_MAX_STACK_DEPTH 1000000
+
+typedef guint32 FpFrameId;
+typedef guint32 FpStackId;
+
+#define FP_EMPTY_STACK 0
+
+/* The real event types that Flamepath measures itself. */
+#define FP_TYPE_TIME "time"
+#define FP_TYPE_CPU "cpu"
+#define FP_TYPE_OFF_CPU "off_cpu"
+#define FP_TYPE_CALLS "calls"
+#define FP_TYPE_SAMPLES "samples"
+
+typedef enum
+{
+  FP_UNIT_COUNT,
+  FP_UNIT_NANOSECONDS
+} FpUnit;
+
+/* Something that was measured. A stored value v means v / 10^scale. */
+typedef struct
+{
+  char *name;
+  char *long_name;
+  FpUnit unit;
+  guint scale;
+} FpRealType;
+
+/* An executable or library, as the trace describes it. The strings are the trace's own bytes. */
+typedef struct
+{
+  char *path;
+  char *build_id;   /* lower-case hexadecimal, or NULL */
+  char *debug_link; /* or NULL */
+} FpBinary;
+
+/* A name, or an address that FpFunctions will name. */
+typedef struct
+{
+  FpNameId name;
+  FpNameId file;            /* the source file, where the input gives it */
+  guint32 binary;           /* FP_NONE where no mapping holds the address */
+  guint32 process;          /* FP_NONE for a name or a kernel address */
+  guint64 address;          /* as the process saw it */
+  guint64 load_bias;        /* address - load_bias is the address that `nm` shows */
+  guint8 is_return_address; /* from a sampled stack: the call is the instruction before */
+} FpFrame;
+
+/* A node of the trie of stacks. A parent's id is less than its children's. */
+typedef struct
+{
+  FpStackId parent;
+  FpFrameId frame;
+  guint32 depth; /* 0 for FP_EMPTY_STACK */
+} FpStack;
+
+typedef enum
+{
+  FP_STEP_ENTRY,    /* one call begins: the stack is a child of the one before */
+  FP_STEP_EXIT,     /* one call ends: the stack is the parent of the one before */
+  FP_STEP_INFERRED, /* any change. Calls that begin here have time, but no count */
+} FpStepKind;
+
+typedef struct
+{
+  guint32 stack : 30;
+  guint32 kind : 2;
+} FpStep;
+
+/* A stack timeline: from times[i] until times[i + 1] the stack is steps[i].stack. Times never
+ * decrease, and the last stack is empty. */
+typedef struct
+{
+  FP_COLUMN (FpTime) times;
+  FP_COLUMN (FpStep) steps;
+  /* Empty, or for each step the reading of each of the capture's `counter_types`. */
+  FP_COLUMN (gint64) counters;
+  guint32 max_depth;
+} FpLane;
+
+/* One weight on one stack. A sample with several weights takes several rows. */
+typedef struct
+{
+  gint64 weight;
+  FpStackId stack;
+  guint16 type;       /* among the capture's types */
+  guint16 count_type; /* a type that gains 1 as well, or FP_NO_TYPE */
+} FpSample;
+
+#define FP_NO_TYPE G_MAXUINT16
+
+/* In order of time. In a capture that is not `timed`, every time is 0. */
+typedef struct
+{
+  FP_COLUMN (FpTime) times;
+  FP_COLUMN (FpSample) rows;
+} FpSamples;
+
+typedef struct
+{
+  /* The system call or interrupt, as an FpNameId; in FP_STATE_PREEMPTED, the CPU waited for; in a
+   * blocked state, an index into the thread's `wakeups`. FP_NONE where unknown. */
+  guint32 detail;
+  guint8 state; /* FpState */
+} FpStateChange;
+
+/* From times[i] on, changes[i] holds. Before the first the state is unknown. */
+typedef struct
+{
+  FP_COLUMN (FpTime) times;
+  FP_COLUMN (FpStateChange) changes;
+} FpStates;
+
+typedef struct
+{
+  gint64 pid; /* -1 where unknown */
+  FpNameId name;
+  guint32 parent; /* or FP_NONE */
+} FpProcess;
+
+/* A reused tid is another thread. */
+typedef struct
+{
+  gint64 tid;
+  guint32 process;
+  FpNameId name; /* the last that it had */
+  FpRange life;  /* within the capture's range */
+  /* Recorded calls. Lanes after the first hold slices that overlap without nesting. */
+  FP_COLUMN (FpLane) lanes;
+  /* For a thread with no recorded calls: what its samples or system calls tell of its stack. */
+  FpLane inferred;
+  FpSamples samples;
+  FpStates states;
+} FpThread;
+
+/* Events that the tracer discarded, somewhere in `range`. */
+typedef struct
+{
+  FpRange range;
+  guint64 n_events; /* 0 where the number is unknown */
+  guint32 cpu;      /* or FP_NONE */
+  gboolean in_kernel;
+} FpLoss;
+
+typedef struct
+{
+  char *host;
+  char *boot_id; /* or NULL */
+  gboolean timed;
+  FpRange range; /* from the first event to the last */
+  guint64 n_events;
+  guint64 n_lost_events;
+
+  FpNames *names;
+  FP_COLUMN (FpRealType) types; /* the first is the input's default */
+  FP_COLUMN (guint16) counter_types;
+  FP_COLUMN (FpBinary) binaries;
+  FP_COLUMN (FpFrame) frames;
+  FP_COLUMN (FpStack) stacks;
+  FP_COLUMN (FpProcess) processes;
+  FP_COLUMN (FpThread) threads;
+  FP_COLUMN (FpLoss) losses;
+  GPtrArray *warnings; /* translated sentences */
+} FpCapture;
+
+FpCapture *fp_capture_ref (FpCapture *capture);
+void fp_capture_unref (FpCapture *capture);
+
+static inline const char *
+fp_capture_get_name (const FpCapture *capture, FpNameId id)
+{
+  return fp_names_get (capture->names, id);
+}
+
+void fp_lane_clear (FpLane *lane);
+FpStackId fp_lane_get_stack_at (const FpLane *lane, FpTime time);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FpCapture, fp_capture_unref)

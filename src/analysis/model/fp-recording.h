@@ -1,0 +1,85 @@
+/* A recording is a list of captures with what can change after loading: functions and clock
+ * corrections. It is immutable, so any thread reads its fields without a lock; a change makes a new
+ * recording over the same captures. Its times are on the reference host's clock. */
+#pragma once
+
+#include "model/fp-clock.h"
+#include "model/fp-functions.h"
+
+/* Indices into the recording's `threads` and `processes`. */
+typedef guint32 FpThreadId;
+typedef guint32 FpProcessId;
+
+typedef struct
+{
+  FpCapture *capture;
+  FpClock clock;
+  FpThreadId first_thread; /* the id of the capture's thread 0 */
+  FpProcessId first_process;
+  guint32 *type_map; /* from the capture's types to the recording's */
+} FpHost;
+
+typedef struct
+{
+  const FpThread *data; /* on its host's own clock */
+  guint32 host;
+  FpProcessId process;
+  const char *name;
+  char *label; /* "worker (8)", or "web:worker (8)" among several hosts */
+  FpRange life;
+} FpThreadInfo;
+
+typedef struct
+{
+  gint64 pid;
+  guint32 host;
+  const char *name;
+  char *label;
+} FpProcessInfo;
+
+typedef struct
+{
+  FP_COLUMN (FpHost) hosts;
+  FP_COLUMN (FpThreadInfo) threads;
+  FP_COLUMN (FpProcessInfo) processes;
+  /* A cost vector has one gint64 for each of these. The first is the default. */
+  FP_COLUMN (FpRealType) types;
+  FpFunctions *functions;
+  GPtrArray *warnings; /* all of them: the load's, the captures' and the functions' */
+  GPtrArray *load_warnings;
+
+  gboolean timed;
+  FpRange range;
+  guint64 n_events;
+  guint64 n_lost_events;
+  gboolean has_calls;
+  gboolean has_samples;
+  gboolean has_states;
+} FpRecording;
+
+typedef struct
+{
+  FpCapture *const *captures;
+  guint n_captures;
+  FpFunctions *functions;
+  const FpClock *clocks;          /* one for each capture, or NULL */
+  const GPtrArray *load_warnings; /* those of no one capture, or NULL */
+} FpRecordingParts;
+
+FpRecording *fp_recording_new (const FpRecordingParts *parts);
+FpRecording *fp_recording_ref (FpRecording *recording);
+void fp_recording_unref (FpRecording *recording);
+
+/* Returns FP_NONE for a type that the recording lacks. */
+guint32 fp_recording_find_type (const FpRecording *recording, const char *name);
+
+/* Whether the thread adds anything to an ordinary call tree. */
+gboolean fp_recording_thread_has_stacks (const FpRecording *recording, FpThreadId thread);
+
+/* The FpThreadIds that match "[HOST:]TID" or "[HOST:]NAME". */
+GArray *fp_recording_find_threads (const FpRecording *recording, const char *pattern);
+
+#define FP_TYPE_RECORDING (fp_recording_get_type ())
+GType fp_recording_get_type (void);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FpRecording, fp_recording_unref)

@@ -1,0 +1,20 @@
+/* What every reader is given: the builders of the hosts so far, and the state of the load. */
+#pragma once
+
+#include "base/fp-progress.h"
+#include "model/fp-builder.h"
+
+typedef struct
+{
+  GCancellable *cancellable;
+  FpProgress *progress; /* in bytes of input */
+  GPtrArray *builders;
+  GPtrArray *warnings;
+} FpReadContext;
+
+/* The same host name and boot give the same builder. Either may be NULL where unknown. */
+FpBuilder *
+fp_read_context_get_builder (FpReadContext *context, const char *host, const char *boot_id);
+
+/* For a problem that belongs to no host, such as a trace that could not be opened. */
+void fp_read_context_warn (FpReadContext *context, const char *format, ...) G_GNUC_PRINTF (2, 3);

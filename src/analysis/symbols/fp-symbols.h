@@ -1,0 +1,17 @@
+/* Gives names and source lines to the addresses in captures. */
+#pragma once
+
+#include "model/fp-functions.h"
+
+typedef struct
+{
+  const char *const *sysroots;     /* folders to search first; NULL-terminated, or NULL */
+  const char *const *symbol_files; /* nm output, perf maps, kallsyms or binaries; likewise */
+} FpSymbolOptions;
+
+/* Binds every frame. Fails only if cancelled or if one of the symbol files cannot be used. */
+FpFunctions *fp_symbols_resolve (FpCapture *const *captures,
+                                 guint n_captures,
+                                 const FpSymbolOptions *options,
+                                 GCancellable *cancellable,
+                                 GError **error);

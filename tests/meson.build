@@ -1,0 +1,24 @@
+# Every test finds its data through FP_SOURCE_ROOT, and treats a warning as a failure.
+test_env = {
+  'FP_SOURCE_ROOT': meson.project_source_root(),
+  'G_DEBUG': 'fatal-warnings',
+  'G_SLICE': 'always-malloc',
+  'LC_ALL': 'C.UTF-8',
+  'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'lsan.supp',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+  'PYTHONDONTWRITEBYTECODE': '1',
+}
+python = find_program('python3')
+
+subdir('support')
+subdir('model')
+subdir('symbols')
+subdir('ctf')
+subdir('calltree')
+subdir('paint')
+subdir('cli')
+
+if get_option('gui')
+  subdir('widgets')
+  subdir('window')
+endif
