@@ -9,6 +9,7 @@ test_env = {
   'PYTHONDONTWRITEBYTECODE': '1',
 }
 python = find_program('python3')
+tap_runner = files('support/tap.py')
 
 subdir('support')
 subdir('model')
