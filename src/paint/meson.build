@@ -1,0 +1,17 @@
+paint_sources = files(
+  'fp-label-cache.c',
+  'fp-palette.c',
+)
+
+paint_deps = [
+  analysis_dep,
+  dependency('pangocairo', include_type: 'system'),
+  dependency('cairo-pdf', include_type: 'system'),
+  dependency('cairo-png', include_type: 'system'),
+  dependency('cairo-svg', include_type: 'system'),
+]
+
+paint_dep = declare_dependency(
+  link_with: static_library('paint', paint_sources, dependencies: paint_deps),
+  dependencies: paint_deps,
+)

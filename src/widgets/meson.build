@@ -1,0 +1,10 @@
+widgets_sources = files(
+  'fp-flame-view.c',
+)
+
+widgets_deps = [paint_dep, gtk_deps]
+
+widgets_dep = declare_dependency(
+  link_with: static_library('widgets', widgets_sources, dependencies: widgets_deps),
+  dependencies: widgets_deps,
+)

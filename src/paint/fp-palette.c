@@ -1,0 +1,137 @@
+#include "paint/fp-palette.h"
+
+#include <math.h>
+
+static const FpPalette light_palette = {
+  .dark = FALSE,
+  .background = 0xffffff,
+  .text = 0x2b2622,
+  .dim_text = 0x77716b,
+  .grid = 0xe6e3df,
+  .accent = 0x1c71d8,
+  .match = 0xb79af5,
+  .neutral = 0xe4e1dd,
+  .process = 0xb9c6d8,
+  .thread = 0xcfdae8,
+};
+
+static const FpPalette dark_palette = {
+  .dark = TRUE,
+  .background = 0x1e1e1e,
+  .text = 0xf4f0ec,
+  .dim_text = 0xa39e98,
+  .grid = 0x383635,
+  .accent = 0x8cbcf5,
+  .match = 0x7a52d1,
+  .neutral = 0x3d3b3a,
+  .process = 0x46556b,
+  .thread = 0x3a4657,
+};
+
+const FpPalette *
+fp_palette_get (gboolean dark)
+{
+  return dark ? &dark_palette : &light_palette;
+}
+
+guint8
+fp_tint_for_name (const char *name)
+{
+  /* The multiplication spreads names that differ only in their last letter. */
+  return (g_str_hash (name) * 0x9e3779b1u) >> 24;
+}
+
+FpColor
+fp_palette_get_symbol_color (const FpPalette *palette, guint8 tint)
+{
+  /* From rose to gold. Every colour of a ramp takes the same ink. */
+  static const FpColor ramps[2][5] = {
+    { 0xf0908a, 0xf59c78, 0xf8ae6c, 0xf9c46f, 0xf4d884 },
+    { 0x9c3f48, 0xa8473a, 0xa9552b, 0x9e6222, 0x8a6a24 },
+  };
+  const FpColor *ramp = ramps[palette->dark];
+  const double along = (tint >> 2) / 16.0;
+  const int stop = (int)along;
+  const FpColor hue = fp_color_mix (ramp[stop], ramp[stop + 1], along - stop);
+
+  return fp_color_mix (hue, palette->background, (tint & 3) * 0.06);
+}
+
+FpColor
+fp_palette_get_category_color (const FpPalette *palette, guint8 tint)
+{
+  /* No violet, which is for matches. */
+  static const FpColor wheels[2][8] = {
+    { 0xf2a0b8, 0xf59c80, 0xf8bd6f, 0xe6d878, 0xa9d68a, 0x7fd3b4, 0x80cbe0, 0x96b8f2 },
+    { 0x99405f, 0xa8473a, 0x9e6222, 0x7a7025, 0x4b7836, 0x26785f, 0x24708a, 0x3d62a8 },
+  };
+  const FpColor *wheel = wheels[palette->dark];
+  const double along = tint * 7 / 256.0;
+  const int stop = (int)along;
+
+  return fp_color_mix (wheel[stop], wheel[stop + 1], along - stop);
+}
+
+FpColor
+fp_palette_get_state_color (const FpPalette *palette, FpState state)
+{
+  static const FpColor colors[FP_N_STATES][2] = {
+    [FP_STATE_UNKNOWN] = { 0xd5d3d0, 0x484645 },
+    [FP_STATE_USER] = { 0x5fbf7f, 0x3c9c5f },
+    [FP_STATE_SYSCALL] = { 0x5c9ce6, 0x3f7fcc },
+    [FP_STATE_INTERRUPTED] = { 0xe884b8, 0xb85489 },
+    [FP_STATE_PREEMPTED] = { 0xee8f3f, 0xcf7426 },
+    [FP_STATE_BLOCKED] = { 0xb4b9c2, 0x5f6570 },
+    [FP_STATE_WAIT_THREAD] = { 0xe9cf6b, 0x9c862e },
+    [FP_STATE_WAIT_TIMER] = { 0x8fd0e3, 0x34788f },
+    [FP_STATE_WAIT_BLOCK_DEVICE] = { 0xc09a78, 0x86603f },
+    [FP_STATE_WAIT_NETWORK] = { 0xa9a4ec, 0x625cb3 },
+    [FP_STATE_WAIT_USER_INPUT] = { 0xbfd884, 0x667d30 },
+    [FP_STATE_WAIT_IPI] = { 0x86d3c1, 0x2f7f6d },
+    [FP_STATE_WAIT_IRQ] = { 0xd7a8d9, 0x87538a },
+    [FP_STATE_EXITED] = { 0xeceae8, 0x2e2d2c },
+  };
+
+  g_return_val_if_fail (state < FP_N_STATES, palette->neutral);
+  return colors[state][palette->dark];
+}
+
+FpColor
+fp_color_mix (FpColor from, FpColor to, double amount)
+{
+  const guint32 part = (guint32)(amount * 256);
+  const guint32 red_blue = ((from & 0xff00ff) * (256 - part) + (to & 0xff00ff) * part) >> 8;
+  const guint32 green = ((from & 0xff00) * (256 - part) + (to & 0xff00) * part) >> 8;
+
+  return (red_blue & 0xff00ff) | (green & 0xff00);
+}
+
+FpColor
+fp_color_get_ink (FpColor fill)
+{
+  const guint luma = (54 * (fill >> 16) + 183 * ((fill >> 8) & 0xff) + 19 * (fill & 0xff)) >> 8;
+
+  return luma > 128 ? 0x2a1c14 : 0xfff8f2;
+}
+
+void
+fp_set_source_color (cairo_t *cr, FpColor color, double alpha)
+{
+  cairo_set_source_rgba (cr, (color >> 16) / 255.0, ((color >> 8) & 0xff) / 255.0,
+                         (color & 0xff) / 255.0, alpha);
+}
+
+void
+fp_rounded_rectangle (cairo_t *cr, const cairo_rectangle_t *box, double radius)
+{
+  const double r = fmin (radius, fmin (box->width, box->height) / 2);
+  const double right = box->x + box->width;
+  const double bottom = box->y + box->height;
+
+  cairo_new_sub_path (cr);
+  cairo_arc (cr, right - r, box->y + r, r, -G_PI_2, 0);
+  cairo_arc (cr, right - r, bottom - r, r, 0, G_PI_2);
+  cairo_arc (cr, box->x + r, bottom - r, r, G_PI_2, G_PI);
+  cairo_arc (cr, box->x + r, box->y + r, r, G_PI, 3 * G_PI_2);
+  cairo_close_path (cr);
+}

@@ -1,0 +1,47 @@
+/* The colours of every picture, in light and in dark. */
+#pragma once
+
+#include "model/fp-state.h"
+
+#include <cairo.h>
+
+/* 0xRRGGBB. */
+typedef guint32 FpColor;
+
+typedef struct
+{
+  gboolean dark;
+  FpColor background;
+  FpColor text;
+  FpColor dim_text;
+  FpColor grid;
+  FpColor accent;  /* selection and focus */
+  FpColor match;   /* what a search found */
+  FpColor neutral; /* the root of a tree, and whatever has no colour of its own */
+  FpColor process;
+  FpColor thread;
+} FpPalette;
+
+const FpPalette *fp_palette_get (gboolean dark);
+
+/* A name's place in the ranges of colours below. It is the same in every run. */
+guint8 fp_tint_for_name (const char *name);
+
+/* Warm colours, for functions. */
+FpColor fp_palette_get_symbol_color (const FpPalette *palette, guint8 tint);
+
+/* Colours from the whole wheel, for what is few and must be told apart, such as binaries. */
+FpColor fp_palette_get_category_color (const FpPalette *palette, guint8 tint);
+
+FpColor fp_palette_get_state_color (const FpPalette *palette, FpState state);
+
+/* `from` at 0 and `to` at 1. */
+FpColor fp_color_mix (FpColor from, FpColor to, double amount);
+
+/* Near-black or near-white, whichever reads better on `fill`. */
+FpColor fp_color_get_ink (FpColor fill);
+
+void fp_set_source_color (cairo_t *cr, FpColor color, double alpha);
+
+/* Adds a closed path. The radius shrinks to fit. */
+void fp_rounded_rectangle (cairo_t *cr, const cairo_rectangle_t *box, double radius);

@@ -1,0 +1,1 @@
+#include "widgets/fp-flame-view.h"
