@@ -109,12 +109,12 @@ create_picture_context (void)
 FpLabelCache *
 fp_label_cache_new (PangoContext *context)
 {
-  g_autoptr (PangoContext) used
-      = context != NULL ? g_object_ref (context) : create_picture_context ();
+  PangoContext *used = context != NULL ? g_object_ref (context) : create_picture_context ();
   FpLabelCache *cache = g_new0 (FpLabelCache, 1);
   int height;
 
   cache->layout = pango_layout_new (used);
+  g_object_unref (used);
   pango_layout_set_single_paragraph_mode (cache->layout, TRUE);
   cache->labels = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, label_free);
   cache->placed = g_array_new (FALSE, FALSE, sizeof (cairo_glyph_t));
