@@ -1,6 +1,13 @@
 paint_sources = files(
+  'fp-flame-extent.c',
+  'fp-flame-layout.c',
+  'fp-flame-paint.c',
+  'fp-flame-scene.c',
+  'fp-flame-search.c',
+  'fp-flame-style.c',
   'fp-label-cache.c',
   'fp-palette.c',
+  'fp-picture.c',
 )
 
 paint_deps = [

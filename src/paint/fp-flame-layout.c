@@ -1,0 +1,296 @@
+#include "config.h"
+
+#include "paint/fp-flame-layout.h"
+
+#include "paint/fp-palette.h"
+
+#include <glib/gi18n-lib.h>
+
+#define CANCEL_INTERVAL 4096
+
+struct FpFlameLayout
+{
+  FpCallTree *tree;
+  FpMetric *metric;
+  FP_COLUMN (FpFlameFrame) frames;
+  FP_COLUMN (guint32) row_ends;
+  guint32 *frame_of_node; /* or FP_NONE */
+  gboolean has_negative;
+};
+
+/* Siblings sort by these fields, in order. */
+typedef struct
+{
+  gint64 rank;
+  const char *name;
+  FpNodeId node;
+} Sibling;
+
+typedef struct
+{
+  FpFlameLayout *layout;
+  FpFlameOptions options;
+  const gint64 *widths;
+  GArray *siblings;
+} Placer;
+
+G_DEFINE_BOXED_TYPE (FpFlameLayout, fp_flame_layout, fp_flame_layout_ref, fp_flame_layout_unref)
+
+static gint64 *
+measure_nodes (FpFlameLayout *layout, GCancellable *cancellable, GError **error)
+{
+  const FpNode *nodes = fp_call_tree_get_nodes (layout->tree);
+  const guint32 n_nodes = fp_call_tree_get_n_nodes (layout->tree);
+  g_autofree gint64 *widths = g_new0 (gint64, n_nodes);
+  gint64 total = 0;
+
+  for (FpNodeId node = n_nodes; node-- > 0;)
+    {
+      const FpValue value
+          = fp_metric_evaluate (layout->metric, fp_call_tree_get_self (layout->tree, node));
+      const gint64 self = value.kind == FP_VALUE_EXACT ? value.mantissa : 0;
+
+      if (node % CANCEL_INTERVAL == 0 && g_cancellable_set_error_if_cancelled (cancellable, error))
+        return NULL;
+      /* No width is more than the total, so this covers every sum. */
+      if (value.kind == FP_VALUE_OVERFLOW || __builtin_add_overflow (total, MAX (self, 0), &total))
+        {
+          g_set_error (error, FP_ERROR, FP_ERROR_LIMIT,
+                       _ ("The values of “%s” are too large to draw"), layout->metric->name);
+          return NULL;
+        }
+      layout->has_negative |= self < 0;
+      widths[node] += MAX (self, 0);
+      if (node != FP_ROOT_NODE)
+        widths[nodes[node].parent] += widths[node];
+    }
+  return g_steal_pointer (&widths);
+}
+
+static gint64
+get_rank (const Placer *placer, FpNodeId id)
+{
+  const FpRecording *recording = fp_call_tree_get_recording (placer->layout->tree);
+  const FpNode *node = &fp_call_tree_get_nodes (placer->layout->tree)[id];
+
+  if (node->kind != FP_NODE_THREAD && node->kind != FP_NODE_PROCESS)
+    return placer->options.child_order == FP_CHILDREN_BY_WEIGHT ? -placer->widths[id] : 0;
+  if (placer->options.thread_order != FP_THREADS_BY_ID)
+    return placer->options.thread_order == FP_THREADS_BY_WEIGHT ? -placer->widths[id] : 0;
+  return node->kind == FP_NODE_THREAD ? recording->threads.data[node->id].data->tid
+                                      : recording->processes.data[node->id].pid;
+}
+
+static int
+compare_siblings (gconstpointer left, gconstpointer right)
+{
+  const Sibling *a = left;
+  const Sibling *b = right;
+
+  if (a->rank != b->rank)
+    return a->rank < b->rank ? -1 : 1;
+
+  const int order = strverscmp (a->name, b->name);
+  return order != 0 ? order : (a->node > b->node) - (a->node < b->node);
+}
+
+static void
+add_frame (Placer *placer, FpNodeId node, gint64 start)
+{
+  FpFlameLayout *layout = placer->layout;
+  const FpFunction *function = fp_call_tree_get_function (layout->tree, node);
+  FpFlameFrame frame = { .start = start,
+                         .width = placer->widths[node],
+                         .node = node,
+                         .kind = fp_call_tree_get_nodes (layout->tree)[node].kind };
+
+  if (function != NULL)
+    {
+      const char *slash = strrchr (function->binary, '/');
+      frame.symbol_tint = fp_tint_for_name (function->name);
+      frame.binary_tint = fp_tint_for_name (slash != NULL ? slash + 1 : function->binary);
+    }
+  layout->frame_of_node[node] = layout->frames.len;
+  FP_COLUMN_APPEND (layout->frames, frame);
+}
+
+static void
+add_children (Placer *placer, FpFlameFrame parent)
+{
+  const FpCallTree *tree = placer->layout->tree;
+  const FpNode *nodes = fp_call_tree_get_nodes (tree);
+  gint64 start = parent.start;
+
+  g_array_set_size (placer->siblings, 0);
+  for (FpNodeId node = nodes[parent.node].first_child; node != FP_NONE;
+       node = nodes[node].next_sibling)
+    if (placer->widths[node] > 0)
+      {
+        const Sibling sibling
+            = { get_rank (placer, node), fp_call_tree_get_name (tree, node), node };
+        g_array_append_val (placer->siblings, sibling);
+      }
+  g_array_sort (placer->siblings, compare_siblings);
+  for (guint i = 0; i < placer->siblings->len; i++)
+    {
+      const FpNodeId node = g_array_index (placer->siblings, Sibling, i).node;
+      add_frame (placer, node, start);
+      start += placer->widths[node];
+    }
+}
+
+/* Breadth first, with the frames themselves as the queue. */
+static gboolean
+place_frames (Placer *placer, GCancellable *cancellable, GError **error)
+{
+  FpFlameLayout *layout = placer->layout;
+  gsize row_end = 0;
+
+  if (placer->widths[FP_ROOT_NODE] > 0)
+    add_frame (placer, FP_ROOT_NODE, 0);
+  for (gsize i = 0; i < layout->frames.len; i++)
+    {
+      if (i % CANCEL_INTERVAL == 0 && g_cancellable_set_error_if_cancelled (cancellable, error))
+        return FALSE;
+      if (i == row_end)
+        {
+          row_end = layout->frames.len;
+          FP_COLUMN_APPEND (layout->row_ends, row_end);
+        }
+      add_children (placer, layout->frames.data[i]);
+    }
+  return TRUE;
+}
+
+FpFlameLayout *
+fp_flame_layout_new (FpCallTree *tree,
+                     FpMetric *metric,
+                     const FpFlameOptions *options,
+                     GCancellable *cancellable,
+                     GError **error)
+{
+  if (fp_metric_is_ratio (metric))
+    {
+      g_set_error (error, FP_ERROR, FP_ERROR_USAGE,
+                   _ ("“%s” is a ratio, which cannot give a flame graph its widths"), metric->name);
+      return NULL;
+    }
+
+  const gsize n_nodes = fp_call_tree_get_n_nodes (tree);
+  g_autoptr (FpFlameLayout) layout = g_atomic_rc_box_new0 (FpFlameLayout);
+  layout->tree = fp_call_tree_ref (tree);
+  layout->metric = fp_metric_ref (metric);
+  layout->frame_of_node = g_new (guint32, n_nodes);
+  memset (layout->frame_of_node, 0xff, n_nodes * sizeof (guint32));
+  FP_COLUMN_RESERVE (layout->frames, n_nodes);
+
+  g_autofree gint64 *widths = measure_nodes (layout, cancellable, error);
+  g_autoptr (GArray) siblings = g_array_new (FALSE, FALSE, sizeof (Sibling));
+  Placer placer = { layout, options != NULL ? *options : (FpFlameOptions){ 0 }, widths, siblings };
+  if (widths == NULL || !place_frames (&placer, cancellable, error))
+    return NULL;
+  return g_steal_pointer (&layout);
+}
+
+static void
+layout_clear (gpointer data)
+{
+  FpFlameLayout *layout = data;
+
+  fp_call_tree_unref (layout->tree);
+  fp_metric_unref (layout->metric);
+  FP_COLUMN_CLEAR (layout->frames);
+  FP_COLUMN_CLEAR (layout->row_ends);
+  g_free (layout->frame_of_node);
+}
+
+FpFlameLayout *
+fp_flame_layout_ref (FpFlameLayout *layout)
+{
+  return g_atomic_rc_box_acquire (layout);
+}
+
+void
+fp_flame_layout_unref (FpFlameLayout *layout)
+{
+  g_atomic_rc_box_release_full (layout, layout_clear);
+}
+
+FpCallTree *
+fp_flame_layout_get_tree (const FpFlameLayout *layout)
+{
+  return layout->tree;
+}
+
+FpMetric *
+fp_flame_layout_get_metric (const FpFlameLayout *layout)
+{
+  return layout->metric;
+}
+
+gint64
+fp_flame_layout_get_total (const FpFlameLayout *layout)
+{
+  return layout->frames.len > 0 ? layout->frames.data[0].width : 0;
+}
+
+gboolean
+fp_flame_layout_has_negative (const FpFlameLayout *layout)
+{
+  return layout->has_negative;
+}
+
+const FpFlameFrame *
+fp_flame_layout_get_frames (const FpFlameLayout *layout, guint32 *n_frames)
+{
+  *n_frames = layout->frames.len;
+  return layout->frames.data;
+}
+
+guint32
+fp_flame_layout_get_n_rows (const FpFlameLayout *layout)
+{
+  return layout->row_ends.len;
+}
+
+FpFlameRow
+fp_flame_layout_get_row (const FpFlameLayout *layout, guint32 depth)
+{
+  const FpFlameFrame *frames = layout->frames.data;
+  const guint32 *ends = layout->row_ends.data;
+
+  if (depth >= layout->row_ends.len)
+    return (FpFlameRow){ frames, frames };
+  return (FpFlameRow){ frames + (depth > 0 ? ends[depth - 1] : 0), frames + ends[depth] };
+}
+
+const FpFlameFrame *
+fp_flame_layout_get_frame (const FpFlameLayout *layout, FpNodeId node)
+{
+  if (node >= fp_call_tree_get_n_nodes (layout->tree) || layout->frame_of_node[node] == FP_NONE)
+    return NULL;
+  return &layout->frames.data[layout->frame_of_node[node]];
+}
+
+char *
+fp_flame_layout_format_value (const FpFlameLayout *layout, FpNodeId node)
+{
+  const gint64 *costs = fp_call_tree_get_total (layout->tree, node);
+
+  return fp_metric_format (layout->metric, fp_metric_evaluate (layout->metric, costs));
+}
+
+const FpFlameFrame *
+fp_flame_row_find (FpFlameRow row, gint64 position)
+{
+  /* Strides double until one overshoots; from then on they halve what is left. */
+  for (gssize stride = 1; row.begin < row.end; stride = MIN (2 * stride, G_MAXINT32))
+    {
+      const FpFlameFrame *probe = row.begin + MIN (stride - 1, (row.end - row.begin) / 2);
+      if (probe->start + probe->width > position)
+        row.end = probe;
+      else
+        row.begin = probe + 1;
+    }
+  return row.begin;
+}

@@ -1,0 +1,242 @@
+#include "paint/fp-flame-paint.h"
+
+#include <wchar.h>
+
+#define LABEL_PADDING 5
+#define VALUE_SPACING 8
+#define VALUE_MIN_ROOM 40
+#define ROUNDED_MIN_WIDTH 12
+#define OPAQUE 0xff000000u
+
+/* How a cell looks. */
+typedef struct
+{
+  const FpFlameCell *cell;
+  int width;
+  int radius;
+  FpColor fill;
+  gboolean is_muted;
+} Box;
+
+static FpColor
+get_own_color (const FpFlameScene *scene, const FpFlameFrame *frame)
+{
+  const FpPalette *palette = scene->style.palette;
+
+  switch ((FpNodeKind)frame->kind)
+    {
+    case FP_NODE_FUNCTION:
+      return scene->style.color_mode == FP_COLOR_BY_BINARY
+                 ? fp_palette_get_category_color (palette, frame->binary_tint)
+                 : fp_palette_get_symbol_color (palette, frame->symbol_tint);
+    case FP_NODE_STATE:
+      return fp_palette_get_state_color (
+          palette,
+          fp_call_tree_get_nodes (fp_flame_layout_get_tree (scene->layout))[frame->node].id);
+    case FP_NODE_THREAD:
+      return palette->thread;
+    case FP_NODE_PROCESS:
+      return palette->process;
+    case FP_NODE_ROOT:
+    default:
+      return palette->neutral;
+    }
+}
+
+static Box
+get_box (const FpFlameScene *scene, const FpFlameCell *cell)
+{
+  const FpPalette *palette = scene->style.palette;
+  const FpFlameFrame *frame = cell->frames.begin;
+  const int width = cell->right - cell->left;
+  Box box = { .cell = cell, .width = cell->is_sliver ? width : MAX (width - FP_FLAME_GAP, 1) };
+
+  /* A state is not code, and its shape says so whatever the colours. */
+  if (box.width >= ROUNDED_MIN_WIDTH)
+    box.radius = frame->kind == FP_NODE_STATE
+                     ? MIN (box.width, scene->row_height - FP_FLAME_GAP) / 2
+                     : FP_FLAME_CORNER_RADIUS;
+  if (scene->search != NULL && fp_flame_search_has_match (scene->search, cell->frames))
+    {
+      box.fill = palette->match;
+      return box;
+    }
+
+  /* A frame fades as it outgrows the view, since its width then says less. */
+  const double excess = (double)frame->width / scene->extent.span - 1;
+  box.is_muted = scene->search != NULL;
+  box.fill = fp_color_mix (get_own_color (scene, frame), palette->background,
+                           box.is_muted      ? 0.6
+                           : cell->is_sliver ? 0.2
+                                             : 0.4 * CLAMP (excess * 4, 0, 1));
+  return box;
+}
+
+static void
+draw_label (const FpFlameScene *scene, FpLabelCache *labels, cairo_t *cr, const Box *box, int top)
+{
+  const FpNodeId node = box->cell->frames.begin->node;
+  const char *name = fp_call_tree_get_name (fp_flame_layout_get_tree (scene->layout), node);
+  const FpColor ink
+      = fp_color_mix (fp_color_get_ink (box->fill), box->fill, box->is_muted ? 0.3 : 0);
+  const int padding = MAX (LABEL_PADDING, box->radius - 2);
+  const double left = box->cell->left + padding;
+  const double middle = top + (scene->row_height - FP_FLAME_GAP) / 2.0;
+  const double room = box->width - padding - LABEL_PADDING / 2.0;
+
+  fp_set_source_color (cr, ink, 1);
+  const double used = fp_label_cache_draw (labels, cr, name, left, middle, room) + VALUE_SPACING;
+  if (room - used < VALUE_MIN_ROOM)
+    return;
+
+  g_autofree char *value = fp_flame_layout_format_value (scene->layout, node);
+  if (fp_label_cache_measure (labels, value) <= room - used)
+    {
+      fp_set_source_color (cr, fp_color_mix (ink, box->fill, 0.3), 1);
+      fp_label_cache_draw (labels, cr, value, left + used, middle, room - used);
+    }
+}
+
+void
+fp_flame_paint (const FpFlameScene *scene, FpLabelCache *labels, cairo_t *cr)
+{
+  guint32 depth, end;
+
+  for (fp_flame_scene_get_depths (scene, &depth, &end); depth < end; depth++)
+    {
+      const int top = fp_flame_scene_get_row_top (scene, depth);
+      FpFlameCellIter iter = fp_flame_scene_iterate_row (scene, depth);
+
+      for (const FpFlameCell *cell; (cell = fp_flame_cell_iter_next (&iter)) != NULL;)
+        {
+          const Box box = get_box (scene, cell);
+          const cairo_rectangle_t area
+              = { cell->left, top, box.width, scene->row_height - FP_FLAME_GAP };
+
+          if (box.radius > 0)
+            fp_rounded_rectangle (cr, &area, box.radius);
+          else
+            cairo_rectangle (cr, area.x, area.y, area.width, area.height);
+          fp_set_source_color (cr, box.fill, 1);
+          cairo_fill (cr);
+          if (cell->right - cell->left >= FP_FLAME_LABEL_WIDTH)
+            draw_label (scene, labels, cr, &box, top);
+        }
+    }
+}
+
+/* An image that is filled a row of frames at a time. */
+typedef struct
+{
+  const FpFlameScene *scene;
+  int scale;
+  int width;
+  int height;
+  guint32 *pixels;
+  guint32 *line; /* one line of pixels across the middle of the row */
+  GArray *cells; /* the row's cells that are wide enough for corners or a label */
+} Raster;
+
+static void
+fill_pixels (guint32 *pixels, int count, FpColor color)
+{
+  G_STATIC_ASSERT (sizeof (wchar_t) == sizeof (guint32));
+  wmemset ((wchar_t *)pixels, (wchar_t)(OPAQUE | color), count);
+}
+
+static guint32 *
+get_line (const Raster *raster, int y)
+{
+  return y >= 0 && y < raster->height ? raster->pixels + (gsize)y * raster->width : NULL;
+}
+
+static void
+round_corners (const Raster *raster, const Box *box, int top)
+{
+  const int radius = box->radius * raster->scale;
+  const int left = box->cell->left * raster->scale;
+  const int right = left + box->width * raster->scale - 1;
+  const int first = top * raster->scale;
+  const int last = first + (raster->scene->row_height - FP_FLAME_GAP) * raster->scale - 1;
+
+  for (int y = 0; y < radius; y++)
+    {
+      guint32 *lines[] = { get_line (raster, first + y), get_line (raster, last - y) };
+      for (int x = 0; x < radius; x++)
+        {
+          const double dx = radius - x - 0.5;
+          const double dy = radius - y - 0.5;
+          const double outside = sqrt (dx * dx + dy * dy) - radius + 0.5;
+          if (outside <= 0)
+            break;
+
+          const FpColor color = fp_color_mix (box->fill, raster->scene->style.palette->background,
+                                              MIN (outside, 1));
+          for (guint i = 0; i < G_N_ELEMENTS (lines); i++)
+            if (lines[i] != NULL)
+              lines[i][left + x] = lines[i][right - x] = OPAQUE | color;
+        }
+    }
+}
+
+static void
+fill_row (Raster *raster, guint32 depth, int top)
+{
+  const FpFlameScene *scene = raster->scene;
+  FpFlameCellIter iter = fp_flame_scene_iterate_row (scene, depth);
+
+  g_array_set_size (raster->cells, 0);
+  fill_pixels (raster->line, raster->width, scene->style.palette->background);
+  for (const FpFlameCell *cell; (cell = fp_flame_cell_iter_next (&iter)) != NULL;)
+    {
+      const Box box = get_box (scene, cell);
+      fill_pixels (raster->line + (gsize)cell->left * raster->scale, box.width * raster->scale,
+                   box.fill);
+      if (box.radius > 0)
+        g_array_append_val (raster->cells, *cell);
+    }
+  for (int y = top * raster->scale; y < (top + scene->row_height - FP_FLAME_GAP) * raster->scale;
+       y++)
+    {
+      guint32 *line = get_line (raster, y);
+      if (line != NULL)
+        memcpy (line, raster->line, raster->width * sizeof *line);
+    }
+}
+
+cairo_surface_t *
+fp_flame_render (const FpFlameScene *scene, FpLabelCache *labels, int scale)
+{
+  static const cairo_user_data_key_t pixels_key;
+  const int width = scene->width * scale;
+  const int height = scene->height * scale;
+  g_autofree guint32 *line = g_new (guint32, width);
+  g_autoptr (GArray) cells = g_array_new (FALSE, FALSE, sizeof (FpFlameCell));
+  Raster raster
+      = { scene, scale, width, height, g_new (guint32, (gsize)width * height), line, cells };
+  cairo_surface_t *image = cairo_image_surface_create_for_data (
+      (guchar *)raster.pixels, CAIRO_FORMAT_ARGB32, width, height, width * (int)sizeof (guint32));
+  guint32 depth, end;
+
+  fill_pixels (raster.pixels, width * height, scene->style.palette->background);
+  cairo_surface_set_user_data (image, &pixels_key, raster.pixels, g_free);
+  cairo_surface_set_device_scale (image, scale, scale);
+
+  cairo_t *cr = cairo_create (image);
+  for (fp_flame_scene_get_depths (scene, &depth, &end); depth < end; depth++)
+    {
+      const int top = fp_flame_scene_get_row_top (scene, depth);
+
+      fill_row (&raster, depth, top);
+      for (guint i = 0; i < cells->len; i++)
+        {
+          const Box box = get_box (scene, &g_array_index (cells, FpFlameCell, i));
+          round_corners (&raster, &box, top);
+          if (box.cell->right - box.cell->left >= FP_FLAME_LABEL_WIDTH)
+            draw_label (scene, labels, cr, &box, top);
+        }
+    }
+  cairo_destroy (cr);
+  cairo_surface_mark_dirty (image);
+  return image;
+}

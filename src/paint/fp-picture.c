@@ -1,0 +1,184 @@
+#include "config.h"
+
+#include "paint/fp-picture.h"
+
+#include "base/fp-text.h"
+#include "paint/fp-flame-paint.h"
+
+#include <cairo-pdf.h>
+#include <cairo-svg.h>
+#include <glib/gi18n-lib.h>
+
+#define MARGIN 12
+#define CAPTION_HEIGHT 28
+
+typedef struct
+{
+  GOutputStream *stream;
+  GCancellable *cancellable;
+  GError *error;
+} Sink;
+
+typedef struct
+{
+  FpFlameScene scene;
+  FpLabelCache *labels;
+  const char *title;
+  const GPtrArray *notes;
+} FlamePage;
+
+static cairo_status_t
+write_bytes (void *closure, const unsigned char *data, unsigned int length)
+{
+  Sink *sink = closure;
+
+  if (sink->error == NULL
+      && g_output_stream_write_all (sink->stream, data, length, NULL, sink->cancellable,
+                                    &sink->error))
+    return CAIRO_STATUS_SUCCESS;
+  return CAIRO_STATUS_WRITE_ERROR;
+}
+
+static cairo_surface_t *
+create_surface (Sink *sink, FpPictureFormat format, int width, int height)
+{
+  if (format == FP_PICTURE_PNG)
+    return cairo_image_surface_create (CAIRO_FORMAT_RGB24, width, height);
+  if (format == FP_PICTURE_PDF)
+    return cairo_pdf_surface_create_for_stream (write_bytes, sink, width, height);
+
+  cairo_surface_t *surface = cairo_svg_surface_create_for_stream (write_bytes, sink, width, height);
+  cairo_svg_surface_set_document_unit (surface, CAIRO_SVG_UNIT_PX);
+  return surface;
+}
+
+static gboolean
+check_size (int width, int height, GError **error)
+{
+  if (width >= FP_PICTURE_MIN_WIDTH && height > 0 && MAX (width, height) <= FP_PICTURE_MAX_SIZE)
+    return TRUE;
+  g_set_error (error, FP_ERROR, FP_ERROR_LIMIT,
+               _ ("A picture must be from %d to %d pixels wide, and at most %d high"),
+               FP_PICTURE_MIN_WIDTH, FP_PICTURE_MAX_SIZE, FP_PICTURE_MAX_SIZE);
+  return FALSE;
+}
+
+gboolean
+fp_picture_write (GOutputStream *stream,
+                  FpPictureFormat format,
+                  int width,
+                  int height,
+                  FpDrawFunc draw,
+                  gpointer user_data,
+                  GCancellable *cancellable,
+                  GError **error)
+{
+  if (!check_size (width, height, error))
+    return FALSE;
+
+  /* Cairo writes SVG a few bytes at a time. */
+  g_autoptr (GOutputStream) buffered = g_buffered_output_stream_new_sized (stream, 1 << 16);
+  g_filter_output_stream_set_close_base_stream (G_FILTER_OUTPUT_STREAM (buffered), FALSE);
+
+  Sink sink = { buffered, cancellable, NULL };
+  cairo_surface_t *surface = create_surface (&sink, format, width, height);
+  cairo_t *cr = cairo_create (surface);
+  draw (cr, width, height, user_data);
+
+  cairo_status_t status = cairo_status (cr);
+  cairo_destroy (cr);
+  if (status == CAIRO_STATUS_SUCCESS && format == FP_PICTURE_PNG)
+    status = cairo_surface_write_to_png_stream (surface, write_bytes, &sink);
+  cairo_surface_finish (surface);
+  if (status == CAIRO_STATUS_SUCCESS)
+    status = cairo_surface_status (surface);
+  cairo_surface_destroy (surface);
+
+  if (sink.error != NULL)
+    g_propagate_error (error, sink.error);
+  else if (status != CAIRO_STATUS_SUCCESS)
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED, _ ("Cannot draw the picture: %s"),
+                 cairo_status_to_string (status));
+  else
+    return g_output_stream_close (buffered, cancellable, error);
+  return FALSE;
+}
+
+static int
+get_graph_top (const FlamePage *page)
+{
+  return MARGIN + (page->title != NULL ? CAPTION_HEIGHT : 0);
+}
+
+static void
+draw_flame_page (cairo_t *cr, int width, int height, gpointer user_data)
+{
+  const FlamePage *page = user_data;
+  const FpFlameScene *scene = &page->scene;
+  const FpPalette *palette = scene->style.palette;
+
+  fp_set_source_color (cr, palette->background, 1);
+  cairo_paint (cr);
+  cairo_translate (cr, MARGIN, get_graph_top (page));
+  fp_set_source_color (cr, palette->text, 1);
+  if (page->title != NULL)
+    fp_label_cache_draw (page->labels, cr, page->title, 0, -CAPTION_HEIGHT * 0.6, scene->width);
+  fp_set_source_color (cr, palette->dim_text, 1);
+  for (guint i = 0; i < page->notes->len; i++)
+    fp_label_cache_draw (page->labels, cr, page->notes->pdata[i], 0,
+                         scene->height + (i + 0.6) * CAPTION_HEIGHT, scene->width);
+  fp_flame_paint (scene, page->labels, cr);
+}
+
+static GPtrArray *
+list_notes (const FpFlameLayout *layout, guint32 n_left_out)
+{
+  GPtrArray *notes = g_ptr_array_new_with_free_func (g_free);
+  g_autofree char *count = fp_format_count (n_left_out);
+
+  if (fp_flame_layout_get_total (layout) == 0)
+    g_ptr_array_add (notes, g_strdup (_ ("Nothing to show")));
+  if (n_left_out > 0)
+    g_ptr_array_add (notes,
+                     g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s deeper row is not shown",
+                                                   "%s deeper rows are not shown", n_left_out),
+                                      count));
+  if (fp_flame_layout_has_negative (layout))
+    g_ptr_array_add (notes, g_strdup (_ ("Negative values have no width")));
+  return notes;
+}
+
+gboolean
+fp_picture_write_flame (GOutputStream *stream,
+                        FpPictureFormat format,
+                        const FpFlameLayout *layout,
+                        const FpFlamePicture *picture,
+                        GCancellable *cancellable,
+                        GError **error)
+{
+  g_autoptr (FpLabelCache) labels = fp_label_cache_new (NULL);
+  g_autofree char *title = picture->title != NULL ? fp_text_sanitize (picture->title, -1) : NULL;
+  const int width = picture->width > 0 ? picture->width : FP_PICTURE_DEFAULT_WIDTH;
+  const int row_height = fp_flame_get_row_height (labels);
+  const guint32 max_rows = (FP_PICTURE_MAX_SIZE - 2 * MARGIN - 3 * CAPTION_HEIGHT) / row_height;
+  const guint32 n_rows = MIN (fp_flame_layout_get_n_rows (layout), max_rows);
+  g_autoptr (GPtrArray) notes = list_notes (layout, fp_flame_layout_get_n_rows (layout) - n_rows);
+  FlamePage page = {
+    .scene = { .layout = layout,
+               .style = picture->style,
+               .extent = { .span = (double)fp_flame_layout_get_total (layout) },
+               .width = width - 2 * MARGIN,
+               .height = (int)n_rows * row_height,
+               .row_height = row_height },
+    .labels = labels,
+    .title = title,
+    .notes = notes,
+  };
+  const int height
+      = get_graph_top (&page) + page.scene.height + (int)notes->len * CAPTION_HEIGHT + MARGIN;
+
+  if (page.scene.style.palette == NULL)
+    page.scene.style.palette = fp_palette_get (FALSE);
+  return fp_picture_write (stream, format, width, height, draw_flame_page, &page, cancellable,
+                           error);
+}
