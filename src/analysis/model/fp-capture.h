@@ -85,6 +85,7 @@ typedef struct
   /* Empty, or for each step the reading of each of the capture's `counter_types`. */
   FP_COLUMN (gint64) counters;
   guint32 max_depth;
+  gboolean has_uncounted_calls; /* whether an inferred step may begin a call */
 } FpLane;
 
 /* One weight on one stack. A sample with several weights takes several rows. */
@@ -172,6 +173,8 @@ typedef struct
   GPtrArray *warnings; /* translated sentences */
 } FpCapture;
 
+/* For FpBuilder. */
+FpCapture *fp_capture_new (const char *host, const char *boot_id);
 FpCapture *fp_capture_ref (FpCapture *capture);
 void fp_capture_unref (FpCapture *capture);
 
@@ -181,6 +184,10 @@ fp_capture_get_name (const FpCapture *capture, FpNameId id)
   return fp_names_get (capture->names, id);
 }
 
+/* The innermost stack that both start with. */
+FpStackId fp_capture_find_common_stack (const FpCapture *capture, FpStackId a, FpStackId b);
+
+void fp_real_type_clear (FpRealType *type);
 void fp_lane_clear (FpLane *lane);
 FpStackId fp_lane_get_stack_at (const FpLane *lane, FpTime time);
 

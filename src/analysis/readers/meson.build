@@ -1,1 +1,6 @@
+analysis_sources += files(
+  'fp-load.c',
+  'fp-read-context.c',
+)
+
 subdir('ctf')

@@ -1,0 +1,35 @@
+#include "base/fp-index.h"
+
+#define FIRST_SIZE 16
+
+static void
+grow (FpIndex *index)
+{
+  g_autofree FpIndexSlot *old = index->slots;
+  const gsize old_size = old != NULL ? index->mask + 1 : 0;
+  const gsize size = MAX (FIRST_SIZE, 2 * old_size);
+
+  index->slots = g_new0 (FpIndexSlot, size);
+  index->mask = size - 1;
+  for (gsize i = 0; i < old_size; i++)
+    if (old[i].value_plus_one != 0)
+      *fp_index_find_slot (index, old[i].a, old[i].b) = old[i];
+}
+
+void
+fp_index_insert (FpIndex *index, guint64 a, guint64 b, guint32 value)
+{
+  if (index->slots == NULL || 2 * index->len > index->mask)
+    grow (index);
+
+  FpIndexSlot *slot = fp_index_find_slot (index, a, b);
+  index->len += slot->value_plus_one == 0;
+  *slot = (FpIndexSlot){ a, b, value + 1 };
+}
+
+void
+fp_index_clear (FpIndex *index)
+{
+  g_free (index->slots);
+  *index = (FpIndex){ 0 };
+}

@@ -1,0 +1,101 @@
+/* What the fp-builder*.c files share. */
+#pragma once
+
+#include "base/fp-index.h"
+#include "model/fp-builder.h"
+
+typedef struct FpCallTracker FpCallTracker;
+
+typedef struct
+{
+  FpBinary binary;
+  guint32 binary_id; /* FP_NONE until a frame needs it */
+  guint64 base;
+  guint64 size;
+  gboolean is_pic;
+  FpRange life;
+  FpTime last_listed;
+  guint32 program;
+} FpLiveMapping;
+
+typedef struct
+{
+  FP_COLUMN (FpLiveMapping) mappings;
+  /* Within one space an address always means the same code. Unique in the capture. */
+  guint32 space;
+  guint32 program; /* how many times it has exec'd */
+  FpTime first_seen;
+  FpTime dump_start;
+  GTree *function_starts; /* the addresses that were entered, or NULL */
+} FpProcessDraft;
+
+typedef struct
+{
+  FpCallTracker *calls; /* or NULL */
+  gboolean samples_unsorted;
+} FpThreadDraft;
+
+/* When and in which of its process's programs an address was first seen. */
+typedef struct
+{
+  FpTime time;
+  guint32 program;
+} FpFrameDraft;
+
+/* What had to be mended in the calls. */
+typedef struct
+{
+  guint64 missing_entries;
+  guint64 missing_exits;
+  guint64 stray_exits;
+} FpCallRepairs;
+
+struct FpBuilder
+{
+  FpCapture *capture;
+  GError *error;
+
+  /* Side by side with the capture's columns. */
+  FP_COLUMN (FpProcessDraft) processes;
+  FP_COLUMN (FpThreadDraft) threads;
+  FP_COLUMN (FpFrameDraft) frames;
+
+  FpIndex process_by_pid;
+  FpIndex thread_by_tid;
+  FpIndex thread_by_pid_and_tid;
+  FpIndex binary_by_path_and_build;
+  FpIndex frame_by_name;
+  FpIndex frame_by_address;
+  FpIndex stack_by_frame;
+  guint32 n_spaces;
+
+  /* (stack and space, address and call site) -> the stack that such a call leads to. */
+  FpIndex stack_by_call;
+  /* (space, address and call site) -> the first stack that such a call led to. */
+  FpIndex first_stack_by_call;
+  /* (process, call site), for sites that wrongly looked like the sign of a longjmp. */
+  FpIndex misleading_sites;
+  guint32 n_call_losses;
+  FpTime call_loss_end;
+  FpTime calls_complete_from;
+  FpCallRepairs repairs;
+};
+
+/* fp-builder.c */
+void fp_builder_fail (FpBuilder *builder, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* fp-builder-stacks.c */
+FpLane *fp_builder_get_lane (FpBuilder *builder, guint32 thread, guint lane);
+void fp_builder_finish_stacks (FpBuilder *builder, guint32 thread);
+
+/* fp-builder-mappings.c */
+guint32 fp_builder_get_binary (FpBuilder *builder, const FpBinary *binary);
+void fp_builder_bind_addresses (FpBuilder *builder);
+void fp_process_draft_clear (FpProcessDraft *process);
+
+/* fp-builder-calls.c */
+guint64 fp_builder_get_outermost_address (const FpBuilder *builder, guint32 thread);
+void fp_builder_close_calls (FpBuilder *builder, guint32 thread, FpTime time);
+void fp_builder_finish_calls (FpBuilder *builder, guint32 thread);
+void fp_builder_warn_of_repairs (FpBuilder *builder);
+void fp_call_tracker_free (FpCallTracker *tracker);

@@ -1,0 +1,107 @@
+#include "model/fp-capture.h"
+
+FpCapture *
+fp_capture_new (const char *host, const char *boot_id)
+{
+  FpCapture *capture = g_atomic_rc_box_new0 (FpCapture);
+
+  capture->names = fp_names_new ();
+  capture->host = g_strdup (fp_names_get (
+      capture->names, fp_names_intern (capture->names, host != NULL ? host : "", -1)));
+  capture->boot_id = g_strdup (boot_id);
+  capture->timed = TRUE;
+  capture->range = (FpRange){ FP_TIME_MAX, FP_TIME_MIN };
+  capture->warnings = g_ptr_array_new_with_free_func (g_free);
+  FP_COLUMN_APPEND (capture->stacks, (FpStack){ .parent = FP_EMPTY_STACK, .frame = FP_NONE });
+  return capture;
+}
+
+void
+fp_real_type_clear (FpRealType *type)
+{
+  g_free (type->name);
+  g_free (type->long_name);
+}
+
+void
+fp_lane_clear (FpLane *lane)
+{
+  FP_COLUMN_CLEAR (lane->times);
+  FP_COLUMN_CLEAR (lane->steps);
+  FP_COLUMN_CLEAR (lane->counters);
+}
+
+static void
+clear_thread (FpThread *thread)
+{
+  for (gsize i = 0; i < thread->lanes.len; i++)
+    fp_lane_clear (&thread->lanes.data[i]);
+  FP_COLUMN_CLEAR (thread->lanes);
+  fp_lane_clear (&thread->inferred);
+  FP_COLUMN_CLEAR (thread->samples.times);
+  FP_COLUMN_CLEAR (thread->samples.rows);
+  FP_COLUMN_CLEAR (thread->states.times);
+  FP_COLUMN_CLEAR (thread->states.changes);
+}
+
+static void
+clear_capture (gpointer data)
+{
+  FpCapture *capture = data;
+
+  for (gsize i = 0; i < capture->types.len; i++)
+    fp_real_type_clear (&capture->types.data[i]);
+  for (gsize i = 0; i < capture->binaries.len; i++)
+    {
+      g_free (capture->binaries.data[i].path);
+      g_free (capture->binaries.data[i].build_id);
+      g_free (capture->binaries.data[i].debug_link);
+    }
+  for (gsize i = 0; i < capture->threads.len; i++)
+    clear_thread (&capture->threads.data[i]);
+
+  FP_COLUMN_CLEAR (capture->types);
+  FP_COLUMN_CLEAR (capture->counter_types);
+  FP_COLUMN_CLEAR (capture->binaries);
+  FP_COLUMN_CLEAR (capture->frames);
+  FP_COLUMN_CLEAR (capture->stacks);
+  FP_COLUMN_CLEAR (capture->processes);
+  FP_COLUMN_CLEAR (capture->threads);
+  FP_COLUMN_CLEAR (capture->losses);
+  g_ptr_array_unref (capture->warnings);
+  fp_names_free (capture->names);
+  g_free (capture->host);
+  g_free (capture->boot_id);
+}
+
+FpCapture *
+fp_capture_ref (FpCapture *capture)
+{
+  return g_atomic_rc_box_acquire (capture);
+}
+
+void
+fp_capture_unref (FpCapture *capture)
+{
+  g_atomic_rc_box_release_full (capture, clear_capture);
+}
+
+FpStackId
+fp_capture_find_common_stack (const FpCapture *capture, FpStackId a, FpStackId b)
+{
+  /* The greater id cannot be the other's ancestor. */
+  while (a != b)
+    if (a > b)
+      a = capture->stacks.data[a].parent;
+    else
+      b = capture->stacks.data[b].parent;
+  return a;
+}
+
+FpStackId
+fp_lane_get_stack_at (const FpLane *lane, FpTime time)
+{
+  const gsize next = fp_times_find_after (lane->times.data, lane->times.len, time);
+
+  return next > 0 ? lane->steps.data[next - 1].stack : FP_EMPTY_STACK;
+}

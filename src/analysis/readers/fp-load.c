@@ -1,0 +1,146 @@
+#include "readers/fp-load.h"
+
+#include "readers/ctf/fp-ctf-reader.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+
+static gboolean
+find_traces (FpReadContext *context, const char *path, GPtrArray *folders, GError **error)
+{
+  g_autofree char *name = g_filename_display_name (path);
+  const guint n_before = folders->len;
+
+  if (g_access (path, R_OK) != 0)
+    {
+      g_set_error (error, FP_ERROR, FP_ERROR_INPUT, _ ("Cannot open “%s”: %s"), name,
+                   g_strerror (errno));
+      return FALSE;
+    }
+  if (!fp_ctf_find_traces (context, path, folders, error))
+    return FALSE;
+  if (folders->len > n_before)
+    return TRUE;
+
+  if (g_file_test (path, G_FILE_TEST_IS_DIR))
+    g_set_error (error, FP_ERROR, FP_ERROR_INPUT,
+                 _ ("There is no trace in “%s”: no folder below it has a CTF “metadata” file"),
+                 name);
+  else
+    g_set_error (error, FP_ERROR, FP_ERROR_INPUT,
+                 _ ("“%s” is not in a format that Flamepath reads"), name);
+  return FALSE;
+}
+
+static gboolean
+read_paths (FpReadContext *context, const char *const *paths, GError **error)
+{
+  g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
+
+  for (gsize i = 0; paths[i] != NULL; i++)
+    if (!find_traces (context, paths[i], folders, error))
+      return FALSE;
+  return fp_ctf_read (context, folders, error);
+}
+
+/* `given`, then each entry of one of those names that lies directly inside a path. */
+static GStrv
+add_found (const char *const *given,
+           const char *const *paths,
+           const char *const *names,
+           GFileTest kind)
+{
+  g_autoptr (GStrvBuilder) all = g_strv_builder_new ();
+
+  for (gsize i = 0; given != NULL && given[i] != NULL; i++)
+    g_strv_builder_add (all, given[i]);
+  for (gsize i = 0; paths[i] != NULL; i++)
+    for (gsize j = 0; names[j] != NULL; j++)
+      {
+        g_autofree char *path = g_build_filename (paths[i], names[j], NULL);
+
+        if (g_file_test (path, kind))
+          g_strv_builder_add (all, path);
+      }
+  return g_strv_builder_end (all);
+}
+
+static FpRecording *
+name_and_join (FpRecordingParts parts,
+               const FpLoadOptions *options,
+               GCancellable *cancellable,
+               GError **error)
+{
+  static const char *const sysroot_names[] = { "sysroot", NULL };
+  static const char *const kallsyms_names[] = { "kallsyms", "kallsyms.xz", "kallsyms.gz", NULL };
+  g_auto (GStrv) sysroots
+      = add_found (options->symbols.sysroots, options->paths, sysroot_names, G_FILE_TEST_IS_DIR);
+  g_auto (GStrv) files = add_found (options->symbols.symbol_files, options->paths, kallsyms_names,
+                                    G_FILE_TEST_IS_REGULAR);
+  const FpSymbolOptions symbols = { (const char *const *)sysroots, (const char *const *)files };
+  g_autoptr (FpFunctions) functions
+      = fp_symbols_resolve (parts.captures, parts.n_captures, &symbols, cancellable, error);
+
+  if (functions == NULL)
+    return NULL;
+  parts.functions = functions;
+  return fp_recording_new (&parts);
+}
+
+FpRecording *
+fp_load (const FpLoadOptions *options,
+         FpProgress *progress,
+         GCancellable *cancellable,
+         GError **error)
+{
+  g_autoptr (GPtrArray) builders = g_ptr_array_new_with_free_func ((GDestroyNotify)fp_builder_free);
+  g_autoptr (GPtrArray) captures
+      = g_ptr_array_new_with_free_func ((GDestroyNotify)fp_capture_unref);
+  g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func (g_free);
+  FpReadContext context = { cancellable, progress, builders, warnings };
+
+  if (!read_paths (&context, options->paths, error))
+    return NULL;
+
+  while (builders->len > 0)
+    {
+      FpCapture *capture = fp_builder_finish (g_ptr_array_steal_index (builders, 0), error);
+
+      if (capture == NULL)
+        {
+          g_autofree char *name = g_filename_display_name (options->paths[0]);
+          g_prefix_error (error, "%s: ", name);
+          return NULL;
+        }
+      g_ptr_array_add (captures, capture);
+    }
+
+  const FpRecordingParts parts = { .captures = (FpCapture **)captures->pdata,
+                                   .n_captures = captures->len,
+                                   .load_warnings = warnings };
+  return name_and_join (parts, options, cancellable, error);
+}
+
+FpRecording *
+fp_load_symbols (const FpRecording *recording,
+                 const FpLoadOptions *options,
+                 GCancellable *cancellable,
+                 GError **error)
+{
+  const guint n_hosts = recording->hosts.len;
+  g_autofree FpCapture **captures = g_new (FpCapture *, n_hosts);
+  g_autofree FpClock *clocks = g_new (FpClock, n_hosts);
+
+  for (guint i = 0; i < n_hosts; i++)
+    {
+      captures[i] = recording->hosts.data[i].capture;
+      clocks[i] = recording->hosts.data[i].clock;
+    }
+
+  const FpRecordingParts parts = { .captures = captures,
+                                   .n_captures = n_hosts,
+                                   .clocks = clocks,
+                                   .load_warnings = recording->load_warnings };
+  return name_and_join (parts, options, cancellable, error);
+}

@@ -1,0 +1,31 @@
+#include "readers/fp-read-context.h"
+
+#include "base/fp-text.h"
+
+FpBuilder *
+fp_read_context_get_builder (FpReadContext *context, const char *host, const char *boot_id)
+{
+  g_autofree char *name = fp_text_sanitize (host != NULL ? host : "", -1);
+
+  for (guint i = 0; i < context->builders->len; i++)
+    {
+      const FpCapture *capture = fp_builder_get_capture (context->builders->pdata[i]);
+
+      if (g_str_equal (capture->host, name) && g_strcmp0 (capture->boot_id, boot_id) == 0)
+        return context->builders->pdata[i];
+    }
+
+  FpBuilder *builder = fp_builder_new (name, boot_id);
+  g_ptr_array_add (context->builders, builder);
+  return builder;
+}
+
+void
+fp_read_context_warn (FpReadContext *context, const char *format, ...)
+{
+  va_list args;
+
+  va_start (args, format);
+  fp_warnings_add_valist (context->warnings, format, args);
+  va_end (args);
+}
