@@ -1,1 +1,19 @@
-analysis_sources += files()
+analysis_sources += files(
+  'fp-address-group.c',
+  'fp-binary-search.c',
+  'fp-demangle.c',
+  'fp-elf.c',
+  'fp-source-lines.c',
+  'fp-symbol-file.c',
+  'fp-symbol-match.c',
+  'fp-symbol-table.c',
+  'fp-symbols.c',
+  'fp-unpack.c',
+)
+analysis_deps += [
+  dependency('libdw', include_type: 'system'),
+  dependency('libelf', include_type: 'system'),
+  dependency('libarchive', include_type: 'system'),
+  dependency('zlib', include_type: 'system'),
+  cc.find_library('iberty'),
+]

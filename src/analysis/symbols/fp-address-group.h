@@ -1,0 +1,66 @@
+/* The address frames of some captures, grouped by the symbols that they share, with the names
+ * that they have so far. */
+#pragma once
+
+#include "symbols/fp-binary-search.h"
+
+#define FP_KERNEL_BINARY "[kernel]"
+
+typedef struct
+{
+  guint32 capture;
+  FpFrameId frame;
+  gint64 pid;
+  guint64 address; /* of the instruction, in the binary's own terms */
+  guint64 load_bias;
+  gboolean is_entry;   /* an instrumented call's, so a function starts here */
+  FpFunction function; /* `name` is NULL until one is found */
+} FpAddress;
+
+typedef enum
+{
+  FP_GROUP_BINARY,   /* one binary, whichever process or host ran it */
+  FP_GROUP_UNMAPPED, /* one process's addresses that no file holds */
+  FP_GROUP_KERNEL,   /* one host's */
+} FpAddressGroupKind;
+
+typedef struct
+{
+  FpAddressGroupKind kind;
+  FpBinary binary;   /* only for FP_GROUP_BINARY */
+  GArray *addresses; /* sorted */
+  guint n_unnamed;
+  GStringChunk *strings;
+  FpBinarySearch search;
+  FpMissingReason reason;   /* why names would be missing */
+  gboolean has_all_symbols; /* so no other file would name more */
+} FpAddressGroup;
+
+static inline gboolean
+fp_frame_is_address (const FpFrame *frame)
+{
+  return frame->name == FP_NO_NAME;
+}
+
+GPtrArray *fp_address_groups_collect (FpCapture *const *captures, guint n_captures);
+
+/* Names what is still unnamed, and returns how many those were. */
+guint fp_address_group_apply_elf (FpAddressGroup *group, FpElf *elf);
+guint fp_address_group_apply_file (FpAddressGroup *group, const FpSymbolFile *file);
+
+/* How well a file describes a group, without applying it. */
+typedef struct
+{
+  guint n_entries;
+  guint n_entries_inside; /* in some function of the file, */
+  guint n_entries_exact;  /* and at its start */
+  guint n_covered;        /* addresses of any kind that it would name */
+  guint n_agreeing;       /* of those, the ones that have that name already, */
+  guint n_conflicting;    /* and those that have another */
+} FpFit;
+
+FpFit fp_address_group_measure (const FpAddressGroup *group, const FpSymbolFile *file);
+
+void fp_address_group_bind (const FpAddressGroup *group,
+                            FpCapture *const *captures,
+                            FpFunctions *functions);

@@ -1,0 +1,25 @@
+/* Finds the files on this machine that describe a traced binary. */
+#pragma once
+
+#include "symbols/fp-symbol-file.h"
+
+typedef struct
+{
+  FpElf *best;        /* the debug file, or else the binary, or NULL */
+  char *other_build;  /* the first file that was passed over as another build, or NULL */
+  char *unreadable;   /* likewise for one that could not be read, */
+  GError *read_error; /* and why */
+} FpBinarySearch;
+
+/* Tries the ELF files among `files`, and claims those that are meant for this binary; then
+ * `sysroots`; then the recorded path. */
+void fp_binary_search_run (FpBinarySearch *search,
+                           const FpBinary *binary,
+                           const char *const *sysroots,
+                           const GPtrArray *files);
+void fp_binary_search_clear (FpBinarySearch *search);
+
+/* The path of a "BINARY.nm" in a sysroot, or NULL. */
+char *fp_binary_search_find_nm (const FpBinary *binary, const char *const *sysroots);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FpBinarySearch, fp_binary_search_clear)

@@ -1,0 +1,35 @@
+/* One ELF file: a program, a library or a separate debug file. */
+#pragma once
+
+#include "symbols/fp-symbol-table.h"
+
+typedef struct FpElf FpElf;
+
+/* Opens only regular files. The error is G_FILE_ERROR_NOENT where there is none, and its message
+ * is the cause alone. */
+FpElf *fp_elf_open (const char *path, GError **error);
+FpElf *fp_elf_ref (FpElf *elf);
+void fp_elf_unref (FpElf *elf);
+
+const char *fp_elf_get_path (const FpElf *elf);
+
+/* In lower-case hexadecimal, or NULL. */
+const char *fp_elf_get_build_id (const FpElf *elf);
+gboolean fp_elf_has_build_id (const FpElf *elf, const char *build_id);
+
+/* The name of its separate debug file, or NULL. */
+const char *fp_elf_get_debug_link (const FpElf *elf);
+
+/* Whether `debug` has the checksum that the debug link asks for. */
+gboolean fp_elf_links_to (const FpElf *elf, const FpElf *debug);
+
+/* Whether it lists at most the functions that it exports. */
+gboolean fp_elf_is_stripped (const FpElf *elf);
+gboolean fp_elf_has_debug_info (const FpElf *elf);
+
+const FpSymbolTable *fp_elf_get_symbols (FpElf *elf);
+
+/* The source file of the function that starts at `address`, or NULL. */
+char *fp_elf_find_source (FpElf *elf, guint64 address, guint32 *line);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FpElf, fp_elf_unref)
