@@ -37,4 +37,5 @@ config.set_quoted('FP_LOCALEDIR', get_option('prefix') / get_option('localedir')
 configure_file(output: 'config.h', configuration: config)
 
 subdir('src')
+subdir('po')
 subdir('tests')
