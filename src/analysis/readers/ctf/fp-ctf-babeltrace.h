@@ -1,0 +1,16 @@
+/* The decoder that reads any CTF: libbabeltrace2, in helper processes. */
+#pragma once
+
+#include "readers/fp-read-context.h"
+
+typedef struct FpCtfBabeltrace FpCtfBabeltrace;
+
+/* Opens `folders` (of FpCtfFolder). It appends to `streams` each FpCtfStream, which lasts as long
+ * as the decoder, and to `problems` a sentence for each file that cannot be read. */
+FpCtfBabeltrace *fp_ctf_babeltrace_open (FpReadContext *context,
+                                         const GPtrArray *folders,
+                                         GPtrArray *streams,
+                                         GPtrArray *problems);
+void fp_ctf_babeltrace_free (FpCtfBabeltrace *decoder);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FpCtfBabeltrace, fp_ctf_babeltrace_free)

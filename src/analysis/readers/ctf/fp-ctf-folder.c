@@ -1,0 +1,219 @@
+#include "config.h"
+
+#include "readers/ctf/fp-ctf-folder.h"
+
+#include "base/fp-index.h"
+#include "readers/ctf/fp-ctf-reader.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <string.h>
+
+#define PACKET_MAGIC 0xc1fc1fc1u
+#define METADATA_MAGIC 0x75d11d57u
+#define UUID_SIZE 16
+#define METADATA_MAJOR_OFFSET 35
+#define CTF2_RECORD_SEPARATOR '\x1e'
+
+/* The start of a file, padded with NULs. */
+typedef struct
+{
+  char bytes[4096];
+} Head;
+
+static gboolean
+has_magic (const void *bytes, guint32 magic)
+{
+  guint32 word;
+
+  memcpy (&word, bytes, sizeof word);
+  return word == magic || word == GUINT32_SWAP_LE_BE (magic);
+}
+
+gboolean
+fp_ctf_is_packet_magic (const void *bytes)
+{
+  return has_magic (bytes, PACKET_MAGIC);
+}
+
+gsize
+fp_ctf_get_file_size (const char *path)
+{
+  GStatBuf status;
+  return g_stat (path, &status) == 0 && S_ISREG (status.st_mode) ? status.st_size : 0;
+}
+
+static gboolean
+read_head (const char *path, Head *head, GError **error)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GFileInputStream) input = g_file_read (file, NULL, error);
+
+  *head = (Head){ 0 };
+  return input != NULL
+         && g_input_stream_read_all (G_INPUT_STREAM (input), head->bytes, sizeof head->bytes - 1,
+                                     NULL, NULL, error);
+}
+
+static int
+compare_paths (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(const char *const *)a, *(const char *const *)b);
+}
+
+static GPtrArray *
+list_children (const char *folder, GError **error)
+{
+  g_autoptr (GDir) dir = g_dir_open (folder, 0, error);
+  const char *name;
+
+  if (dir == NULL)
+    return NULL;
+
+  GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
+  while ((name = g_dir_read_name (dir)) != NULL)
+    if (name[0] != '.')
+      g_ptr_array_add (paths, g_build_filename (folder, name, NULL));
+  g_ptr_array_sort (paths, compare_paths);
+  return paths;
+}
+
+FpCtfFolder *
+fp_ctf_folder_new (const char *path, GError **error)
+{
+  g_autofree char *metadata_path = g_build_filename (path, "metadata", NULL);
+  g_autoptr (GPtrArray) children = list_children (path, error);
+  Head head;
+
+  if (children == NULL || !read_head (metadata_path, &head, error))
+    return NULL;
+
+  FpCtfFolder *self = g_new0 (FpCtfFolder, 1);
+  self->path = g_strdup (path);
+  self->metadata_path = g_steal_pointer (&metadata_path);
+  self->is_ctf2 = head.bytes[0] == CTF2_RECORD_SEPARATOR;
+  if (has_magic (head.bytes, METADATA_MAGIC))
+    {
+      self->uuid = g_base64_encode ((const guchar *)head.bytes + sizeof (guint32), UUID_SIZE);
+      self->is_ctf2 = head.bytes[METADATA_MAJOR_OFFSET] == 2;
+    }
+
+  self->stream_paths = g_ptr_array_new_with_free_func (g_free);
+  for (guint i = 0; i < children->len; i++)
+    {
+      const gsize size = fp_ctf_get_file_size (children->pdata[i]);
+      if (size == 0 || g_str_equal (children->pdata[i], self->metadata_path))
+        continue;
+      g_ptr_array_add (self->stream_paths, g_strdup (children->pdata[i]));
+      self->n_bytes += size;
+    }
+  return self;
+}
+
+void
+fp_ctf_folder_free (FpCtfFolder *folder)
+{
+  g_ptr_array_unref (folder->stream_paths);
+  g_free (folder->path);
+  g_free (folder->metadata_path);
+  g_free (folder->uuid);
+  g_free (folder);
+}
+
+static gboolean
+looks_like_metadata (const Head *head)
+{
+  return has_magic (head->bytes, METADATA_MAGIC) || g_str_has_prefix (head->bytes, "/* CTF ")
+         || (head->bytes[0] == CTF2_RECORD_SEPARATOR
+             && strstr (head->bytes, "\"preamble\"") != NULL)
+         || g_regex_match_simple (
+             "\\btrace\\s*\\{[^}]*\\bbyte_order\\s*=|\\btypealias\\s+integer\\s*\\{", head->bytes,
+             G_REGEX_RAW, 0);
+}
+
+/* Metadata that is unreadable, or ruined beside real streams, counts: the user must hear of it. */
+static gboolean
+is_trace (const char *folder, const GPtrArray *children)
+{
+  g_autofree char *metadata_path = g_build_filename (folder, "metadata", NULL);
+  Head head;
+
+  if (!g_file_test (metadata_path, G_FILE_TEST_IS_REGULAR))
+    return FALSE;
+  if (!read_head (metadata_path, &head, NULL) || looks_like_metadata (&head))
+    return TRUE;
+  for (guint i = 0; i < children->len; i++)
+    if (fp_ctf_get_file_size (children->pdata[i]) > 0 && read_head (children->pdata[i], &head, NULL)
+        && fp_ctf_is_packet_magic (head.bytes))
+      return TRUE;
+  return FALSE;
+}
+
+/* Whether `path` is a folder that no other link has led to. */
+static gboolean
+visit_folder (FpIndex *visited, const char *path)
+{
+  GStatBuf status;
+
+  if (g_stat (path, &status) != 0 || !S_ISDIR (status.st_mode)
+      || fp_index_lookup (visited, status.st_dev, status.st_ino) != FP_NONE)
+    return FALSE;
+  fp_index_insert (visited, status.st_dev, status.st_ino, 0);
+  return TRUE;
+}
+
+static gboolean
+find_below (
+    FpReadContext *context, const char *root, gboolean descend, GPtrArray *folders, GError **error)
+{
+  g_autoptr (GPtrArray) pending = g_ptr_array_new_with_free_func (g_free);
+  g_auto (FpIndex) visited = { 0 };
+
+  /* A folder that the user named twice is read once. */
+  for (guint i = 0; i < folders->len; i++)
+    visit_folder (&visited, folders->pdata[i]);
+  if (visit_folder (&visited, root))
+    g_ptr_array_add (pending, g_strdup (root));
+
+  for (guint next = 0; next < pending->len; next++)
+    {
+      const char *folder = pending->pdata[next];
+      g_autoptr (GError) problem = NULL;
+      g_autoptr (GPtrArray) children = list_children (folder, next == 0 ? error : &problem);
+
+      if ((children == NULL && next == 0)
+          || g_cancellable_set_error_if_cancelled (context->cancellable, error))
+        return FALSE;
+      if (children == NULL)
+        {
+          fp_read_context_warn (context, "%s", problem->message);
+          continue;
+        }
+      if (is_trace (folder, children))
+        g_ptr_array_add (folders, g_strdup (folder));
+      for (guint i = 0; descend && i < children->len; i++)
+        if (visit_folder (&visited, children->pdata[i]))
+          g_ptr_array_add (pending, g_strdup (children->pdata[i]));
+    }
+  return TRUE;
+}
+
+gboolean
+fp_ctf_find_traces (FpReadContext *context, const char *path, GPtrArray *folders, GError **error)
+{
+  g_autofree char *name = g_path_get_basename (path);
+  g_autofree char *parent = g_path_get_dirname (path);
+  GStatBuf status;
+
+  if (g_stat (path, &status) != 0)
+    {
+      const char *cause = g_strerror (errno);
+      g_autofree char *shown = g_filename_display_name (path);
+      g_set_error (error, FP_ERROR, FP_ERROR_INPUT, _ ("Cannot read %s: %s"), shown, cause);
+      return FALSE;
+    }
+  if (S_ISDIR (status.st_mode))
+    return find_below (context, path, TRUE, folders, error);
+  return !g_str_equal (name, "metadata") || find_below (context, parent, FALSE, folders, error);
+}

@@ -1,0 +1,26 @@
+/* What can be told of a trace's folder without parsing its metadata. */
+#pragma once
+
+#include "base/fp-base.h"
+
+typedef struct
+{
+  char *path;
+  char *metadata_path;
+  char *uuid; /* from the header of LTTng's metadata packets, or NULL */
+  gboolean is_ctf2;
+  GPtrArray *stream_paths; /* sorted */
+  gsize n_bytes;           /* in those */
+} FpCtfFolder;
+
+/* Fails if the folder or its metadata cannot be read. */
+FpCtfFolder *fp_ctf_folder_new (const char *path, GError **error);
+void fp_ctf_folder_free (FpCtfFolder *folder);
+
+/* Whether the four bytes begin a packet of events, in either byte order. */
+gboolean fp_ctf_is_packet_magic (const void *bytes);
+
+/* 0 if there is no such file. */
+gsize fp_ctf_get_file_size (const char *path);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FpCtfFolder, fp_ctf_folder_free)

@@ -1,0 +1,338 @@
+#include "config.h"
+
+#include "readers/ctf/fp-ctf-merge.h"
+
+#include "base/fp-text.h"
+
+#include <glib/gi18n.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A place in one buffer of the tracer. Several streams may hold parts of it, in turn. */
+typedef struct
+{
+  FpTime time; /* of `record`, on the host's clock */
+  const FpCtfRecord *record;
+  FpCtfStream *stream;
+  FpTime shift; /* from the stream's clock to the host's */
+  guint32 cpu;
+  FpTime last_event_time;
+  FpTime repeats_until; /* events up to here were in an earlier snapshot */
+  FpCtfStream **next_parts;
+  guint n_next_parts;
+} Cursor;
+
+struct FpCtfMerge
+{
+  FpBuilder *builder;
+  GPtrArray *streams;           /* those with records, by id and then by time */
+  const FpCtfStream *reference; /* whose clock offset is the host's */
+  Cursor *cursors;
+  Cursor **heap; /* the earliest first */
+  guint n_cursors;
+
+  guint64 n_events;
+  FpTime first;
+  FpTime now;
+  guint64 n_steps_back;
+  const FpCtfStream *first_to_step_back;
+};
+
+/* A damaged trace can hold any time, so this wraps rather than overflows. */
+static inline FpTime
+add_times (FpTime a, FpTime b)
+{
+  return (FpTime)((guint64)a + (guint64)b);
+}
+
+/* Each trace of one boot measures the offset of the same clock anew, and gets another result. */
+static FpTime
+get_shift (const FpCtfMerge *self, const FpCtfStream *stream)
+{
+  if (stream->boot_id == NULL)
+    return 0;
+  return (FpTime)((guint64)self->reference->clock_offset - (guint64)stream->clock_offset);
+}
+
+static void
+enter_stream (const FpCtfMerge *self, Cursor *cursor, FpCtfStream *stream)
+{
+  cursor->stream = stream;
+  cursor->shift = get_shift (self, stream);
+  cursor->record = stream->records;
+  cursor->repeats_until = stream->has_clock ? cursor->last_event_time : FP_TIME_MIN;
+}
+
+static gboolean
+refill (const FpCtfMerge *self, Cursor *cursor)
+{
+  if (fp_builder_has_failed (self->builder))
+    return FALSE;
+  if (cursor->stream->read_batch (cursor->stream))
+    cursor->record = cursor->stream->records;
+  else if (cursor->n_next_parts > 0)
+    {
+      cursor->n_next_parts--;
+      enter_stream (self, cursor, *cursor->next_parts++);
+    }
+  else
+    return FALSE;
+  return TRUE;
+}
+
+static void
+take_packet (Cursor *cursor)
+{
+  cursor->cpu = ((const FpCtfPacketRecord *)cursor->record)->cpu;
+  if (cursor->stream->may_repeat && cursor->record->time != FP_CTF_NO_TIME
+      && cursor->time < cursor->last_event_time)
+    cursor->repeats_until = cursor->last_event_time;
+}
+
+static void
+take_loss (FpCtfMerge *self, const Cursor *cursor)
+{
+  const FpCtfLossRecord *record = (const FpCtfLossRecord *)cursor->record;
+  FpLoss loss = {
+    .range = { cursor->time, add_times (record->until, cursor->shift) },
+    .n_events = record->n_events,
+    .cpu = cursor->cpu,
+    .in_kernel = cursor->stream->is_kernel,
+  };
+
+  if (record->header.time == FP_CTF_NO_TIME || record->until == FP_CTF_NO_TIME)
+    loss.range = (FpRange){ self->now, self->now };
+  else if (loss.range.to <= cursor->repeats_until || loss.range.to < loss.range.from)
+    return;
+  fp_builder_add_loss (self->builder, &loss);
+}
+
+static inline void
+take_event (FpCtfMerge *self, Cursor *cursor, FpCtfEventFunc func, gpointer user_data)
+{
+  const FpCtfRecord *record = cursor->record;
+
+  if (G_UNLIKELY (cursor->time <= cursor->repeats_until))
+    return;
+  cursor->repeats_until = FP_TIME_MIN;
+  cursor->last_event_time = cursor->time;
+
+  if (G_UNLIKELY (self->n_events++ == 0) && record->time != FP_CTF_NO_TIME)
+    self->first = self->now = cursor->time;
+  if (G_LIKELY (cursor->time >= self->now))
+    self->now = cursor->time;
+  else if (record->time != FP_CTF_NO_TIME && self->n_steps_back++ == 0)
+    self->first_to_step_back = cursor->stream;
+
+  const FpCtfEvent event = {
+    .time = self->now,
+    .event_class = cursor->stream->classes->pdata[record->event_class],
+    .values = (const gint64 *)(record + 1),
+    .stream = cursor->stream,
+    .cpu = cursor->cpu,
+  };
+  func (&event, user_data);
+}
+
+/* Takes records until one is later than `limit`. Returns FALSE when the cursor has no more. */
+static gboolean
+take_run (FpCtfMerge *self, Cursor *cursor, FpTime limit, FpCtfEventFunc func, gpointer user_data)
+{
+  do
+    {
+      if (G_LIKELY (cursor->record->kind >= FP_CTF_OTHER))
+        take_event (self, cursor, func, user_data);
+      else if (cursor->record->kind == FP_CTF_PACKET)
+        take_packet (cursor);
+      else
+        take_loss (self, cursor);
+
+      cursor->record = fp_ctf_record_next (cursor->record);
+      if (G_UNLIKELY (cursor->record == cursor->stream->end) && !refill (self, cursor))
+        return FALSE;
+      cursor->time = add_times (cursor->record->time, cursor->shift);
+    }
+  while (cursor->time <= limit);
+  return TRUE;
+}
+
+static void
+sift_down (FpCtfMerge *self, guint parent)
+{
+  Cursor **heap = self->heap;
+  Cursor *moved = heap[parent];
+
+  for (guint child; (child = 2 * parent + 1) < self->n_cursors; parent = child)
+    {
+      if (child + 1 < self->n_cursors && heap[child + 1]->time < heap[child]->time)
+        child++;
+      if (moved->time <= heap[child]->time)
+        break;
+      heap[parent] = heap[child];
+    }
+  heap[parent] = moved;
+}
+
+static void
+warn_of_steps_back (const FpCtfMerge *self)
+{
+  g_autofree char *count = fp_format_count ((gint64)self->n_steps_back);
+
+  fp_builder_warn (
+      self->builder,
+      ngettext ("Time steps back in %2$s: %1$s event was moved to the time of the event before it.",
+                "Time steps back, first in %2$s: %1$s events were moved to the time of the event "
+                "before them.",
+                self->n_steps_back),
+      count, self->first_to_step_back->path);
+}
+
+void
+fp_ctf_merge_run (FpCtfMerge *merge, FpCtfEventFunc func, gpointer user_data)
+{
+  while (merge->n_cursors > 0)
+    {
+      FpTime limit = FP_TIME_MAX;
+
+      for (guint child = 1; child < MIN (3, merge->n_cursors); child++)
+        limit = MIN (limit, merge->heap[child]->time);
+      if (!take_run (merge, merge->heap[0], limit, func, user_data))
+        merge->heap[0] = merge->heap[--merge->n_cursors];
+      sift_down (merge, 0);
+    }
+
+  if (merge->n_events > 0)
+    fp_builder_count_events (merge->builder, merge->n_events, merge->first, merge->now);
+  if (merge->n_steps_back > 0)
+    warn_of_steps_back (merge);
+}
+
+/* Tracing opens a buffer's first packet before any event. One that an event opened, and so shares
+ * its time, follows packets that are gone. */
+static gboolean
+has_wrapped (const FpCtfStream *stream, FpCtfKind kind)
+{
+  const FpCtfRecord *record = stream->records;
+
+  while (record < stream->end && record->kind != FP_CTF_PACKET)
+    record = fp_ctf_record_next (record);
+  if (record == stream->end || record->time == FP_CTF_NO_TIME)
+    return FALSE;
+
+  const FpCtfRecord *first = fp_ctf_record_next (record);
+  if (first == stream->end || first->kind < FP_CTF_OTHER || first->time != record->time)
+    return FALSE;
+  for (record = first; record < stream->end; record = fp_ctf_record_next (record))
+    if (record->kind == kind)
+      return TRUE;
+  return FALSE;
+}
+
+FpTime
+fp_ctf_merge_find_wrap_time (const FpCtfMerge *merge, FpCtfKind kind)
+{
+  FpTime earliest = FP_TIME_MAX;
+
+  /* The latest of each trace's buffers, but the earliest of the traces: with per-process buffers,
+   * one process that wraps often says nothing of the others. */
+  for (guint i = 0; i < merge->n_cursors;)
+    {
+      const char *trace_id = merge->cursors[i].stream->trace_id;
+      FpTime latest = FP_TIME_MIN;
+
+      for (; i < merge->n_cursors && g_str_equal (merge->cursors[i].stream->trace_id, trace_id);
+           i++)
+        if (has_wrapped (merge->cursors[i].stream, kind))
+          latest = MAX (latest, merge->cursors[i].time);
+      if (latest != FP_TIME_MIN)
+        earliest = MIN (earliest, latest);
+    }
+  return earliest != FP_TIME_MAX ? earliest : FP_TIME_MIN;
+}
+
+static int
+compare_streams (gconstpointer a, gconstpointer b)
+{
+  const FpCtfStream *x = *(FpCtfStream *const *)a;
+  const FpCtfStream *y = *(FpCtfStream *const *)b;
+  int order = strcmp (x->trace_id, y->trace_id);
+
+  if (order == 0)
+    order = strcmp (x->id, y->id);
+  return order != 0 ? order
+                    : (x->records->time > y->records->time) - (x->records->time < y->records->time);
+}
+
+/* A loss can precede the first packet, which tells the CPU. */
+static guint32
+find_first_cpu (const FpCtfStream *stream)
+{
+  for (const FpCtfRecord *record = stream->records; record < stream->end;
+       record = fp_ctf_record_next (record))
+    if (record->kind == FP_CTF_PACKET)
+      return ((const FpCtfPacketRecord *)record)->cpu;
+  return FP_NONE;
+}
+
+static void
+add_cursors (FpCtfMerge *self)
+{
+  FpCtfStream **streams = (FpCtfStream **)self->streams->pdata;
+  FpTime start = FP_TIME_MAX;
+
+  for (guint i = 0; i < self->streams->len; i++)
+    {
+      if (i > 0 && g_str_equal (streams[i]->id, streams[i - 1]->id))
+        {
+          self->cursors[self->n_cursors - 1].n_next_parts++;
+          continue;
+        }
+
+      Cursor *cursor = &self->cursors[self->n_cursors];
+      *cursor = (Cursor){ .cpu = find_first_cpu (streams[i]),
+                          .last_event_time = FP_TIME_MIN,
+                          .next_parts = &streams[i + 1] };
+      enter_stream (self, cursor, streams[i]);
+      cursor->time = add_times (cursor->record->time, cursor->shift);
+      if (cursor->record->time != FP_CTF_NO_TIME)
+        start = MIN (start, cursor->time);
+      self->heap[self->n_cursors++] = cursor;
+    }
+  for (guint i = self->n_cursors / 2; i-- > 0;)
+    sift_down (self, i);
+
+  /* Where events with no time are put. */
+  self->first = self->now = start != FP_TIME_MAX ? start : 0;
+}
+
+FpCtfMerge *
+fp_ctf_merge_new (const GPtrArray *streams, FpBuilder *builder)
+{
+  FpCtfMerge *self = g_new0 (FpCtfMerge, 1);
+
+  self->builder = builder;
+  self->streams = g_ptr_array_new ();
+  self->cursors = g_new (Cursor, streams->len);
+  self->heap = g_new (Cursor *, streams->len);
+  for (guint i = 0; i < streams->len; i++)
+    {
+      FpCtfStream *stream = streams->pdata[i];
+
+      if (self->reference == NULL || (stream->is_kernel && !self->reference->is_kernel))
+        self->reference = stream;
+      if (stream->read_batch (stream))
+        g_ptr_array_add (self->streams, stream);
+    }
+  g_ptr_array_sort (self->streams, compare_streams);
+  add_cursors (self);
+  return self;
+}
+
+void
+fp_ctf_merge_free (FpCtfMerge *merge)
+{
+  g_ptr_array_unref (merge->streams);
+  g_free (merge->cursors);
+  g_free (merge->heap);
+  g_free (merge);
+}

@@ -1,0 +1,23 @@
+/* Puts the streams of one host in order of time. */
+#pragma once
+
+#include "model/fp-builder.h"
+#include "readers/ctf/fp-ctf-stream.h"
+
+typedef void (*FpCtfEventFunc) (const FpCtfEvent *event, gpointer user_data);
+
+typedef struct FpCtfMerge FpCtfMerge;
+
+/* Reads the first batch of each of `streams` (of FpCtfStream). */
+FpCtfMerge *fp_ctf_merge_new (const GPtrArray *streams, FpBuilder *builder);
+void fp_ctf_merge_free (FpCtfMerge *merge);
+
+/* If buffers that hold events of `kind` have wrapped, the time from which all of them have theirs.
+ * Otherwise FP_TIME_MIN. Ask before running. */
+FpTime fp_ctf_merge_find_wrap_time (const FpCtfMerge *merge, FpCtfKind kind);
+
+/* Calls `func` for each event, and gives the builder the count, the losses and the warnings.
+ * It stops early if the builder fails or the streams are cancelled. */
+void fp_ctf_merge_run (FpCtfMerge *merge, FpCtfEventFunc func, gpointer user_data);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FpCtfMerge, fp_ctf_merge_free)

@@ -1,0 +1,126 @@
+#include "config.h"
+
+#include "readers/ctf/fp-ctf-reader.h"
+
+#include "base/fp-text.h"
+#include "readers/ctf/fp-ctf-babeltrace.h"
+#include "readers/ctf/fp-ctf-folder.h"
+#include "readers/ctf/fp-ctf-merge.h"
+#include "readers/ctf/fp-ctf-user.h"
+
+#include <glib/gi18n.h>
+
+/* What takes the events of one host. */
+typedef struct
+{
+  FpCtfUser *user;
+} Ingest;
+
+static void
+ingest_event (const FpCtfEvent *event, gpointer user_data)
+{
+  const Ingest *ingest = user_data;
+
+  if (!event->stream->is_kernel)
+    fp_ctf_user_add_event (ingest->user, event);
+}
+
+static void
+read_host (FpBuilder *builder, const GPtrArray *streams)
+{
+  g_autoptr (FpCtfMerge) merge = fp_ctf_merge_new (streams, builder);
+  const FpTime wrap_time = fp_ctf_merge_find_wrap_time (merge, FP_CTF_CALL_ENTRY);
+  Ingest ingest = { fp_ctf_user_new (builder) };
+
+  if (wrap_time != FP_TIME_MIN)
+    fp_builder_set_calls_complete_from (builder, wrap_time);
+  fp_ctf_merge_run (merge, ingest_event, &ingest);
+  fp_ctf_user_finish (ingest.user);
+}
+
+static void
+read_hosts (FpReadContext *context, const GPtrArray *streams)
+{
+  g_autoptr (GHashTable) by_builder
+      = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+
+  for (guint i = 0; i < streams->len; i++)
+    {
+      FpCtfStream *stream = streams->pdata[i];
+      FpBuilder *builder = fp_read_context_get_builder (context, stream->host, stream->boot_id);
+
+      if (!g_hash_table_contains (by_builder, builder))
+        g_hash_table_insert (by_builder, builder, g_ptr_array_new ());
+      g_ptr_array_add (g_hash_table_lookup (by_builder, builder), stream);
+    }
+  for (guint i = 0; i < context->builders->len; i++)
+    {
+      const GPtrArray *of_host = g_hash_table_lookup (by_builder, context->builders->pdata[i]);
+      if (of_host != NULL)
+        read_host (context->builders->pdata[i], of_host);
+    }
+}
+
+static GPtrArray *
+open_folders (const GPtrArray *paths, GPtrArray *problems)
+{
+  GPtrArray *folders = g_ptr_array_new_with_free_func ((GDestroyNotify)fp_ctf_folder_free);
+
+  for (guint i = 0; i < paths->len; i++)
+    {
+      g_autoptr (GError) error = NULL;
+      FpCtfFolder *folder = fp_ctf_folder_new (paths->pdata[i], &error);
+
+      if (folder != NULL)
+        g_ptr_array_add (folders, folder);
+      else
+        g_ptr_array_add (problems, g_strdup (error->message));
+    }
+  return folders;
+}
+
+/* Returns whether any stream gave a record, or was sound and empty. */
+static gboolean
+collect_problems (const GPtrArray *streams, GPtrArray *problems)
+{
+  gboolean has_read = FALSE;
+
+  for (guint i = 0; i < streams->len; i++)
+    {
+      const FpCtfStream *stream = streams->pdata[i];
+
+      has_read |= stream->problem == NULL || stream->classes->len > 0;
+      if (stream->problem != NULL)
+        g_ptr_array_add (problems, g_strdup (stream->problem));
+    }
+  return has_read;
+}
+
+gboolean
+fp_ctf_read (FpReadContext *context, const GPtrArray *folders, GError **error)
+{
+  g_autoptr (GPtrArray) problems = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) streams = g_ptr_array_new ();
+  g_autoptr (GPtrArray) opened = open_folders (folders, problems);
+  G_GNUC_UNUSED g_autoptr (FpCtfBabeltrace) decoder
+      = fp_ctf_babeltrace_open (context, opened, streams, problems);
+
+  read_hosts (context, streams);
+  if (g_cancellable_set_error_if_cancelled (context->cancellable, error))
+    return FALSE;
+
+  if (!collect_problems (streams, problems) && folders->len > 0)
+    {
+      if (problems->len == 0)
+        g_ptr_array_add (
+            problems, g_strdup_printf (_ ("%s holds a trace’s metadata, but no stream of events."),
+                                       (const char *)folders->pdata[0]));
+
+      g_autofree char *message = fp_text_sanitize (problems->pdata[0], -1);
+      g_set_error_literal (error, FP_ERROR, FP_ERROR_INPUT, message);
+      return FALSE;
+    }
+  for (guint i = 0; i < problems->len; i++)
+    fp_read_context_warn (context, "%s", (const char *)problems->pdata[i]);
+  return TRUE;
+}
