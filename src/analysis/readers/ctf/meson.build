@@ -7,6 +7,7 @@ ctf_helper = executable('flamepath-ctf-helper',
   'fp-ctf-table.c',
   'helper/fp-bt-describe.c',
   'helper/fp-bt-encoder.c',
+  'helper/fp-bt-failure.c',
   'helper/fp-bt-plan.c',
   'helper/fp-bt-trace.c',
   'helper/main.c',
@@ -18,7 +19,7 @@ ctf_helper = executable('flamepath-ctf-helper',
 )
 
 # A target rather than configure_file(), so that whatever links the reader builds the helper too.
-analysis_sources += custom_target(
+ctf_helper_config = custom_target(
   output: 'fp-ctf-helper-config.h',
   command: [
     'printf', '#define %s %s\n',
@@ -31,6 +32,7 @@ analysis_sources += custom_target(
   depends: ctf_helper,
 )
 
+analysis_sources += ctf_helper_config
 analysis_sources += files(
   'fp-ctf-babeltrace.c',
   'fp-ctf-folder.c',

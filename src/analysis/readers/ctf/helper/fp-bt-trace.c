@@ -1,8 +1,7 @@
 #include "readers/ctf/helper/fp-bt-trace.h"
 
 #include "readers/ctf/helper/fp-bt-describe.h"
-
-#include <string.h>
+#include "readers/ctf/helper/fp-bt-failure.h"
 
 typedef struct
 {
@@ -29,26 +28,6 @@ struct FpBtTrace
   Port *task_port;
   gpointer task_data;
 };
-
-/* The first cause is the deepest and the most telling. What follows its colon is for debugging. */
-static char *
-take_failure (void)
-{
-  const bt_error *error = bt_current_thread_take_error ();
-  char *text
-      = g_strdup (error != NULL && bt_error_get_cause_count (error) > 0
-                      ? bt_error_cause_get_message (bt_error_borrow_cause_by_index (error, 0))
-                      : "libbabeltrace2 failed");
-  char *details = strchr (text, '=');
-
-  if (details != NULL && (details = g_strrstr_len (text, details - text, ": ")) != NULL)
-    *details = '\0';
-  if (g_str_has_suffix (text, "."))
-    text[strlen (text) - 1] = '\0';
-  if (error != NULL)
-    bt_error_release (error);
-  return text;
-}
 
 static bt_component_class_initialize_method_status
 sink_initialize (bt_self_component_sink *sink,
@@ -99,10 +78,10 @@ add_source (FpBtTrace *self)
     bt_value_array_append_string_element (inputs, self->folders[i]);
   if (bt_graph_add_source_component (
           self->graph, bt_plugin_borrow_source_component_class_by_name_const (plugin, "fs"),
-          "source", params, BT_LOGGING_LEVEL_NONE, &source)
+          "source", params, BT_LOGGING_LEVEL_ERROR, &source)
       != BT_GRAPH_ADD_COMPONENT_STATUS_OK)
     {
-      self->failure = take_failure ();
+      self->failure = fp_bt_take_failure ();
       source = NULL;
     }
   bt_value_put_ref (params);
@@ -131,6 +110,7 @@ add_sink (FpBtTrace *self, const bt_component_source *source)
 static void
 open_graph (FpBtTrace *self)
 {
+  fp_bt_clear_log ();
   self->graph = bt_graph_create (FP_BT_MIP_VERSION);
 
   const bt_component_source *source = add_source (self);
@@ -141,7 +121,7 @@ open_graph (FpBtTrace *self)
   for (guint i = 0; i < self->n_ports; i++)
     fp_bt_encoder_init (&self->ports[i].encoder);
   if (!add_sink (self, source))
-    self->failure = take_failure ();
+    self->failure = fp_bt_take_failure ();
 }
 
 static gboolean
@@ -163,11 +143,12 @@ ensure_open (FpBtTrace *self, GError **error)
 static void
 run_task (FpBtTrace *self, Task task, Port *port, gpointer data)
 {
+  fp_bt_clear_log ();
   self->task = task;
   self->task_port = port;
   self->task_data = data;
   if (bt_graph_run_once (self->graph) < 0 && port->failure == NULL)
-    port->failure = take_failure ();
+    port->failure = fp_bt_take_failure ();
 }
 
 /* Returns 0 at the end and on failure. The caller puts each message. */
@@ -189,7 +170,7 @@ pull_messages (Port *port, bt_self_component_sink *sink, bt_message_array_const 
       port->has_ended = status == BT_MESSAGE_ITERATOR_NEXT_STATUS_END;
     }
   if (!port->has_ended)
-    port->failure = take_failure ();
+    port->failure = fp_bt_take_failure ();
   port->has_ended = TRUE;
   BT_MESSAGE_ITERATOR_PUT_REF_AND_RESET (port->iterator);
   return 0;
@@ -211,7 +192,7 @@ describe_port (Port *port, bt_self_component_sink *sink, gpointer data)
         data,
         fp_bt_describe_stream (bt_message_stream_beginning_borrow_stream_const (messages[0]), cpu));
   else
-    port->failure = probe.failure != NULL ? probe.failure : take_failure ();
+    port->failure = probe.failure != NULL ? probe.failure : fp_bt_take_failure ();
   for (guint64 i = 0; i < count; i++)
     bt_message_put_ref (messages[i]);
   bt_message_iterator_put_ref (probe.iterator);

@@ -2,6 +2,7 @@
  * runs here. fp-ctf-wire.h describes the conversation. */
 #include "config.h"
 
+#include "readers/ctf/helper/fp-bt-failure.h"
 #include "readers/ctf/helper/fp-bt-trace.h"
 
 #include <gio/gunixinputstream.h>
@@ -111,6 +112,7 @@ main (int argc, char **argv)
   FpCtfWireHeader header;
 
   adjust_limits ();
+  fp_bt_capture_log ();
   while (receive (&server, &header, sizeof header))
     {
       g_autofree void *body = g_malloc (header.size);
