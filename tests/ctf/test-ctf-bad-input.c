@@ -64,7 +64,7 @@ test_empty_metadata (void)
 {
   write_sound_trace ("t");
   fp_test_write ("t/metadata", "", 0);
-  assert_refused ("t", "Cannot read */t/metadata: *");
+  assert_refused ("t", "*/t/metadata: the file is empty.");
 }
 
 static void

@@ -218,7 +218,10 @@ salvage_folder (FpCtfBabeltrace *self, const FpCtfFolder *folder)
 {
   g_autoptr (GError) error = NULL;
 
-  if (folder->is_ctf2 && FP_BT_MIP_VERSION == 0)
+  if (fp_ctf_get_file_size (folder->metadata_path) == 0)
+    g_ptr_array_add (self->problems, g_strdup_printf (_ ("Cannot read %s: the file is empty."),
+                                                      folder->metadata_path));
+  else if (folder->is_ctf2 && FP_BT_MIP_VERSION == 0)
     g_ptr_array_add (
         self->problems,
         g_strdup_printf (
