@@ -8,7 +8,8 @@
 FpRecording *fp_test_recording_from_builder (FpBuilder *builder);
 
 /* Calls of named functions, as words: "+main@0 +a@10 -@30 -@100". The word "T8:worker" turns to the
- * thread with that tid and name; the first is "T1:main". All are in process 1. */
+ * thread with that tid and name; the first is "T1:main". All are in process 1. Here and in folded
+ * stacks, "parse!libx.so" is a function with a binary. */
 FpRecording *fp_test_recording_from_calls (const char *script);
 
 /* Untimed samples, from lines "main;parse 30". */

@@ -13,8 +13,8 @@ typedef struct
 typedef struct
 {
   unsigned __int128 sum_of_squares;
+  unsigned __int128 sum; /* recursion counts the same time again at each level */
   guint64 count;
-  gint64 sum;
   gint64 min;
   gint64 max;
   FpCall min_call; /* the earliest wins a tie */

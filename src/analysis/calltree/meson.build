@@ -1,1 +1,10 @@
-analysis_sources += files()
+analysis_sources += files(
+  'fp-aggregate.c',
+  'fp-call-tree.c',
+  'fp-profile.c',
+  'fp-reshape.c',
+  'fp-statistic.c',
+  'fp-tally.c',
+  'fp-thread-calls.c',
+  'fp-thread-sums.c',
+)

@@ -1,1 +1,4 @@
-analysis_sources += files()
+analysis_sources += files(
+  'fp-folded.c',
+  'fp-output.c',
+)

@@ -1,0 +1,37 @@
+/* For the code that makes trees. */
+#pragma once
+
+#include "base/fp-index.h"
+#include "calltree/fp-tally.h"
+
+struct FpCallTree
+{
+  FpRecording *recording;
+  FP_COLUMN (FpNode) nodes;
+  FpTally self;  /* with the statistics */
+  FpTally total; /* filled by fp_call_tree_seal() */
+  FpIndex children;
+  guint32 calls_type;
+  gboolean is_inverted;
+  char *state_names[FP_N_STATES];
+};
+
+/* Just the root. */
+FpCallTree *fp_call_tree_new (FpRecording *recording);
+
+/* Adds the child if it is new. */
+FpNodeId fp_call_tree_get_child (FpCallTree *tree, FpNodeId parent, FpNodeKind kind, guint32 id);
+
+/* Adds up the totals, after which nothing may change. */
+gboolean fp_call_tree_seal (FpCallTree *tree, GError **error);
+
+/* The node after `node` in a depth-first walk, or FP_NONE. `n_left` is how many nodes the walk
+ * leaves on the way: 0 when it goes to a child. */
+FpNodeId fp_call_tree_walk (const FpCallTree *tree, FpNodeId node, guint32 *n_left);
+
+/* For long loops: whether to stop, looked at on one round in thousands. */
+static inline gboolean
+fp_poll_cancelled (gsize round, GCancellable *cancellable, GError **error)
+{
+  return round % 4096 == 0 && g_cancellable_set_error_if_cancelled (cancellable, error);
+}

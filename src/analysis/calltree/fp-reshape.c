@@ -1,0 +1,268 @@
+#include "calltree/fp-reshape.h"
+
+#include "calltree/fp-call-tree-private.h"
+
+#include <glib/gi18n.h>
+
+/* Inverting turns each stack round by itself, so its work is the sum of their depths. */
+#define MAX_INVERTED_FRAMES 200000000
+#define MAX_INVERTED_NODES 20000000
+
+typedef struct
+{
+  const FpCallTree *source;
+  FpCallTree *target;
+  const FpReshape *reshape;
+  GCancellable *cancellable;
+} Pass;
+
+typedef gboolean (*PassFunc) (const Pass *pass, GError **error);
+
+static gboolean
+is_group (const FpNode *node)
+{
+  return node->kind < FP_NODE_FUNCTION;
+}
+
+static gboolean
+is_function (const FpNode *node, FpFunctionId id)
+{
+  return node->kind == FP_NODE_FUNCTION && node->id == id;
+}
+
+static FpNodeId
+copy_frame (const Pass *pass, FpNodeId parent, const FpNode *node)
+{
+  return fp_call_tree_get_child (pass->target, parent, node->kind, node->id);
+}
+
+static void
+copy_self (const Pass *pass, FpNodeId to, FpNodeId from)
+{
+  fp_tally_add_costs (&pass->target->self, to, &pass->source->self, from);
+  fp_tally_add_statistics (&pass->target->self, to, &pass->source->self, from);
+}
+
+/* The costs of one node become self costs of another function, whose calls they are not. */
+static void
+hand_over (const Pass *pass, FpNodeId to, const FpTally *costs, FpNodeId from)
+{
+  const guint32 calls_type = pass->source->calls_type;
+
+  fp_tally_add_costs (&pass->target->self, to, costs, from);
+  if (calls_type != FP_NONE)
+    fp_tally_add_cost (&pass->target->self, to, calls_type,
+                       -fp_tally_get_costs (costs, from)[calls_type]);
+}
+
+static guint8 *
+find_hidden (const FpFunctions *functions, const FpReshape *reshape)
+{
+  const guint n_functions = fp_functions_get_count (functions);
+  guint8 *hidden = g_new0 (guint8, n_functions + 1);
+
+  for (gsize i = 0; i < reshape->n_hidden_functions; i++)
+    hidden[MIN (reshape->hidden_functions[i], n_functions)] = TRUE;
+  for (guint id = 0; reshape->hidden_binaries != NULL && id < n_functions; id++)
+    hidden[id]
+        |= g_strv_contains (reshape->hidden_binaries, fp_functions_get (functions, id)->binary);
+  return hidden;
+}
+
+static gboolean
+hide (const Pass *pass, GError **error)
+{
+  const FpCallTree *source = pass->source;
+  g_autofree guint8 *hidden = find_hidden (source->recording->functions, pass->reshape);
+  g_autofree FpNodeId *placed = g_new0 (FpNodeId, source->nodes.len);
+
+  copy_self (pass, FP_ROOT_NODE, FP_ROOT_NODE);
+  for (FpNodeId id = 1; id < source->nodes.len; id++)
+    {
+      const FpNode *node = &source->nodes.data[id];
+
+      if (fp_poll_cancelled (id, pass->cancellable, error))
+        return FALSE;
+      if (node->kind == FP_NODE_FUNCTION && hidden[node->id])
+        {
+          placed[id] = placed[node->parent];
+          hand_over (pass, placed[id], &source->self, id);
+        }
+      else
+        {
+          placed[id] = copy_frame (pass, placed[node->parent], node);
+          copy_self (pass, placed[id], id);
+        }
+    }
+  return TRUE;
+}
+
+/* Whether each node is the focused function or has it somewhere below. */
+static guint8 *
+find_ways_to_focus (const Pass *pass)
+{
+  const FpCallTree *source = pass->source;
+  guint8 *leads = g_new0 (guint8, source->nodes.len);
+
+  for (FpNodeId id = source->nodes.len - 1; id > FP_ROOT_NODE; id--)
+    {
+      leads[id] |= is_function (&source->nodes.data[id], pass->reshape->focus);
+      leads[source->nodes.data[id].parent] |= leads[id];
+    }
+  return leads;
+}
+
+/* For callees, drops what is above the function's outermost calls. For callers, what is below. */
+static gboolean
+focus (const Pass *pass, GError **error)
+{
+  const FpCallTree *source = pass->source;
+  const gboolean keep_callers = pass->reshape->invert;
+  g_autofree guint8 *leads = find_ways_to_focus (pass);
+  g_autofree guint8 *inside = g_new0 (guint8, source->nodes.len);
+  g_autofree FpNodeId *placed = g_new0 (FpNodeId, source->nodes.len);
+
+  for (FpNodeId id = 1; id < source->nodes.len; id++)
+    {
+      const FpNode *node = &source->nodes.data[id];
+      const gboolean is_focus = is_function (node, pass->reshape->focus);
+
+      if (fp_poll_cancelled (id, pass->cancellable, error))
+        return FALSE;
+      inside[id] = inside[node->parent] || is_focus;
+      placed[id] = placed[node->parent];
+      if (keep_callers ? leads[id] && !inside[node->parent]
+                       : inside[id] || (leads[id] && is_group (node)))
+        placed[id] = copy_frame (pass, placed[id], node);
+
+      if (is_focus || (inside[id] && !keep_callers))
+        copy_self (pass, placed[id], id);
+      else if (inside[id])
+        hand_over (pass, placed[id], &source->self, id);
+    }
+  return TRUE;
+}
+
+static gboolean
+collapse_recursion (const Pass *pass, GError **error)
+{
+  const FpCallTree *source = pass->source;
+  g_autofree FpNodeId *placed = g_new0 (FpNodeId, source->nodes.len);
+  /* Most functions never recur, and need no search up the stack. */
+  g_autofree guint32 *n_open
+      = g_new0 (guint32, fp_functions_get_count (source->recording->functions) + 1);
+  guint32 n_left;
+  gsize round = 0;
+
+  copy_self (pass, FP_ROOT_NODE, FP_ROOT_NODE);
+  for (FpNodeId last = FP_ROOT_NODE, id;
+       (id = fp_call_tree_walk (source, last, &n_left)) != FP_NONE; last = id)
+    {
+      const FpNode *node = &source->nodes.data[id];
+      FpNodeId earlier = FP_NONE;
+
+      if (fp_poll_cancelled (++round, pass->cancellable, error))
+        return FALSE;
+      for (; n_left > 0; n_left--, last = source->nodes.data[last].parent)
+        if (source->nodes.data[last].kind == FP_NODE_FUNCTION)
+          n_open[source->nodes.data[last].id]--;
+
+      if (node->kind == FP_NODE_FUNCTION && n_open[node->id]++ > 0)
+        for (earlier = placed[node->parent];
+             earlier != FP_NONE && !is_function (&pass->target->nodes.data[earlier], node->id);)
+          earlier = pass->target->nodes.data[earlier].parent;
+      placed[id] = earlier != FP_NONE ? earlier : copy_frame (pass, placed[node->parent], node);
+      copy_self (pass, placed[id], id);
+    }
+  return TRUE;
+}
+
+static gboolean
+has_self_cost (const FpCallTree *tree, FpNodeId node)
+{
+  const gint64 *costs = fp_call_tree_get_self (tree, node);
+
+  for (gsize type = 0; type < tree->self.n_types; type++)
+    if (costs[type] != 0 && costs[type] != FP_COST_UNKNOWN)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+refuse_to_invert (GError **error)
+{
+  g_set_error_literal (error, FP_ERROR, FP_ERROR_LIMIT,
+                       _ ("The stacks are too many and too deep to invert. Collapse recursion, or "
+                          "choose a shorter range."));
+  return FALSE;
+}
+
+static gboolean
+invert (const Pass *pass, GError **error)
+{
+  const FpNode *nodes = pass->source->nodes.data;
+  const gsize n_nodes = pass->source->nodes.len;
+  FpCallTree *target = pass->target;
+  g_autofree FpNodeId *groups = g_new0 (FpNodeId, n_nodes);
+  guint64 n_frames = 0;
+
+  for (FpNodeId id = 0; id < n_nodes; id++)
+    n_frames += has_self_cost (pass->source, id) ? nodes[id].depth : 0;
+  if (n_frames > MAX_INVERTED_FRAMES)
+    return refuse_to_invert (error);
+
+  target->is_inverted = TRUE;
+  copy_self (pass, FP_ROOT_NODE, FP_ROOT_NODE);
+  for (FpNodeId id = 1; id < n_nodes; id++)
+    {
+      groups[id] = is_group (&nodes[id]) ? copy_frame (pass, groups[nodes[id].parent], &nodes[id])
+                                         : groups[nodes[id].parent];
+      if (!has_self_cost (pass->source, id))
+        continue;
+      if (g_cancellable_set_error_if_cancelled (pass->cancellable, error))
+        return FALSE;
+      if (target->nodes.len > MAX_INVERTED_NODES)
+        return refuse_to_invert (error);
+
+      FpNodeId end = groups[id];
+      for (FpNodeId frame = id; !is_group (&nodes[frame]); frame = nodes[frame].parent)
+        end = copy_frame (pass, end, &nodes[frame]);
+      copy_self (pass, end, id);
+    }
+
+  for (FpNodeId id = target->nodes.len - 1; id > FP_ROOT_NODE; id--)
+    if (!is_group (&target->nodes.data[target->nodes.data[id].parent]))
+      fp_tally_add_statistics (&target->self, target->nodes.data[id].parent, &target->self, id);
+  return TRUE;
+}
+
+FpCallTree *
+fp_call_tree_reshape (FpCallTree *tree,
+                      const FpReshape *reshape,
+                      GCancellable *cancellable,
+                      GError **error)
+{
+  const gboolean hides
+      = reshape->n_hidden_functions > 0
+        || (reshape->hidden_binaries != NULL && reshape->hidden_binaries[0] != NULL);
+  const PassFunc passes[] = {
+    hides ? hide : NULL,
+    reshape->has_focus ? focus : NULL,
+    reshape->collapse_recursion ? collapse_recursion : NULL,
+    reshape->invert ? invert : NULL,
+  };
+  g_autoptr (FpCallTree) result = fp_call_tree_ref (tree);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (passes); i++)
+    {
+      if (passes[i] == NULL)
+        continue;
+
+      g_autoptr (FpCallTree) source = g_steal_pointer (&result);
+      result = fp_call_tree_new (tree->recording);
+      if (!passes[i](&(Pass){ source, result, reshape, cancellable }, error)
+          || !fp_call_tree_seal (result, error))
+        return NULL;
+    }
+  return g_steal_pointer (&result);
+}
