@@ -147,7 +147,7 @@ fp_builder_get_process (FpBuilder *builder, gint64 pid, FpTime time)
 }
 
 static guint32
-add_thread (FpBuilder *builder, guint32 process, gint64 tid, FpTime birth)
+add_thread (FpBuilder *builder, guint32 process, gint64 tid, guint32 creator, FpTime birth)
 {
   FpCapture *capture = builder->capture;
   const guint32 thread = capture->threads.len;
@@ -157,8 +157,10 @@ add_thread (FpBuilder *builder, guint32 process, gint64 tid, FpTime birth)
       fp_builder_fail (builder, _ ("The input has more than %'d threads"), MAX_THREADS);
       return thread - 1;
     }
-  FP_COLUMN_APPEND (capture->threads,
-                    (FpThread){ .tid = tid, .process = process, .life = { birth, FP_TIME_MAX } });
+  FP_COLUMN_APPEND (capture->threads, (FpThread){ .tid = tid,
+                                                  .process = process,
+                                                  .creator = creator,
+                                                  .life = { birth, FP_TIME_MAX } });
   FP_COLUMN_APPEND (builder->threads, (FpThreadDraft){ 0 });
   fp_index_insert (&builder->thread_by_tid, tid, 0, thread);
   fp_index_insert (&builder->thread_by_pid_and_tid, capture->processes.data[process].pid, tid,
@@ -181,7 +183,7 @@ fp_builder_get_thread (FpBuilder *builder, gint64 pid, gint64 tid, FpTime time)
 
   if (namesake == FP_NONE
       || capture->processes.data[capture->threads.data[namesake].process].pid >= 0)
-    return add_thread (builder, process, tid, FP_TIME_MIN);
+    return add_thread (builder, process, tid, FP_NONE, FP_TIME_MIN);
 
   /* Only its process was unknown until now. */
   capture->threads.data[namesake].process = process;
@@ -200,7 +202,7 @@ fp_builder_start_thread (FpBuilder *builder, gint64 pid, gint64 tid, guint32 par
 
   if (previous != FP_NONE)
     fp_builder_end_thread (builder, previous, time);
-  return add_thread (builder, process, tid, time);
+  return add_thread (builder, process, tid, parent, time);
 }
 
 void

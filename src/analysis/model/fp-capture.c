@@ -42,6 +42,9 @@ clear_thread (FpThread *thread)
   FP_COLUMN_CLEAR (thread->samples.rows);
   FP_COLUMN_CLEAR (thread->states.times);
   FP_COLUMN_CLEAR (thread->states.changes);
+  FP_COLUMN_CLEAR (thread->wakeups);
+  FP_COLUMN_CLEAR (thread->instants.times);
+  FP_COLUMN_CLEAR (thread->instants.names);
 }
 
 static void
@@ -59,6 +62,11 @@ clear_capture (gpointer data)
     }
   for (gsize i = 0; i < capture->threads.len; i++)
     clear_thread (&capture->threads.data[i]);
+  for (gsize i = 0; i < capture->cpus.len; i++)
+    {
+      FP_COLUMN_CLEAR (capture->cpus.data[i].times);
+      FP_COLUMN_CLEAR (capture->cpus.data[i].threads);
+    }
 
   FP_COLUMN_CLEAR (capture->types);
   FP_COLUMN_CLEAR (capture->counter_types);
@@ -67,6 +75,7 @@ clear_capture (gpointer data)
   FP_COLUMN_CLEAR (capture->stacks);
   FP_COLUMN_CLEAR (capture->processes);
   FP_COLUMN_CLEAR (capture->threads);
+  FP_COLUMN_CLEAR (capture->cpus);
   FP_COLUMN_CLEAR (capture->losses);
   g_ptr_array_unref (capture->warnings);
   fp_names_free (capture->names);

@@ -121,6 +121,29 @@ typedef struct
   FP_COLUMN (FpStateChange) changes;
 } FpStates;
 
+/* What ended a wait. The blocked state before it names the kind of cause. */
+typedef struct
+{
+  FpTime time;
+  guint32 waker;   /* the thread that caused it, or FP_NONE */
+  guint32 cpu;     /* on which it happened, or FP_NONE */
+  FpNameId source; /* the interrupt in which it happened, or FP_NO_NAME */
+} FpWakeup;
+
+/* The program's own tracepoints, in order of time. */
+typedef struct
+{
+  FP_COLUMN (FpTime) times;
+  FP_COLUMN (FpNameId) names;
+} FpInstants;
+
+/* From times[i] on, the CPU runs threads[i], or idles where that is FP_NONE. */
+typedef struct
+{
+  FP_COLUMN (FpTime) times;
+  FP_COLUMN (guint32) threads;
+} FpCpu;
+
 typedef struct
 {
   gint64 pid; /* -1 where unknown */
@@ -133,14 +156,17 @@ typedef struct
 {
   gint64 tid;
   guint32 process;
-  FpNameId name; /* the last that it had */
-  FpRange life;  /* within the capture's range */
+  FpNameId name;   /* the last that it had */
+  guint32 creator; /* the thread that forked it at `life.from`, or FP_NONE */
+  FpRange life;    /* within the capture's range */
   /* Recorded calls. Lanes after the first hold slices that overlap without nesting. */
   FP_COLUMN (FpLane) lanes;
   /* For a thread with no recorded calls: what its samples or system calls tell of its stack. */
   FpLane inferred;
   FpSamples samples;
   FpStates states;
+  FP_COLUMN (FpWakeup) wakeups;
+  FpInstants instants;
 } FpThread;
 
 /* Events that the tracer discarded, somewhere in `range`. */
@@ -169,6 +195,7 @@ typedef struct
   FP_COLUMN (FpStack) stacks;
   FP_COLUMN (FpProcess) processes;
   FP_COLUMN (FpThread) threads;
+  FP_COLUMN (FpCpu) cpus; /* by number */
   FP_COLUMN (FpLoss) losses;
   GPtrArray *warnings; /* translated sentences */
 } FpCapture;
