@@ -108,9 +108,11 @@ read_batch (FpCtfStream *stream)
           return TRUE;
         }
       if (self->has_ended)
-        break;
+        {
+          advance_progress (self, G_MAXSIZE);
+          break;
+        }
     }
-  advance_progress (self, G_MAXSIZE);
   return FALSE;
 }
 
