@@ -1,16 +1,40 @@
 #include "fp-test-trace.h"
 
 #include <errno.h>
+#include <ftw.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
 
 /* After the magic number and the stream class: begin, end, content size, size, discards, CPU. */
 #define PACKET_END_OFFSET 16
 
+/* G_TEST_OPTION_ISOLATE_DIRS would do this, but it leaks. */
+static char *test_folder;
+
+static int
+remove_entry (const char *path, const struct stat *status, int type, struct FTW *place)
+{
+  return remove (path);
+}
+
+static void
+remove_test_folder (gpointer unused)
+{
+  g_assert_no_errno (nftw (test_folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS));
+  g_clear_pointer (&test_folder, g_free);
+}
+
 char *
 fp_test_path (const char *relative)
 {
-  return g_build_filename (g_get_user_data_dir (), relative, NULL);
+  if (test_folder == NULL)
+    {
+      test_folder = g_dir_make_tmp ("flamepath-test-XXXXXX", NULL);
+      g_assert_nonnull (test_folder);
+      g_test_queue_destroy (remove_test_folder, NULL);
+    }
+  return g_build_filename (test_folder, relative, NULL);
 }
 
 void

@@ -217,7 +217,7 @@ test_cancel (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/ctf/metadata/broken", test_broken_metadata);
   g_test_add_func ("/ctf/metadata/empty", test_empty_metadata);
   g_test_add_func ("/ctf/metadata/alone", test_no_streams);

@@ -329,7 +329,7 @@ test_discovery (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/ctf/real/kernel-and-user", test_kernel_and_user);
   g_test_add_func ("/ctf/real/rotation", test_rotation);
   g_test_add_func ("/ctf/real/libraries", test_libraries);
