@@ -1,1 +1,641 @@
+#include "config.h"
+
 #include "widgets/fp-flame-view.h"
+
+#include "widgets/fp-flame-bar.h"
+#include "widgets/fp-flame-canvas.h"
+
+#include <glib/gi18n-lib.h>
+
+#define KEY_ZOOM 2.0
+#define MARGIN 8
+
+struct _FpFlameView
+{
+  GtkWidget parent_instance;
+
+  FpFlameNavigator *navigator;
+  FpFlameCanvas *canvas;
+  FpFlameBar *bar;
+  GMenu *menu;
+  gboolean can_reshape;
+
+  char *search_text;
+  gboolean search_regex;
+  GCancellable *search_job; /* while one runs */
+  FpFlameSearch *search;
+  guint32 current_match; /* or FP_NONE */
+};
+
+G_DEFINE_FINAL_TYPE (FpFlameView, fp_flame_view, GTK_TYPE_WIDGET)
+
+enum
+{
+  PROP_LAYOUT = 1,
+  PROP_SELECTED_NODE,
+  PROP_COLOR_MODE,
+  PROP_ROOT_ON_TOP,
+  PROP_SEARCH_TEXT,
+  PROP_SEARCH_REGEX,
+  PROP_CAN_RESHAPE,
+  N_PROPS
+};
+
+static GParamSpec *properties[N_PROPS];
+
+typedef struct
+{
+  FpFlameLayout *layout;
+  char *text;
+  gboolean is_regex;
+} SearchRequest;
+
+static const FpCallTree *
+get_tree (FpFlameView *self)
+{
+  return fp_flame_layout_get_tree (fp_flame_view_get_layout (self));
+}
+
+static void
+update_actions (FpFlameView *self)
+{
+  const FpNodeId node = fp_flame_view_get_selected_node (self);
+  const gboolean has_node = node != FP_NONE;
+  const FpFunction *function
+      = has_node && self->can_reshape ? fp_call_tree_get_function (get_tree (self), node) : NULL;
+  const gboolean has_matches
+      = self->search != NULL && fp_flame_search_get_n_matches (self->search) > 0;
+  const gboolean is_zoomed = fp_flame_navigator_is_zoomed (self->navigator);
+  const struct
+  {
+    const char *name;
+    gboolean enabled;
+  } actions[] = {
+    { "flame.back", fp_flame_navigator_can_go_back (self->navigator) },
+    { "flame.forward", fp_flame_navigator_can_go_forward (self->navigator) },
+    { "flame.reset", is_zoomed },
+    { "flame.escape", is_zoomed || has_node },
+    { "flame.zoom-to-selection", has_node },
+    { "flame.copy-name", has_node },
+    { "flame.copy-stack", has_node },
+    { "flame.next-match", has_matches },
+    { "flame.previous-match", has_matches },
+    { "flame.focus-function", function != NULL },
+    { "flame.hide-function", function != NULL },
+    { "flame.hide-binary", function != NULL && *function->binary != '\0' },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
+    gtk_widget_action_set_enabled (GTK_WIDGET (self), actions[i].name, actions[i].enabled);
+}
+
+static void
+take_search (FpFlameView *self, FpFlameSearch *search)
+{
+  fp_flame_canvas_set_search (self->canvas, search);
+  g_clear_pointer (&self->search, fp_flame_search_free);
+  self->search = search;
+  self->current_match = FP_NONE;
+  fp_flame_bar_show_search (self->bar, search, FP_NONE);
+  update_actions (self);
+}
+
+static void
+search_request_free (gpointer data)
+{
+  SearchRequest *request = data;
+
+  fp_flame_layout_unref (request->layout);
+  g_free (request->text);
+  g_free (request);
+}
+
+static void
+run_search (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  const SearchRequest *request = data;
+  GError *error = NULL;
+  FpFlameSearch *search = fp_flame_search_new (request->layout, request->text, request->is_regex,
+                                               cancellable, &error);
+
+  if (search != NULL)
+    g_task_return_pointer (task, search, (GDestroyNotify)fp_flame_search_free);
+  else
+    g_task_return_error (task, error);
+}
+
+static void
+on_search_done (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GError) error = NULL;
+  FpFlameSearch *search = g_task_propagate_pointer (G_TASK (result), &error);
+
+  /* The view may be gone. */
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+
+  FpFlameView *self = user_data;
+  g_clear_object (&self->search_job);
+  take_search (self, search);
+  if (error != NULL)
+    fp_flame_bar_show_search_error (self->bar, error);
+}
+
+static void
+cancel_search (FpFlameView *self)
+{
+  g_cancellable_cancel (self->search_job);
+  g_clear_object (&self->search_job);
+}
+
+/* The last result stays on show until the new one comes, so that typing does not flicker. */
+static void
+start_search (FpFlameView *self)
+{
+  cancel_search (self);
+  if (self->search_text == NULL || *self->search_text == '\0'
+      || fp_flame_view_get_layout (self) == NULL)
+    {
+      take_search (self, NULL);
+      return;
+    }
+
+  SearchRequest *request = g_new (SearchRequest, 1);
+  *request = (SearchRequest){ fp_flame_layout_ref (fp_flame_view_get_layout (self)),
+                              g_strdup (self->search_text), self->search_regex };
+  self->search_job = g_cancellable_new ();
+
+  g_autoptr (GTask) task = g_task_new (NULL, self->search_job, on_search_done, self);
+  g_task_set_task_data (task, request, search_request_free);
+  g_task_run_in_thread (task, run_search);
+}
+
+static void
+on_moved (FpFlameView *self)
+{
+  fp_flame_bar_show_zoom (self->bar, fp_flame_view_get_layout (self),
+                          fp_flame_navigator_get_zoom_root (self->navigator));
+  update_actions (self);
+}
+
+static void
+on_layout_changed (FpFlameView *self)
+{
+  take_search (self, NULL);
+  start_search (self);
+  on_moved (self);
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_LAYOUT]);
+}
+
+static void
+on_selected (FpFlameView *self)
+{
+  update_actions (self);
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_SELECTED_NODE]);
+}
+
+static void
+act_on_history (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  FpFlameView *self = FP_FLAME_VIEW (widget);
+
+  if (g_str_equal (name, "flame.back"))
+    fp_flame_navigator_go_back (self->navigator);
+  else
+    fp_flame_navigator_go_forward (self->navigator);
+}
+
+/* Once zoomed out, Escape goes on to drop the selection. */
+static void
+act_reset (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  FpFlameView *self = FP_FLAME_VIEW (widget);
+
+  if (fp_flame_navigator_is_zoomed (self->navigator))
+    fp_flame_view_zoom_to (self, FP_ROOT_NODE);
+  else
+    fp_flame_navigator_select (self->navigator, FP_NONE);
+}
+
+static void
+act_zoom_to (GtkWidget *widget, const char *name, GVariant *node)
+{
+  FpFlameView *self = FP_FLAME_VIEW (widget);
+
+  gtk_widget_grab_focus (widget);
+  fp_flame_view_zoom_to (self, node != NULL ? g_variant_get_uint32 (node)
+                                            : fp_flame_view_get_selected_node (self));
+}
+
+/* About the selection, if it is in view. */
+static void
+act_zoom (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  FpFlameView *self = FP_FLAME_VIEW (widget);
+  graphene_rect_t bounds;
+  double anchor = 0.5;
+
+  if (fp_flame_view_get_node_bounds (self, fp_flame_view_get_selected_node (self), &bounds))
+    {
+      const FpFlameExtent *extent = fp_flame_navigator_get_extent (self->navigator);
+      const FpFlameFrame *frame = fp_flame_layout_get_frame (
+          fp_flame_view_get_layout (self), fp_flame_view_get_selected_node (self));
+      const double left = fp_flame_extent_get_fraction (extent, frame->start);
+      const double right = fp_flame_extent_get_fraction (extent, frame->start + frame->width);
+      anchor = (CLAMP (left, 0, 1) + CLAMP (right, 0, 1)) / 2;
+    }
+  fp_flame_navigator_zoom (self->navigator,
+                           g_str_equal (name, "flame.zoom-in") ? KEY_ZOOM : 1 / KEY_ZOOM, anchor,
+                           FP_FLAME_MOVE_GLIDE);
+}
+
+static void
+act_on_match (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  FpFlameView *self = FP_FLAME_VIEW (widget);
+  const guint32 last = fp_flame_search_get_n_matches (self->search) - 1;
+
+  if (g_str_equal (name, "flame.next-match"))
+    self->current_match = self->current_match >= last ? 0 : self->current_match + 1;
+  else
+    self->current_match = MIN (self->current_match - 1, last);
+  fp_flame_bar_show_search (self->bar, self->search, self->current_match);
+  fp_flame_navigator_reveal (self->navigator,
+                             fp_flame_search_get_match (self->search, self->current_match));
+}
+
+static void
+act_copy (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  FpFlameView *self = FP_FLAME_VIEW (widget);
+  const FpNodeId node = fp_flame_view_get_selected_node (self);
+  g_autofree char *text = g_str_equal (name, "flame.copy-stack")
+                              ? fp_call_tree_format_stack (get_tree (self), node, "\n")
+                              : g_strdup (fp_call_tree_get_name (get_tree (self), node));
+
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);
+}
+
+/* Each of these actions has a signal of the same name. */
+static void
+act_on_function (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  FpFlameView *self = FP_FLAME_VIEW (widget);
+  const FpNodeId node = fp_flame_view_get_selected_node (self);
+  const char *signal = name + strlen ("flame.");
+
+  if (g_str_equal (signal, "hide-binary"))
+    g_signal_emit_by_name (self, signal, fp_call_tree_get_function (get_tree (self), node)->binary);
+  else
+    g_signal_emit_by_name (self, signal, fp_call_tree_get_nodes (get_tree (self))[node].id);
+}
+
+static void
+act_menu (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  FpFlameView *self = FP_FLAME_VIEW (widget);
+  const FpNodeId node = fp_flame_view_get_selected_node (self);
+
+  fp_flame_navigator_reveal (
+      self->navigator, node != FP_NONE ? node : fp_flame_navigator_get_zoom_root (self->navigator));
+  fp_flame_canvas_show_menu (self->canvas, NULL);
+}
+
+static GMenu *
+create_menu (void)
+{
+  const struct
+  {
+    const char *label;
+    const char *action;
+    const char *key;
+  } sections[][3] = {
+    { { _ ("_Zoom to Frame"), "flame.zoom-to-selection", "Return" },
+      { _ ("_Reset Zoom"), "flame.reset", "Escape" } },
+    { { _ ("Copy _Name"), "flame.copy-name", "<Control>c" },
+      { _ ("Copy _Stack"), "flame.copy-stack", "<Control><Shift>c" } },
+    { { _ ("_Focus on Function"), "flame.focus-function" },
+      { _ ("_Hide Function"), "flame.hide-function" },
+      { _ ("Hide _Binary"), "flame.hide-binary" } },
+  };
+  GMenu *menu = g_menu_new ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (sections); i++)
+    {
+      g_autoptr (GMenu) section = g_menu_new ();
+      for (gsize j = 0; j < G_N_ELEMENTS (sections[i]) && sections[i][j].label != NULL; j++)
+        {
+          g_autoptr (GMenuItem) item
+              = g_menu_item_new (sections[i][j].label, sections[i][j].action);
+          if (sections[i][j].key != NULL)
+            g_menu_item_set_attribute (item, "accel", "s", sections[i][j].key);
+          else
+            g_menu_item_set_attribute (item, "hidden-when", "s", "action-disabled");
+          g_menu_append_item (section, item);
+        }
+      g_menu_append_section (menu, NULL, G_MENU_MODEL (section));
+    }
+  return menu;
+}
+
+static void
+fp_flame_view_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  FpFlameView *self = FP_FLAME_VIEW (object);
+
+  switch (id)
+    {
+    case PROP_LAYOUT:
+      fp_flame_view_set_layout (self, g_value_get_boxed (value));
+      break;
+    case PROP_SELECTED_NODE:
+      fp_flame_view_set_selected_node (self, g_value_get_uint (value));
+      break;
+    case PROP_COLOR_MODE:
+      fp_flame_canvas_set_color_mode (self->canvas, g_value_get_enum (value));
+      break;
+    case PROP_ROOT_ON_TOP:
+      fp_flame_canvas_set_root_on_top (self->canvas, g_value_get_boolean (value));
+      break;
+    case PROP_SEARCH_TEXT:
+      if (g_strcmp0 (self->search_text, g_value_get_string (value)) == 0)
+        break;
+      g_free (self->search_text);
+      self->search_text = g_value_dup_string (value);
+      start_search (self);
+      break;
+    case PROP_SEARCH_REGEX:
+      self->search_regex = g_value_get_boolean (value);
+      start_search (self);
+      break;
+    case PROP_CAN_RESHAPE:
+      self->can_reshape = g_value_get_boolean (value);
+      update_actions (self);
+      break;
+    default:
+      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+    }
+}
+
+static void
+fp_flame_view_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  FpFlameView *self = FP_FLAME_VIEW (object);
+
+  switch (id)
+    {
+    case PROP_LAYOUT:
+      g_value_set_boxed (value, fp_flame_view_get_layout (self));
+      break;
+    case PROP_SELECTED_NODE:
+      g_value_set_uint (value, fp_flame_view_get_selected_node (self));
+      break;
+    case PROP_COLOR_MODE:
+      g_value_set_enum (value, fp_flame_canvas_get_scene (self->canvas)->style.color_mode);
+      break;
+    case PROP_ROOT_ON_TOP:
+      g_value_set_boolean (value, fp_flame_canvas_get_scene (self->canvas)->style.root_on_top);
+      break;
+    case PROP_SEARCH_TEXT:
+      g_value_set_string (value, self->search_text);
+      break;
+    case PROP_SEARCH_REGEX:
+      g_value_set_boolean (value, self->search_regex);
+      break;
+    case PROP_CAN_RESHAPE:
+      g_value_set_boolean (value, self->can_reshape);
+      break;
+    default:
+      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+    }
+}
+
+static gboolean
+fp_flame_view_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (FP_FLAME_VIEW (widget)->canvas));
+}
+
+static void
+fp_flame_view_dispose (GObject *object)
+{
+  FpFlameView *self = FP_FLAME_VIEW (object);
+
+  cancel_search (self);
+  for (GtkWidget *child; (child = gtk_widget_get_first_child (GTK_WIDGET (self))) != NULL;)
+    gtk_widget_unparent (child);
+  G_OBJECT_CLASS (fp_flame_view_parent_class)->dispose (object);
+}
+
+static void
+fp_flame_view_finalize (GObject *object)
+{
+  FpFlameView *self = FP_FLAME_VIEW (object);
+
+  cancel_search (self);
+  g_object_unref (self->canvas);
+  g_object_unref (self->bar);
+  g_object_unref (self->navigator);
+  g_object_unref (self->menu);
+  g_clear_pointer (&self->search, fp_flame_search_free);
+  g_free (self->search_text);
+  G_OBJECT_CLASS (fp_flame_view_parent_class)->finalize (object);
+}
+
+static void
+install_actions (GtkWidgetClass *widget_class)
+{
+  static const struct
+  {
+    const char *name;
+    GtkWidgetActionActivateFunc activate;
+    const char *parameter;
+  } actions[] = {
+    { "flame.back", act_on_history },
+    { "flame.forward", act_on_history },
+    { "flame.reset", act_reset },
+    { "flame.escape", act_reset },
+    { "flame.zoom-to", act_zoom_to, "u" },
+    { "flame.zoom-to-selection", act_zoom_to },
+    { "flame.zoom-in", act_zoom },
+    { "flame.zoom-out", act_zoom },
+    { "flame.next-match", act_on_match },
+    { "flame.previous-match", act_on_match },
+    { "flame.copy-name", act_copy },
+    { "flame.copy-stack", act_copy },
+    { "flame.focus-function", act_on_function },
+    { "flame.hide-function", act_on_function },
+    { "flame.hide-binary", act_on_function },
+    { "flame.menu", act_menu },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
+    gtk_widget_class_install_action (widget_class, actions[i].name, actions[i].parameter,
+                                     actions[i].activate);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "flame.escape", NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Left, GDK_ALT_MASK, "flame.back",
+                                       NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Right, GDK_ALT_MASK, "flame.forward",
+                                       NULL);
+}
+
+static void
+add_signal (const char *name, GType parameter)
+{
+  g_signal_new (name, FP_TYPE_FLAME_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                parameter);
+}
+
+static void
+fp_flame_view_class_init (FpFlameViewClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  const GParamFlags flags = G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS;
+
+  object_class->set_property = fp_flame_view_set_property;
+  object_class->get_property = fp_flame_view_get_property;
+  object_class->dispose = fp_flame_view_dispose;
+  object_class->finalize = fp_flame_view_finalize;
+  widget_class->grab_focus = fp_flame_view_grab_focus;
+
+  properties[PROP_LAYOUT] = g_param_spec_boxed ("layout", NULL, NULL, FP_TYPE_FLAME_LAYOUT,
+                                                flags | G_PARAM_EXPLICIT_NOTIFY);
+  properties[PROP_SELECTED_NODE] = g_param_spec_uint ("selected-node", NULL, NULL, 0, FP_NONE,
+                                                      FP_NONE, flags | G_PARAM_EXPLICIT_NOTIFY);
+  properties[PROP_COLOR_MODE]
+      = g_param_spec_enum ("color-mode", NULL, NULL, FP_TYPE_COLOR_MODE, FP_COLOR_BY_SYMBOL, flags);
+  properties[PROP_ROOT_ON_TOP] = g_param_spec_boolean ("root-on-top", NULL, NULL, TRUE, flags);
+  properties[PROP_SEARCH_TEXT] = g_param_spec_string ("search-text", NULL, NULL, NULL, flags);
+  properties[PROP_SEARCH_REGEX] = g_param_spec_boolean ("search-regex", NULL, NULL, FALSE, flags);
+  properties[PROP_CAN_RESHAPE] = g_param_spec_boolean ("can-reshape", NULL, NULL, TRUE, flags);
+  g_object_class_install_properties (object_class, N_PROPS, properties);
+
+  add_signal ("focus-function", G_TYPE_UINT);
+  add_signal ("hide-function", G_TYPE_UINT);
+  add_signal ("hide-binary", G_TYPE_STRING);
+  install_actions (widget_class);
+  gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BOX_LAYOUT);
+  gtk_widget_class_set_css_name (widget_class, "flameview");
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
+}
+
+static void
+fp_flame_view_init (FpFlameView *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+
+  self->can_reshape = TRUE;
+  self->navigator = g_object_new (FP_TYPE_FLAME_NAVIGATOR, NULL);
+  self->menu = create_menu ();
+  self->canvas
+      = g_object_ref_sink (fp_flame_canvas_new (self->navigator, G_MENU_MODEL (self->menu)));
+  self->bar = g_object_ref_sink (g_object_new (FP_TYPE_FLAME_BAR, "margin-start", MARGIN,
+                                               "margin-end", MARGIN, "margin-top", MARGIN / 2,
+                                               "margin-bottom", MARGIN / 2, NULL));
+  g_object_set (self->canvas, "margin-start", MARGIN, "margin-end", MARGIN - FP_FLAME_GAP,
+                "margin-bottom", MARGIN / 2, NULL);
+
+  gtk_orientable_set_orientation (GTK_ORIENTABLE (gtk_widget_get_layout_manager (widget)),
+                                  GTK_ORIENTATION_VERTICAL);
+  gtk_widget_add_css_class (widget, "view");
+  gtk_widget_set_parent (GTK_WIDGET (self->bar), widget);
+  gtk_widget_set_parent (g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->canvas,
+                                       "hscrollbar-policy", GTK_POLICY_NEVER, "vexpand", TRUE,
+                                       NULL),
+                         widget);
+
+  g_signal_connect_object (self->navigator, "layout-changed", G_CALLBACK (on_layout_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->navigator, "moved", G_CALLBACK (on_moved), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->navigator, "selected", G_CALLBACK (on_selected), self,
+                           G_CONNECT_SWAPPED);
+  update_actions (self);
+}
+
+GtkWidget *
+fp_flame_view_new (void)
+{
+  return g_object_new (FP_TYPE_FLAME_VIEW, NULL);
+}
+
+void
+fp_flame_view_set_layout (FpFlameView *self, FpFlameLayout *layout)
+{
+  if (layout != fp_flame_view_get_layout (self))
+    fp_flame_navigator_set_layout (self->navigator, layout);
+}
+
+FpFlameLayout *
+fp_flame_view_get_layout (FpFlameView *self)
+{
+  return fp_flame_navigator_get_layout (self->navigator);
+}
+
+void
+fp_flame_view_set_selected_node (FpFlameView *self, FpNodeId node)
+{
+  fp_flame_navigator_reveal (self->navigator, node);
+}
+
+FpNodeId
+fp_flame_view_get_selected_node (FpFlameView *self)
+{
+  return fp_flame_navigator_get_selected (self->navigator);
+}
+
+void
+fp_flame_view_zoom_to (FpFlameView *self, FpNodeId node)
+{
+  fp_flame_navigator_zoom_to (self->navigator, node);
+}
+
+void
+fp_flame_view_add_menu_section (FpFlameView *self, GMenuModel *section)
+{
+  g_menu_append_section (self->menu, NULL, section);
+}
+
+static void
+describe_node (FpFlameView *self, GString *text, const char *heading, FpNodeId node)
+{
+  if (node == FP_NONE)
+    return;
+
+  g_autofree char *stack = fp_call_tree_format_stack (get_tree (self), node, ";");
+  g_string_append_printf (text, "%s: %s\n", heading, node != FP_ROOT_NODE ? stack : "all");
+}
+
+char *
+fp_flame_view_describe (FpFlameView *self)
+{
+  const FpFlameScene *scene = fp_flame_canvas_get_scene (self->canvas);
+  GString *text = g_string_new (NULL);
+  char share[G_ASCII_DTOSTR_BUF_SIZE];
+
+  if (scene->layout == NULL)
+    return g_string_free (text, FALSE);
+  describe_node (self, text, "zoom", fp_flame_navigator_get_zoom_root (self->navigator));
+  describe_node (self, text, "selected", fp_flame_view_get_selected_node (self));
+  if (self->search != NULL && self->search_job == NULL)
+    g_string_append_printf (text, "matches: %u (%s%%)\n",
+                            fp_flame_search_get_n_matches (self->search),
+                            g_ascii_formatd (share, sizeof share, "%.1f",
+                                             100 * fp_flame_search_get_share (self->search)));
+  fp_flame_scene_describe (scene, text);
+  return g_string_free (text, FALSE);
+}
+
+gboolean
+fp_flame_view_get_node_bounds (FpFlameView *self, FpNodeId node, graphene_rect_t *bounds)
+{
+  const FpFlameScene *scene = fp_flame_canvas_get_scene (self->canvas);
+  cairo_rectangle_int_t box;
+
+  if (scene->layout == NULL || !fp_flame_scene_get_bounds (scene, node, &box))
+    return FALSE;
+  bounds->size = GRAPHENE_SIZE_INIT (box.width, box.height);
+  return gtk_widget_compute_point (GTK_WIDGET (self->canvas), GTK_WIDGET (self),
+                                   &GRAPHENE_POINT_INIT (box.x, box.y), &bounds->origin);
+}
