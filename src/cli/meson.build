@@ -1,0 +1,12 @@
+cli_sources = files(
+  'fp-flame-command.c',
+  'fp-functions-command.c',
+  'fp-info-command.c',
+  'fp-invocation.c',
+  'fp-print.c',
+  'fp-terminal.c',
+  'fp-tree-report.c',
+  'main.c',
+)
+
+flamepath_cli = executable('flamepath-cli', cli_sources, dependencies: paint_dep, install: true)

@@ -5,4 +5,5 @@ analysis_sources += files(
   'fp-parallel.c',
   'fp-progress.c',
   'fp-text.c',
+  'fp-time-parse.c',
 )

@@ -48,5 +48,8 @@ fp_state_is_blocked (FpState state)
 /* The word in machine formats, which several states can share: "running", "block-device". */
 const char *fp_state_get_nick (FpState state);
 
+/* A word of its own, for machine formats that tell all states apart: "syscall". */
+const char *fp_state_get_key (FpState state);
+
 /* Translated: "Waiting on a timer". */
 const char *fp_state_get_label (FpState state);

@@ -1,0 +1,8 @@
+/* Each command parses its own arguments, and has a row in main.c. */
+#pragma once
+
+#include "cli/fp-invocation.h"
+
+gboolean fp_info_command (FpInvocation *call, GError **error);
+gboolean fp_flame_command (FpInvocation *call, GError **error);
+gboolean fp_functions_command (FpInvocation *call, GError **error);

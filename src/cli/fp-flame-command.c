@@ -1,0 +1,130 @@
+#include "base/fp-text.h"
+#include "calltree/fp-reshape.h"
+#include "cli/fp-commands.h"
+#include "cli/fp-print.h"
+#include "cli/fp-terminal.h"
+#include "cli/fp-tree-report.h"
+#include "export/fp-folded.h"
+#include "paint/fp-picture.h"
+
+#include <glib/gi18n.h>
+
+typedef struct
+{
+  const FpInvocation *call;
+  FpGrouping grouping;
+  FpReshape reshape;
+  FpFlameOptions layout;
+  FpFlamePicture picture;
+  double min_percent;
+  FpCallTree *tree;
+} Flame;
+
+static gboolean
+parse (Flame *flame, FpInvocation *call, GError **error)
+{
+  static const char *const groups[] = {
+    [FP_GROUP_NONE] = "none", [FP_GROUP_PROCESS] = "process", [FP_GROUP_THREAD] = "thread", NULL
+  };
+  static const char *const orders[]
+      = { [FP_CHILDREN_BY_WEIGHT] = "weight", [FP_CHILDREN_BY_NAME] = "name", NULL };
+  g_autofree char *group = NULL;
+  g_autofree char *order = NULL;
+  gboolean dark = FALSE;
+  const GOptionEntry entries[] = {
+    { "group", 0, 0, G_OPTION_ARG_FILENAME, &group, N_ ("The root frame above the stacks"),
+      "none|process|thread" },
+    { "invert", 0, 0, G_OPTION_ARG_NONE, &flame->reshape.invert,
+      N_ ("Start each stack with its innermost function") },
+    { "collapse-recursion", 0, 0, G_OPTION_ARG_NONE, &flame->reshape.collapse_recursion,
+      N_ ("Show no function twice on a stack") },
+    { "min-percent", 0, 0, G_OPTION_ARG_DOUBLE, &flame->min_percent,
+      N_ ("Leave smaller frames out of text; 0.1 by default"), N_ ("NUMBER") },
+    { "order", 0, 0, G_OPTION_ARG_FILENAME, &order, N_ ("The order of a picture's frames"),
+      "weight|name" },
+    { "width", 0, 0, G_OPTION_ARG_INT, &flame->picture.width, N_ ("A picture's width"),
+      N_ ("PIXELS") },
+    { "root-on-top", 0, 0, G_OPTION_ARG_NONE, &flame->picture.style.root_on_top,
+      N_ ("Let a picture's stacks hang down") },
+    { "dark", 0, 0, G_OPTION_ARG_NONE, &dark, N_ ("Draw a picture on a dark background") },
+    G_OPTION_ENTRY_NULL,
+  };
+  const FpSyntax syntax = { FP_FORMAT_TEXT | FP_FORMAT_JSON | FP_FORMAT_FOLDED | FP_FORMAT_PICTURES,
+                            FP_TAKES_THREADS | FP_TAKES_RANGE | FP_TAKES_METRIC, entries };
+
+  if (!fp_invocation_parse (call, &syntax, error))
+    return FALSE;
+
+  const int grouping = fp_parse_choice (
+      "--group", group, groups, call->format & FP_FORMAT_PICTURES ? FP_GROUP_THREAD : FP_GROUP_NONE,
+      error);
+  const int child_order
+      = grouping < 0 ? -1
+                     : fp_parse_choice ("--order", order, orders, FP_CHILDREN_BY_WEIGHT, error);
+  if (child_order < 0)
+    return FALSE;
+  if (flame->picture.width < FP_PICTURE_MIN_WIDTH || flame->picture.width > FP_PICTURE_MAX_SIZE)
+    {
+      g_set_error (error, FP_ERROR, FP_ERROR_USAGE, _ ("--width must be from %d to %d"),
+                   FP_PICTURE_MIN_WIDTH, FP_PICTURE_MAX_SIZE);
+      return FALSE;
+    }
+  flame->grouping = grouping;
+  flame->layout
+      = (FpFlameOptions){ child_order, child_order == FP_CHILDREN_BY_NAME ? FP_THREADS_BY_NAME
+                                                                          : FP_THREADS_BY_WEIGHT };
+  flame->picture.style.palette = fp_palette_get (dark);
+  return TRUE;
+}
+
+static gboolean
+write_folded (GOutputStream *stream, gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Flame *flame = data;
+
+  return fp_export_folded (stream, flame->tree, flame->call->metric, cancellable, error);
+}
+
+static gboolean
+write_picture (GOutputStream *stream, gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Flame *flame = data;
+  const FpInvocation *call = flame->call;
+  g_autoptr (FpFlameLayout) layout
+      = fp_flame_layout_new (flame->tree, call->metric, &flame->layout, cancellable, error);
+  g_autofree char *path = g_canonicalize_filename (call->paths[0], NULL);
+  g_autofree char *name = g_filename_display_basename (path);
+  g_autofree char *title = fp_text_sanitize (name, -1);
+  FpFlamePicture picture = flame->picture;
+
+  if (layout == NULL)
+    return FALSE;
+  if (fp_flame_layout_has_negative (layout))
+    fp_terminal_print_warning (_ ("Some values are negative, and have no width in the picture."));
+  picture.title = title;
+  return fp_picture_write_flame (stream, fp_invocation_get_picture_format (call), layout, &picture,
+                                 cancellable, error);
+}
+
+gboolean
+fp_flame_command (FpInvocation *call, GError **error)
+{
+  Flame flame = { call, .picture.width = FP_PICTURE_DEFAULT_WIDTH, .min_percent = 0.1 };
+
+  if (!parse (&flame, call, error) || !fp_invocation_load (call, error))
+    return FALSE;
+
+  const FpTreeQuery query = fp_invocation_get_query (call, flame.grouping);
+  g_autoptr (FpCallTree) whole = fp_aggregate (call->recording, &query, NULL, error);
+  g_autoptr (FpCallTree) tree
+      = whole != NULL ? fp_call_tree_reshape (whole, &flame.reshape, NULL, error) : NULL;
+  if (tree == NULL || !fp_check_overflow (tree, call->metric, error))
+    return FALSE;
+  fp_warn_if_empty (tree);
+
+  flame.tree = tree;
+  if (call->format & (FP_FORMAT_TEXT | FP_FORMAT_JSON))
+    return fp_report_tree (call, tree, flame.min_percent / 100, error);
+  return fp_invocation_write (call, call->format == FP_FORMAT_FOLDED ? write_folded : write_picture,
+                              &flame, error);
+}

@@ -1,0 +1,158 @@
+#include "base/fp-text.h"
+#include "cli/fp-commands.h"
+#include "cli/fp-print.h"
+
+#include <glib/gi18n.h>
+
+#define LABEL_WIDTH 13
+#define ID_WIDTH 8
+
+/* The commands that have something to work on. */
+static GStrv
+list_analyses (const FpRecording *recording)
+{
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+
+  if (recording->has_calls || recording->has_samples)
+    g_strv_builder_add_many (names, "flame", "functions", NULL);
+  if (recording->has_states)
+    g_strv_builder_add (names, "critical-path");
+  return g_strv_builder_end (names);
+}
+
+static GStrv
+list_types (const FpRecording *recording)
+{
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+
+  for (gsize i = 0; i < recording->types.len; i++)
+    g_strv_builder_add (names, recording->types.data[i].name);
+  return g_strv_builder_end (names);
+}
+
+static GStrv
+list_hosts (const FpRecording *recording)
+{
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+
+  for (gsize i = 0; i < recording->hosts.len; i++)
+    g_strv_builder_add (names, recording->hosts.data[i].capture->host);
+  return g_strv_builder_end (names);
+}
+
+/* Frees `value`. */
+static void
+print_fact (GString *text, const char *label, char *value)
+{
+  fp_print_cell (text, -LABEL_WIDTH, label);
+  g_string_append_printf (text, "%s\n", *value != '\0' ? value : "—");
+  g_free (value);
+}
+
+static char *
+join_and_free (GStrv words)
+{
+  g_auto (GStrv) owned = words;
+
+  return g_strjoinv (", ", owned);
+}
+
+static void
+print_threads (FpOutput *output, const FpRecording *recording, gboolean with_stacks)
+{
+  gboolean is_first = TRUE;
+
+  for (FpThreadId id = 0; id < recording->threads.len && fp_output_drain (output); id++)
+    {
+      const FpThreadInfo *thread = &recording->threads.data[id];
+      const gint64 pid = recording->processes.data[thread->process].pid;
+
+      if (fp_recording_thread_has_stacks (recording, id) != with_stacks)
+        continue;
+      if (is_first)
+        g_string_append_printf (output->text, "\n%*s  %s\n", ID_WIDTH, "PID",
+                                with_stacks ? _ ("Threads with stacks")
+                                            : _ ("Threads without stacks"));
+      is_first = FALSE;
+
+      g_autofree char *pid_text
+          = pid >= 0 ? g_strdup_printf ("%" G_GINT64_FORMAT, pid) : g_strdup ("—");
+      fp_print_cell (output->text, ID_WIDTH, pid_text);
+      g_string_append_printf (output->text, "%s\n", thread->label);
+    }
+}
+
+static void
+print_text (FpOutput *output, gconstpointer data)
+{
+  const FpRecording *recording = data;
+
+  print_fact (output->text, _ ("Hosts"), join_and_free (list_hosts (recording)));
+  print_fact (output->text, _ ("Events"), fp_format_count ((gint64)recording->n_events));
+  print_fact (output->text, _ ("Lost events"), fp_format_count ((gint64)recording->n_lost_events));
+  if (recording->timed)
+    {
+      print_fact (output->text, _ ("Start"),
+                  g_strdup_printf ("%" G_GINT64_FORMAT, recording->range.from));
+      print_fact (output->text, _ ("End"),
+                  g_strdup_printf ("%" G_GINT64_FORMAT, recording->range.to));
+      print_fact (output->text, _ ("Duration"),
+                  fp_format_duration ((double)(recording->range.to - recording->range.from)));
+    }
+  print_fact (output->text, _ ("Event types"), join_and_free (list_types (recording)));
+  print_fact (output->text, _ ("Analyses"), join_and_free (list_analyses (recording)));
+  print_threads (output, recording, TRUE);
+  print_threads (output, recording, FALSE);
+}
+
+/* Frees `words`. */
+static void
+add_words (FpJsonWriter *json, const char *key, GStrv words)
+{
+  fp_json_begin_array (json, key);
+  for (char **word = words; *word != NULL; word++)
+    fp_json_add_string (json, NULL, *word);
+  fp_json_end_array (json);
+  g_strfreev (words);
+}
+
+static void
+print_json (FpOutput *output, FpJsonWriter *json, gconstpointer data)
+{
+  const FpRecording *recording = data;
+
+  fp_json_add_int (json, "events", (gint64)recording->n_events);
+  fp_json_add_int (json, "lost_events", (gint64)recording->n_lost_events);
+  fp_json_add_int_or_null (json, "start", recording->range.from, recording->timed);
+  fp_json_add_int_or_null (json, "end", recording->range.to, recording->timed);
+  add_words (json, "hosts", list_hosts (recording));
+  add_words (json, "event_types", list_types (recording));
+  add_words (json, "analyses", list_analyses (recording));
+
+  fp_json_begin_array (json, "threads");
+  for (FpThreadId id = 0; id < recording->threads.len && fp_output_drain (output); id++)
+    {
+      const gint64 pid = recording->processes.data[recording->threads.data[id].process].pid;
+
+      fp_json_begin_object (json, NULL);
+      fp_json_add_thread (json, recording, id);
+      fp_json_add_int_or_null (json, "pid", pid, pid >= 0);
+      fp_json_add_boolean (json, "has_stacks", fp_recording_thread_has_stacks (recording, id));
+      fp_json_end_object (json);
+    }
+  fp_json_end_array (json);
+
+  fp_json_begin_array (json, "warnings");
+  for (guint i = 0; i < recording->warnings->len; i++)
+    fp_json_add_string (json, NULL, recording->warnings->pdata[i]);
+  fp_json_end_array (json);
+}
+
+gboolean
+fp_info_command (FpInvocation *call, GError **error)
+{
+  return fp_invocation_parse (call, &(FpSyntax){ FP_FORMAT_TEXT | FP_FORMAT_JSON }, error)
+         && fp_invocation_load (call, error)
+         && fp_invocation_report (call, &(FpReport){ print_text, print_json }, call->recording,
+                                  error);
+}

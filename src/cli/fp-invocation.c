@@ -1,0 +1,421 @@
+#include "config.h"
+
+#include "cli/fp-invocation.h"
+
+#include "base/fp-time-parse.h"
+#include "cli/fp-terminal.h"
+#include "readers/fp-load.h"
+
+#include <gio/gunixoutputstream.h>
+#include <glib/gi18n.h>
+#include <unistd.h>
+
+#define MAX_LISTED_THREADS 20
+
+static const struct
+{
+  FpFormat format;
+  const char *name;
+  const char *extension;
+} formats[] = {
+  { FP_FORMAT_TEXT, "text", ".txt" },        { FP_FORMAT_JSON, "json", ".json" },
+  { FP_FORMAT_FOLDED, "folded", ".folded" }, { FP_FORMAT_SVG, "svg", ".svg" },
+  { FP_FORMAT_PNG, "png", ".png" },          { FP_FORMAT_PDF, "pdf", ".pdf" },
+};
+
+void
+fp_invocation_clear (FpInvocation *call)
+{
+  g_strfreev (call->arguments);
+  g_strfreev (call->paths);
+  g_strfreev (call->sysroots);
+  g_strfreev (call->symbol_files);
+  g_strfreev (call->thread_patterns);
+  g_free (call->format_name);
+  g_free (call->output_path);
+  g_free (call->from);
+  g_free (call->to);
+  g_free (call->metric_name);
+  g_clear_pointer (&call->recording, fp_recording_unref);
+  g_clear_pointer (&call->threads, g_array_unref);
+  g_clear_pointer (&call->metric, fp_metric_unref);
+}
+
+int
+fp_parse_choice (
+    const char *option, const char *word, const char *const *choices, int fallback, GError **error)
+{
+  if (word == NULL)
+    return fallback;
+  for (int i = 0; choices[i] != NULL; i++)
+    if (g_str_equal (word, choices[i]))
+      return i;
+
+  g_autofree char *list = g_strjoinv (", ", (GStrv)choices);
+  g_set_error (error, FP_ERROR, FP_ERROR_USAGE, _ ("%s cannot be “%s”. Choose from: %s"), option,
+               word, list);
+  return -1;
+}
+
+static char *
+list_formats (FpFormat allowed)
+{
+  GString *list = g_string_new (NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+    if (formats[i].format & allowed)
+      g_string_append_printf (list, "%s%s", list->len > 0 ? "|" : "", formats[i].name);
+  return g_string_free (list, FALSE);
+}
+
+static gboolean
+choose_format (FpInvocation *call, FpFormat allowed, GError **error)
+{
+  g_autofree char *lower_path
+      = g_ascii_strdown (call->output_path != NULL ? call->output_path : "", -1);
+  g_autofree char *list = list_formats (allowed);
+  const char *name = call->format_name;
+
+  for (gsize i = 0; name == NULL && i < G_N_ELEMENTS (formats); i++)
+    if (g_str_has_suffix (lower_path, formats[i].extension))
+      name = formats[i].name;
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+    if (formats[i].format & allowed && g_str_equal (formats[i].name, name != NULL ? name : "text"))
+      call->format = formats[i].format;
+
+  if (call->format == 0)
+    {
+      g_set_error (error, FP_ERROR, FP_ERROR_USAGE,
+                   _ ("“%s” does not write the format “%s”. It writes %s"), call->name, name, list);
+      return FALSE;
+    }
+  if (call->format & (FP_FORMAT_PNG | FP_FORMAT_PDF) && call->output_path == NULL
+      && isatty (STDOUT_FILENO))
+    {
+      g_set_error_literal (error, FP_ERROR, FP_ERROR_USAGE,
+                           _ ("A terminal cannot show that format. Name a file with -o"));
+      return FALSE;
+    }
+  return TRUE;
+}
+
+/* Every value is taken as a file name, which GOption leaves as the bytes that were typed. */
+static void
+add_shared_options (FpInvocation *call,
+                    GOptionContext *context,
+                    FpTakes takes,
+                    const char *format_list)
+{
+  const GOptionEntry threads[] = {
+    { "thread", 't', 0, G_OPTION_ARG_FILENAME_ARRAY, &call->thread_patterns,
+      N_ ("A thread's id or name, after HOST: where needed; may repeat"), N_ ("THREAD") },
+    G_OPTION_ENTRY_NULL,
+  };
+  const GOptionEntry range[] = {
+    { "from", 0, 0, G_OPTION_ARG_FILENAME, &call->from,
+      N_ ("Start at nanoseconds on the trace's clock, or at +1.5s into the trace"), N_ ("TIME") },
+    { "to", 0, 0, G_OPTION_ARG_FILENAME, &call->to, N_ ("End there"), N_ ("TIME") },
+    G_OPTION_ENTRY_NULL,
+  };
+  const GOptionEntry metric[] = {
+    { "metric", 'm', 0, G_OPTION_ARG_FILENAME, &call->metric_name,
+      N_ ("The event type to weigh by"), N_ ("NAME") },
+    G_OPTION_ENTRY_NULL,
+  };
+  const GOptionEntry always[] = {
+    { "format", 'f', 0, G_OPTION_ARG_FILENAME, &call->format_name, N_ ("How to write the result"),
+      format_list },
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &call->output_path,
+      N_ ("Write to this file; its extension picks the format"), N_ ("FILE") },
+    { "sysroot", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &call->sysroots,
+      N_ ("Look for the traced binaries here first; may repeat"), N_ ("DIR") },
+    { "symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &call->symbol_files,
+      N_ ("Take names from nm output, a perf map or kallsyms; may repeat"), N_ ("FILE") },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &call->paths, NULL, N_ ("PATH...") },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  if (takes & FP_TAKES_THREADS)
+    g_option_context_add_main_entries (context, threads, GETTEXT_PACKAGE);
+  if (takes & FP_TAKES_RANGE)
+    g_option_context_add_main_entries (context, range, GETTEXT_PACKAGE);
+  if (takes & FP_TAKES_METRIC)
+    g_option_context_add_main_entries (context, metric, GETTEXT_PACKAGE);
+  g_option_context_add_main_entries (context, always, GETTEXT_PACKAGE);
+}
+
+static gboolean
+parse_time (const char *option, const char *text, FpTime start, FpTime *time, GError **error)
+{
+  gint64 offset;
+
+  if (text == NULL)
+    return TRUE;
+  if (*text == '+' ? fp_parse_duration (text + 1, &offset) && offset >= 0
+                         && !__builtin_add_overflow (start, offset, time)
+                   : g_ascii_string_to_signed (text, 10, G_MININT64, G_MAXINT64, time, NULL))
+    return TRUE;
+  g_set_error (error, FP_ERROR, FP_ERROR_USAGE,
+               _ ("%s cannot be “%s”. Give whole nanoseconds on the trace's clock, or a time from "
+                  "its start such as +1.5s or +20ms"),
+               option, text);
+  return FALSE;
+}
+
+static gboolean
+parse_range (FpInvocation *call, FpTime start, GError **error)
+{
+  call->range = FP_RANGE_ALL;
+  return parse_time ("--from", call->from, start, &call->range.from, error)
+         && parse_time ("--to", call->to, start, &call->range.to, error);
+}
+
+gboolean
+fp_invocation_parse (FpInvocation *call, const FpSyntax *syntax, GError **error)
+{
+  g_autofree char *format_list = list_formats (syntax->formats);
+  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
+
+  g_option_context_set_summary (context, call->summary);
+  if (syntax->entries != NULL)
+    g_option_context_add_main_entries (context, syntax->entries, GETTEXT_PACKAGE);
+  add_shared_options (call, context, syntax->takes, format_list);
+  if (!g_option_context_parse_strv (context, &call->arguments, error))
+    return FALSE;
+  if (call->paths == NULL)
+    {
+      g_set_error (error, FP_ERROR, FP_ERROR_USAGE, _ ("“%s” needs the path of a trace"),
+                   call->name);
+      return FALSE;
+    }
+  /* The range is parsed here too, so that a typing mistake does not wait for the load. */
+  return choose_format (call, syntax->formats, error) && parse_range (call, 0, error);
+}
+
+static gboolean
+choose_range (FpInvocation *call, GError **error)
+{
+  const FpRange whole = call->recording->range;
+
+  if (call->from == NULL && call->to == NULL)
+    return TRUE;
+  if (!call->recording->timed)
+    {
+      g_set_error_literal (error, FP_ERROR, FP_ERROR_USAGE,
+                           _ ("This recording has no times, so --from and --to do not apply"));
+      return FALSE;
+    }
+  if (!parse_range (call, whole.from, error))
+    return FALSE;
+  if (call->range.from >= call->range.to)
+    {
+      g_set_error_literal (error, FP_ERROR, FP_ERROR_USAGE, _ ("--from must be earlier than --to"));
+      return FALSE;
+    }
+  if (call->range.from > whole.to || call->range.to < whole.from)
+    {
+      g_autofree char *message
+          = g_strdup_printf (_ ("The range is outside the recording, which runs from %lld to %lld. "
+                                "A time from its start needs a plus sign, as in +1.5s."),
+                             (long long)whole.from, (long long)whole.to);
+      fp_terminal_print_warning (message);
+    }
+  return TRUE;
+}
+
+static GArray *
+match_threads (const FpInvocation *call, const char *pattern, GError **error)
+{
+  g_autoptr (GArray) found = fp_recording_find_threads (call->recording, pattern);
+
+  if (found->len > 0)
+    return g_steal_pointer (&found);
+  g_set_error (error, FP_ERROR, FP_ERROR_USAGE,
+               _ ("No thread has the id or name “%s”. “flamepath-cli info” lists them"), pattern);
+  return NULL;
+}
+
+FpThreadId
+fp_invocation_find_thread (const FpInvocation *call, const char *pattern, GError **error)
+{
+  g_autoptr (GArray) found = match_threads (call, pattern, error);
+
+  if (found == NULL)
+    return FP_NONE;
+  if (found->len == 1)
+    return g_array_index (found, FpThreadId, 0);
+
+  /* A reused tid is told apart by the range. */
+  g_autoptr (GString) list = g_string_new (NULL);
+  FpThreadId alive = FP_NONE;
+  guint n_alive = 0;
+  for (guint i = 0; i < found->len; i++)
+    {
+      const FpThreadId id = g_array_index (found, FpThreadId, i);
+      const FpThreadInfo *thread = &call->recording->threads.data[id];
+
+      if (thread->life.from < call->range.to && call->range.from < thread->life.to)
+        {
+          alive = id;
+          n_alive++;
+        }
+      if (i < MAX_LISTED_THREADS)
+        g_string_append_printf (list, "\n%s, --from %" G_GINT64_FORMAT " --to %" G_GINT64_FORMAT,
+                                thread->label, thread->life.from, thread->life.to);
+    }
+  if (n_alive == 1)
+    return alive;
+  g_set_error (
+      error, FP_ERROR, FP_ERROR_USAGE,
+      _ ("“%s” matches %u threads. Choose one by its id, or by the range in which it lived:%s"),
+      pattern, found->len, list->str);
+  return FP_NONE;
+}
+
+static gboolean
+choose_threads (FpInvocation *call, GError **error)
+{
+  if (call->thread_patterns == NULL)
+    return TRUE;
+
+  call->threads = g_array_new (FALSE, FALSE, sizeof (FpThreadId));
+  for (char **pattern = call->thread_patterns; *pattern != NULL; pattern++)
+    {
+      g_autoptr (GArray) found = match_threads (call, *pattern, error);
+
+      if (found == NULL)
+        return FALSE;
+      g_array_append_vals (call->threads, found->data, found->len);
+    }
+  return TRUE;
+}
+
+static gboolean
+choose_metric (FpInvocation *call, GError **error)
+{
+  static const char *const standard[]
+      = { FP_TYPE_TIME, FP_TYPE_CPU, FP_TYPE_OFF_CPU, FP_TYPE_CALLS, FP_TYPE_SAMPLES, NULL };
+  const FpRecording *recording = call->recording;
+  const char *name = call->metric_name;
+  const guint32 type = name != NULL ? fp_recording_find_type (recording, name) : 0;
+
+  if (type != FP_NONE)
+    {
+      call->metric = fp_metric_new_for_type (recording, type);
+      return TRUE;
+    }
+
+  g_autoptr (GString) list = g_string_new (NULL);
+  for (gsize i = 0; i < recording->types.len; i++)
+    g_string_append_printf (list, "%s%s", i > 0 ? ", " : "", recording->types.data[i].name);
+
+  g_autofree char *message
+      = g_strdup_printf (_ ("This recording has no event type “%s”. It has: %s"), name, list->str);
+  if (!g_strv_contains (standard, name))
+    {
+      g_set_error_literal (error, FP_ERROR, FP_ERROR_USAGE, message);
+      return FALSE;
+    }
+  /* The question is a fair one, and its answer is unknown rather than zero. */
+  fp_terminal_print_warning (message);
+  call->metric = fp_metric_new (name, name, FP_UNIT_COUNT, &(FpSum){ 0 }, NULL);
+  return TRUE;
+}
+
+static FpRecording *
+load (const FpInvocation *call, GError **error)
+{
+  const FpLoadOptions options = {
+    .paths = (const char *const *)call->paths,
+    .symbols = { (const char *const *)call->sysroots, (const char *const *)call->symbol_files },
+  };
+  FpProgress progress = { 0 };
+  G_GNUC_UNUSED g_autoptr (FpProgressLine) line = fp_progress_line_new (&progress);
+
+  return fp_load (&options, &progress, NULL, error);
+}
+
+gboolean
+fp_invocation_load (FpInvocation *call, GError **error)
+{
+  call->recording = load (call, error);
+  if (call->recording == NULL)
+    return FALSE;
+  for (guint i = 0; i < call->recording->warnings->len; i++)
+    fp_terminal_print_warning (call->recording->warnings->pdata[i]);
+  return choose_range (call, error) && choose_threads (call, error) && choose_metric (call, error);
+}
+
+FpTreeQuery
+fp_invocation_get_query (const FpInvocation *call, FpGrouping grouping)
+{
+  FpTreeQuery query = { call->range, grouping };
+
+  if (call->threads != NULL)
+    {
+      query.threads = (const FpThreadId *)call->threads->data;
+      query.n_threads = call->threads->len;
+    }
+  return query;
+}
+
+gboolean
+fp_invocation_write (const FpInvocation *call,
+                     FpWriteFunc write,
+                     gpointer user_data,
+                     GError **error)
+{
+  if (call->output_path == NULL || g_str_equal (call->output_path, "-"))
+    {
+      g_autoptr (GOutputStream) stream = g_unix_output_stream_new (STDOUT_FILENO, FALSE);
+      return write (stream, user_data, NULL, error);
+    }
+
+  g_autoptr (GFile) file = g_file_new_for_path (call->output_path);
+  return fp_write_file (file, write, user_data, NULL, error);
+}
+
+typedef struct
+{
+  const FpInvocation *call;
+  const FpReport *report;
+  gconstpointer user_data;
+} ReportJob;
+
+static gboolean
+write_report (GOutputStream *stream, gpointer data, GCancellable *cancellable, GError **error)
+{
+  const ReportJob *job = data;
+  g_auto (FpOutput) output = { 0 };
+
+  fp_output_init (&output, stream, cancellable);
+  if (job->call->format == FP_FORMAT_JSON)
+    {
+      g_autoptr (FpJsonWriter) json = fp_json_writer_new (output.text);
+
+      fp_json_begin_object (json, NULL);
+      job->report->print_json (&output, json, job->user_data);
+      fp_json_end_object (json);
+      g_string_append_c (output.text, '\n');
+    }
+  else
+    job->report->print_text (&output, job->user_data);
+  return fp_output_finish (&output, error);
+}
+
+gboolean
+fp_invocation_report (const FpInvocation *call,
+                      const FpReport *report,
+                      gconstpointer user_data,
+                      GError **error)
+{
+  return fp_invocation_write (call, write_report, &(ReportJob){ call, report, user_data }, error);
+}
+
+FpPictureFormat
+fp_invocation_get_picture_format (const FpInvocation *call)
+{
+  return call->format == FP_FORMAT_SVG   ? FP_PICTURE_SVG
+         : call->format == FP_FORMAT_PNG ? FP_PICTURE_PNG
+                                         : FP_PICTURE_PDF;
+}

@@ -1,0 +1,183 @@
+#include "cli/fp-tree-report.h"
+
+#include "cli/fp-print.h"
+
+#include <glib/gi18n.h>
+
+/* Deeper frames give their depth as a number, so that the text does not grow with its square. */
+#define MAX_INDENT 40
+
+typedef struct
+{
+  FpNodeId node;
+  guint32 parent_position; /* in the list */
+  const char *name;
+  FpValue total;
+} Entry;
+
+typedef struct
+{
+  const FpCallTree *tree;
+  const FpMetric *metric;
+  GArray *entries;
+  double min_share;
+} Listing;
+
+static int
+compare_lightest_first (gconstpointer a, gconstpointer b)
+{
+  const Entry *first = a;
+  const Entry *second = b;
+  const int order = fp_value_compare_descending (second->total, first->total);
+
+  return order != 0 ? order : strcmp (second->name, first->name);
+}
+
+static void
+push (GArray *pending,
+      const FpCallTree *tree,
+      const FpMetric *metric,
+      FpNodeId node,
+      guint32 parent_position)
+{
+  const Entry entry = { node, parent_position, fp_call_tree_get_name (tree, node),
+                        fp_metric_evaluate (metric, fp_call_tree_get_total (tree, node)) };
+
+  g_array_append_val (pending, entry);
+}
+
+static GArray *
+list_nodes (const FpCallTree *tree, const FpMetric *metric)
+{
+  const FpNode *nodes = fp_call_tree_get_nodes (tree);
+  GArray *entries = g_array_new (FALSE, FALSE, sizeof (Entry));
+  g_autoptr (GArray) pending = g_array_new (FALSE, FALSE, sizeof (Entry));
+
+  push (pending, tree, metric, FP_ROOT_NODE, FP_NONE);
+  while (pending->len > 0)
+    {
+      const guint first = pending->len - 1;
+      const Entry entry = g_array_index (pending, Entry, first);
+
+      g_array_set_size (pending, first);
+      for (FpNodeId child = nodes[entry.node].first_child; child != FP_NONE;
+           child = nodes[child].next_sibling)
+        push (pending, tree, metric, child, entries->len);
+      qsort (&g_array_index (pending, Entry, first), pending->len - first, sizeof (Entry),
+             compare_lightest_first);
+      g_array_append_val (entries, entry);
+    }
+  return entries;
+}
+
+static FpValue
+get_self (const Listing *listing, const Entry *entry)
+{
+  return fp_metric_evaluate (listing->metric, fp_call_tree_get_self (listing->tree, entry->node));
+}
+
+static void
+print_text (FpOutput *output, gconstpointer data)
+{
+  const Listing *listing = data;
+  const FpValue whole = g_array_index (listing->entries, Entry, 0).total;
+  const gboolean with_calls = fp_call_tree_get_calls (listing->tree, FP_ROOT_NODE) >= 0;
+  const double least
+      = fp_metric_is_ratio (listing->metric) ? 0 : listing->min_share * fabs (whole.number);
+  guint32 hidden_depth = G_MAXUINT32;
+  gulong n_hidden = 0;
+
+  fp_print_cost_heading (output->text, with_calls, listing->metric->long_name);
+  for (guint i = 0; i < listing->entries->len && fp_output_drain (output); i++)
+    {
+      const Entry *entry = &g_array_index (listing->entries, Entry, i);
+      const guint32 depth = fp_call_tree_get_nodes (listing->tree)[entry->node].depth;
+
+      if (depth <= hidden_depth)
+        hidden_depth = fabs (entry->total.number) < least ? depth : G_MAXUINT32;
+      if (depth >= hidden_depth)
+        {
+          n_hidden++;
+          continue;
+        }
+
+      const gint64 calls = fp_call_tree_get_calls (listing->tree, entry->node);
+      fp_print_cost_cells (output->text, listing->metric, entry->total, get_self (listing, entry),
+                           whole, with_calls ? MAX (calls, 0) : -1);
+      g_string_append_printf (output->text, "%*s", 2 * (int)MIN (depth, MAX_INDENT), "");
+      if (depth > MAX_INDENT)
+        g_string_append_printf (output->text, "[%u] ", depth);
+      g_string_append_printf (output->text, "%s\n", entry->name);
+    }
+  if (n_hidden > 0)
+    g_string_append_printf (
+        output->text,
+        ngettext ("\n%'lu small frame is left out; --min-percent 0 shows it.\n",
+                  "\n%'lu small frames are left out; --min-percent 0 shows them.\n", n_hidden),
+        n_hidden);
+}
+
+static void
+add_state_times (FpJsonWriter *json, const gint64 *times)
+{
+  fp_json_begin_object (json, "states");
+  for (int state = 0; state < FP_N_STATES; state++)
+    if (times[state] > 0)
+      fp_json_add_int (json, fp_state_get_key (state), times[state]);
+  fp_json_end_object (json);
+}
+
+static void
+add_node (FpJsonWriter *json, const Listing *listing, const Entry *entry)
+{
+  static const char *const kinds[] = { [FP_NODE_ROOT] = "root",
+                                       [FP_NODE_PROCESS] = "process",
+                                       [FP_NODE_THREAD] = "thread",
+                                       [FP_NODE_FUNCTION] = "function",
+                                       [FP_NODE_STATE] = "state" };
+  const FpCallTree *tree = listing->tree;
+  const FpFunction *function = fp_call_tree_get_function (tree, entry->node);
+  const gint64 *state_times = fp_call_tree_get_state_times (tree, entry->node);
+
+  fp_json_begin_object (json, NULL);
+  fp_json_add_string (json, "name", entry->node == FP_ROOT_NODE ? "all" : entry->name);
+  fp_json_add_string (json, "kind", kinds[fp_call_tree_get_nodes (tree)[entry->node].kind]);
+  fp_json_add_int_or_null (json, "parent", entry->parent_position,
+                           entry->parent_position != FP_NONE);
+  fp_json_add_costs (json, entry->total, get_self (listing, entry),
+                     fp_call_tree_get_calls (tree, entry->node));
+  if (function != NULL)
+    {
+      const FpStatistic *statistics[FP_N_CALL_TIMES];
+
+      for (int time = 0; time < FP_N_CALL_TIMES; time++)
+        statistics[time] = fp_call_tree_get_statistic (tree, entry->node, time);
+      fp_json_add_place (json, function);
+      fp_json_add_statistics (json, fp_call_tree_get_recording (tree), statistics);
+    }
+  if (state_times != NULL)
+    add_state_times (json, state_times);
+  fp_json_end_object (json);
+}
+
+/* A flat list, since JSON parsers refuse the nesting of deep stacks. */
+static void
+print_json (FpOutput *output, FpJsonWriter *json, gconstpointer data)
+{
+  const Listing *listing = data;
+
+  fp_json_add_string (json, "metric", listing->metric->name);
+  fp_json_begin_array (json, "nodes");
+  for (guint i = 0; i < listing->entries->len && fp_output_drain (output); i++)
+    add_node (json, listing, &g_array_index (listing->entries, Entry, i));
+  fp_json_end_array (json);
+}
+
+gboolean
+fp_report_tree (const FpInvocation *call, const FpCallTree *tree, double min_share, GError **error)
+{
+  g_autoptr (GArray) entries = list_nodes (tree, call->metric);
+
+  return fp_invocation_report (call, &(FpReport){ print_text, print_json },
+                               &(Listing){ tree, call->metric, entries, min_share }, error);
+}
