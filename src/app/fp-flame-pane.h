@@ -1,0 +1,23 @@
+/* A flame graph with its options, filters and details, for any page that has a query or a tree. It works only when its page calls it or the user changes an option, so a hidden one is idle. */
+#pragma once
+
+#include "app/fp-view-state.h"
+#include "widgets/fp-flame-view.h"
+
+#define FP_TYPE_FLAME_PANE (fp_flame_pane_get_type ())
+G_DECLARE_FINAL_TYPE (FpFlamePane, fp_flame_pane, FP, FLAME_PANE, GtkBox)
+
+FpFlamePane *fp_flame_pane_new (FpViewState *state);
+
+/* Shows a copy of the query on the open recording, grouped as the user has chosen. */
+void fp_flame_pane_set_query (FpFlamePane *self, const FpTreeQuery *query);
+
+/* Shows a finished tree, and so offers no grouping. */
+void fp_flame_pane_set_tree (FpFlamePane *self, FpCallTree *tree);
+
+/* Pass on the calls of these names that the page gets. */
+void fp_flame_pane_update (FpFlamePane *self, FpViewChange changes);
+void fp_flame_pane_clear (FpFlamePane *self);
+
+/* For its selection and its context menu. */
+FpFlameView *fp_flame_pane_get_view (FpFlamePane *self);

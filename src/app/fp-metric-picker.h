@@ -1,0 +1,11 @@
+/* A drop-down for the view state's metric. */
+#pragma once
+
+#include "app/fp-view-state.h"
+
+#include <adwaita.h>
+
+#define FP_TYPE_METRIC_PICKER (fp_metric_picker_get_type ())
+G_DECLARE_FINAL_TYPE (FpMetricPicker, fp_metric_picker, FP, METRIC_PICKER, AdwBin)
+
+void fp_metric_picker_attach (FpMetricPicker *self, FpViewState *state);

@@ -1,0 +1,16 @@
+/* Small conveniences for the application's widgets. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+#define FP_RESOURCE(path) ("/org/flamepath/Flamepath/" path)
+
+/* Gives a control with no text of its own a tooltip and the same accessible name. */
+void fp_widget_set_hint (GtkWidget *widget, const char *hint);
+
+/* Sets the text of a label, and frees `text`. */
+void fp_label_take_text (GtkLabel *label, char *text);
+
+/* Both appear in the window that holds `widget`, as plain text. */
+void fp_show_toast (GtkWidget *widget, const char *message);
+void fp_show_error (GtkWidget *widget, const char *message);

@@ -1,0 +1,64 @@
+/* What a window is looking at. Every page observes it, and any of them may change it.
+ *
+ * Signals:
+ *   changed (FpViewChange changes)
+ *   search-step (int direction)  go to the next (1) or previous (-1) match, if you are visible
+ */
+#pragma once
+
+#include "app/fp-job.h"
+#include "calltree/fp-aggregate.h"
+#include "eventtypes/fp-metric.h"
+
+typedef enum {
+  FP_CHANGE_RECORDING = 1 << 0, /* always comes with all the others */
+  FP_CHANGE_RANGE = 1 << 1,
+  FP_CHANGE_THREADS = 1 << 2,
+  FP_CHANGE_METRIC_LIST = 1 << 3,
+  FP_CHANGE_METRIC = 1 << 4,
+  FP_CHANGE_FUNCTION = 1 << 5,
+  FP_CHANGE_SEARCH = 1 << 6,
+  FP_CHANGE_ALL = (1 << 7) - 1,
+} FpViewChange;
+
+#define FP_TYPE_VIEW_STATE (fp_view_state_get_type ())
+G_DECLARE_FINAL_TYPE (FpViewState, fp_view_state, FP, VIEW_STATE, GObject)
+
+FpViewState *fp_view_state_new (void);
+
+/* NULL while nothing is open. A recording over the same captures keeps the threads and the metric, and the range too if its times are the same. */
+FpRecording *fp_view_state_get_recording (FpViewState *self);
+void fp_view_state_set_recording (FpViewState *self, FpRecording *recording);
+
+/* FP_RANGE_ALL unless a part is selected. A range is clipped to the recording, and an empty one selects everything. */
+FpRange fp_view_state_get_range (FpViewState *self);
+gboolean fp_view_state_has_range (FpViewState *self);
+void fp_view_state_set_range (FpViewState *self, FpRange range);
+
+/* The chosen FpThreadIds, ascending. The array never changes, so a job may keep a reference. */
+GArray *fp_view_state_get_threads (FpViewState *self);
+void fp_view_state_set_threads (FpViewState *self, GArray *threads);
+
+/* The range and the threads as a query, which is valid until the threads change. */
+FpTreeQuery fp_view_state_get_query (FpViewState *self);
+
+/* The FpMetrics on offer: at first, one for each real type. Setting them keeps the current one by name. */
+GPtrArray *fp_view_state_get_metrics (FpViewState *self);
+void fp_view_state_set_metrics (FpViewState *self, GPtrArray *metrics);
+
+/* NULL if the recording measured nothing. */
+FpMetric *fp_view_state_get_metric (FpViewState *self);
+void fp_view_state_set_metric (FpViewState *self, FpMetric *metric);
+
+/* The selected function, or FP_NONE. */
+FpFunctionId fp_view_state_get_function (FpViewState *self);
+void fp_view_state_set_function (FpViewState *self, FpFunctionId function);
+
+/* "" for no search. */
+const char *fp_view_state_get_search (FpViewState *self);
+gboolean fp_view_state_get_search_is_regex (FpViewState *self);
+void fp_view_state_set_search (FpViewState *self, const char *text, gboolean is_regex);
+void fp_view_state_step_search (FpViewState *self, int direction);
+
+/* A job that sets the "busy" property, and so turns the window's spinner, while it is slow. */
+FpJob *fp_view_state_create_job (FpViewState *self, const FpJobFuncs *funcs, gpointer owner);
