@@ -36,6 +36,7 @@ config.set_quoted('FP_LIBEXECDIR', get_option('prefix') / get_option('libexecdir
 config.set_quoted('FP_LOCALEDIR', get_option('prefix') / get_option('localedir'))
 configure_file(output: 'config.h', configuration: config)
 
+subdir('data')
 subdir('src')
 subdir('po')
 subdir('tests')

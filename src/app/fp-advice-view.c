@@ -6,11 +6,19 @@
 
 #include <glib/gi18n.h>
 
-struct _FpAdviceView { AdwBin parent_instance; AdwStatusPage *status; GtkWidget *command_card; GtkLabel *command; };
+struct _FpAdviceView
+{
+  AdwBin parent_instance;
+  AdwStatusPage *status;
+  GtkWidget *command_card;
+  GtkLabel *command;
+};
 
 G_DEFINE_FINAL_TYPE (FpAdviceView, fp_advice_view, ADW_TYPE_BIN)
 
-void fp_advice_view_set_advice (FpAdviceView *self, const FpAdvice *advice) {
+void
+fp_advice_view_set_advice (FpAdviceView *self, const FpAdvice *advice)
+{
   g_autofree char *description = g_markup_escape_text (_ (advice->description), -1);
 
   adw_status_page_set_title (self->status, _ (advice->title));
@@ -19,19 +27,28 @@ void fp_advice_view_set_advice (FpAdviceView *self, const FpAdvice *advice) {
   gtk_widget_set_visible (self->command_card, advice->command != NULL);
 }
 
-static void copy_command (GtkWidget *widget, const char *action, GVariant *parameter) {
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), gtk_label_get_text (FP_ADVICE_VIEW (widget)->command));
+static void
+copy_command (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget),
+                          gtk_label_get_text (FP_ADVICE_VIEW (widget)->command));
   fp_show_toast (widget, _ ("Copied to clipboard"));
 }
 
-static void fp_advice_view_class_init (FpAdviceViewClass *klass) {
+static void
+fp_advice_view_class_init (FpAdviceViewClass *klass)
+{
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   gtk_widget_class_set_template_from_resource (widget_class, FP_RESOURCE ("ui/fp-advice-view.ui"));
   gtk_widget_class_bind_template_child (widget_class, FpAdviceView, status);
-gtk_widget_class_bind_template_child (widget_class, FpAdviceView, command_card);
-gtk_widget_class_bind_template_child (widget_class, FpAdviceView, command);
+  gtk_widget_class_bind_template_child (widget_class, FpAdviceView, command_card);
+  gtk_widget_class_bind_template_child (widget_class, FpAdviceView, command);
   gtk_widget_class_install_action (widget_class, "advice.copy", NULL, copy_command);
 }
 
-static void fp_advice_view_init (FpAdviceView *self) { gtk_widget_init_template (GTK_WIDGET (self)); }
+static void
+fp_advice_view_init (FpAdviceView *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

@@ -6,63 +6,95 @@
 
 #include <glib/gi18n.h>
 
-typedef struct { GWeakRef widget; FpChooserKind kind; FpChosenFunc chosen; } Question;
+typedef struct
+{
+  GWeakRef widget;
+  FpChooserKind kind;
+  FpChosenFunc chosen;
+} Question;
 
-void fp_chooser_deliver (GtkWidget *widget, GFile *const *files, guint n_files, FpChosenFunc chosen) {
+void
+fp_chooser_deliver (GtkWidget *widget, GFile *const *files, guint n_files, FpChosenFunc chosen)
+{
   g_autofree const char **paths = g_new0 (const char *, n_files + 1);
 
-  for (guint i = 0; i < n_files; i++) {
-    paths[i] = g_file_peek_path (files[i]);
-    if (paths[i] == NULL) {
-      g_autofree char *uri = g_file_get_uri (files[i]);
-      g_autofree char *message = g_strdup_printf (_ ("“%s” is not on this computer. Copy it to a local folder first."), uri);
-      fp_show_error (widget, message);
-      return;
+  for (guint i = 0; i < n_files; i++)
+    {
+      paths[i] = g_file_peek_path (files[i]);
+      if (paths[i] == NULL)
+        {
+          g_autofree char *uri = g_file_get_uri (files[i]);
+          g_autofree char *message = g_strdup_printf (
+              _ ("“%s” is not on this computer. Copy it to a local folder first."), uri);
+          fp_show_error (widget, message);
+          return;
+        }
     }
-  }
-  if (n_files > 0) chosen (widget, paths);
+  if (n_files > 0)
+    chosen (widget, paths);
 }
 
 /* Frees the question. `model` is NULL if the user cancelled. */
-static void answer (Question *question, GListModel *model) {
+static void
+answer (Question *question, GListModel *model)
+{
   g_autoptr (GtkWidget) widget = g_weak_ref_get (&question->widget);
   g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
 
-  for (guint i = 0; model != NULL && i < g_list_model_get_n_items (model); i++) g_ptr_array_add (files, g_list_model_get_item (model, i));
-  if (widget != NULL) fp_chooser_deliver (widget, (GFile *const *)files->pdata, files->len, question->chosen);
+  for (guint i = 0; model != NULL && i < g_list_model_get_n_items (model); i++)
+    g_ptr_array_add (files, g_list_model_get_item (model, i));
+  if (widget != NULL)
+    fp_chooser_deliver (widget, (GFile *const *)files->pdata, files->len, question->chosen);
   g_weak_ref_clear (&question->widget);
   g_free (question);
 }
 
 #if GTK_CHECK_VERSION(4, 10, 0)
 
-static void on_answered (GObject *source, GAsyncResult *result, gpointer data) {
+static void
+on_answered (GObject *source, GAsyncResult *result, gpointer data)
+{
   Question *question = data;
   GtkFileDialog *dialog = GTK_FILE_DIALOG (source);
-  g_autoptr (GListModel) files = question->kind == FP_CHOOSE_FOLDERS ? gtk_file_dialog_select_multiple_folders_finish (dialog, result, NULL) : gtk_file_dialog_open_multiple_finish (dialog, result, NULL);
+  g_autoptr (GListModel) files
+      = question->kind == FP_CHOOSE_FOLDERS
+            ? gtk_file_dialog_select_multiple_folders_finish (dialog, result, NULL)
+            : gtk_file_dialog_open_multiple_finish (dialog, result, NULL);
 
   answer (question, files);
 }
 
-static void ask (GtkWindow *parent, const char *title, Question *question) {
+static void
+ask (GtkWindow *parent, const char *title, Question *question)
+{
   g_autoptr (GtkFileDialog) dialog = gtk_file_dialog_new ();
 
   gtk_file_dialog_set_title (dialog, title);
-  if (question->kind == FP_CHOOSE_FOLDERS) gtk_file_dialog_select_multiple_folders (dialog, parent, NULL, on_answered, question);
-  else gtk_file_dialog_open_multiple (dialog, parent, NULL, on_answered, question);
+  if (question->kind == FP_CHOOSE_FOLDERS)
+    gtk_file_dialog_select_multiple_folders (dialog, parent, NULL, on_answered, question);
+  else
+    gtk_file_dialog_open_multiple (dialog, parent, NULL, on_answered, question);
 }
 
 #else
 
-static void on_answered (GtkFileChooserNative *dialog, int response, Question *question) {
-  g_autoptr (GListModel) files = response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_files (GTK_FILE_CHOOSER (dialog)) : NULL;
+static void
+on_answered (GtkFileChooserNative *dialog, int response, Question *question)
+{
+  g_autoptr (GListModel) files = response == GTK_RESPONSE_ACCEPT
+                                     ? gtk_file_chooser_get_files (GTK_FILE_CHOOSER (dialog))
+                                     : NULL;
 
   answer (question, files);
   g_object_unref (dialog);
 }
 
-static void ask (GtkWindow *parent, const char *title, Question *question) {
-  const GtkFileChooserAction action = question->kind == FP_CHOOSE_FOLDERS ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER : GTK_FILE_CHOOSER_ACTION_OPEN;
+static void
+ask (GtkWindow *parent, const char *title, Question *question)
+{
+  const GtkFileChooserAction action = question->kind == FP_CHOOSE_FOLDERS
+                                          ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER
+                                          : GTK_FILE_CHOOSER_ACTION_OPEN;
   GtkFileChooserNative *dialog = gtk_file_chooser_native_new (title, parent, action, NULL, NULL);
 
   gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (dialog), TRUE);
@@ -73,7 +105,9 @@ static void ask (GtkWindow *parent, const char *title, Question *question) {
 
 #endif
 
-void fp_choose (GtkWidget *widget, FpChooserKind kind, const char *title, FpChosenFunc chosen) {
+void
+fp_choose (GtkWidget *widget, FpChooserKind kind, const char *title, FpChosenFunc chosen)
+{
   Question *question = g_new0 (Question, 1);
 
   g_weak_ref_init (&question->widget, widget);

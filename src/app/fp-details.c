@@ -9,98 +9,174 @@
 
 #define NO_VALUE "—"
 
-enum { COLUMN_HEADING, COLUMN_MIN, COLUMN_MEAN, COLUMN_MAX, COLUMN_DEVIATION, N_COLUMNS };
+enum
+{
+  COLUMN_HEADING,
+  COLUMN_MIN,
+  COLUMN_MEAN,
+  COLUMN_MAX,
+  COLUMN_DEVIATION,
+  N_COLUMNS
+};
 
-struct _FpDetails { GtkBox parent_instance; GtkLabel *name; GtkLabel *place; GtkLabel *total; GtkLabel *total_share; GtkLabel *self_value; GtkLabel *self_share; GtkLabel *calls; GtkGrid *statistics; GtkLabel *cells[FP_N_CALL_TIMES][N_COLUMNS]; };
+struct _FpDetails
+{
+  GtkBox parent_instance;
+  GtkLabel *name;
+  GtkLabel *place;
+  GtkLabel *total;
+  GtkLabel *total_share;
+  GtkLabel *self_value;
+  GtkLabel *self_share;
+  GtkLabel *calls;
+  GtkGrid *statistics;
+  GtkLabel *cells[FP_N_CALL_TIMES][N_COLUMNS];
+};
 
 G_DEFINE_FINAL_TYPE (FpDetails, fp_details, GTK_TYPE_BOX)
 
 /* "libc.so.6 · malloc.c:3281", with whole paths unless `brief`. */
-static char *describe_place (const FpFunction *function, gboolean brief) {
-  g_autofree char *binary = brief ? g_path_get_basename (function->binary) : g_strdup (function->binary);
+static char *
+describe_place (const FpFunction *function, gboolean brief)
+{
+  g_autofree char *binary
+      = brief ? g_path_get_basename (function->binary) : g_strdup (function->binary);
   g_autofree char *file = brief ? g_path_get_basename (function->file) : g_strdup (function->file);
   g_autoptr (GString) text = g_string_new (*function->binary != '\0' ? binary : "");
 
-  if (*function->file != '\0') {
-    g_string_append_printf (text, "%s%s", text->len > 0 ? " · " : "", file);
-    if (function->line > 0) g_string_append_printf (text, ":%u", function->line);
-  }
+  if (*function->file != '\0')
+    {
+      g_string_append_printf (text, "%s%s", text->len > 0 ? " · " : "", file);
+      if (function->line > 0)
+        g_string_append_printf (text, ":%u", function->line);
+    }
   return fp_text_sanitize (text->str, -1);
 }
 
-static void show_cost (const FpSubject *subject, const gint64 *costs, GtkLabel *value_label, GtkLabel *share_label) {
+static void
+show_cost (const FpSubject *subject,
+           const gint64 *costs,
+           GtkLabel *value_label,
+           GtkLabel *share_label)
+{
   const FpValue value = fp_metric_evaluate (subject->metric, costs);
   const double share = value.number / fp_metric_evaluate (subject->metric, subject->whole).number;
 
   fp_label_take_text (value_label, fp_metric_format (subject->metric, value));
-  fp_label_take_text (share_label, isfinite (share) && !fp_metric_is_ratio (subject->metric) ? fp_format_share (share) : g_strdup (""));
+  fp_label_take_text (share_label, isfinite (share) && !fp_metric_is_ratio (subject->metric)
+                                       ? fp_format_share (share)
+                                       : g_strdup (""));
 }
 
-static void show_statistic (GtkLabel *const *row, const FpStatistic *statistic) {
+static void
+show_statistic (GtkLabel *const *row, const FpStatistic *statistic)
+{
   const double values[N_COLUMNS] = {
     [COLUMN_MIN] = statistic != NULL ? (double)statistic->min : NAN,
     [COLUMN_MEAN] = statistic != NULL ? fp_statistic_get_mean (statistic) : NAN,
     [COLUMN_MAX] = statistic != NULL ? (double)statistic->max : NAN,
-    [COLUMN_DEVIATION] = statistic != NULL ? fp_statistic_get_deviation (statistic) : NAN, };
+    [COLUMN_DEVIATION] = statistic != NULL ? fp_statistic_get_deviation (statistic) : NAN,
+  };
 
-  for (guint column = COLUMN_MIN; column < N_COLUMNS; column++) fp_label_take_text (row[column], isnan (values[column]) ? g_strdup (NO_VALUE) : fp_format_duration (values[column]));
+  for (guint column = COLUMN_MIN; column < N_COLUMNS; column++)
+    fp_label_take_text (row[column], isnan (values[column]) ? g_strdup (NO_VALUE)
+                                                            : fp_format_duration (values[column]));
 }
 
-void fp_details_show (FpDetails *self, const FpSubject *subject) {
+void
+fp_details_show (FpDetails *self, const FpSubject *subject)
+{
   const FpFunction *function = subject->function;
   g_autofree char *name = fp_text_sanitize (subject->name, -1);
   g_autofree char *whole_place = function != NULL ? describe_place (function, FALSE) : NULL;
 
   gtk_label_set_text (self->name, name);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->name), name);
-  fp_label_take_text (self->place, function != NULL ? describe_place (function, TRUE) : g_strdup (""));
+  fp_label_take_text (self->place,
+                      function != NULL ? describe_place (function, TRUE) : g_strdup (""));
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->place), whole_place);
   show_cost (subject, subject->total, self->total, self->total_share);
   show_cost (subject, subject->self, self->self_value, self->self_share);
-  fp_label_take_text (self->calls, function != NULL && subject->calls >= 0 ? fp_format_count (subject->calls) : g_strdup (NO_VALUE));
+  fp_label_take_text (self->calls, function != NULL && subject->calls >= 0
+                                       ? fp_format_count (subject->calls)
+                                       : g_strdup (NO_VALUE));
 
   gtk_widget_set_visible (GTK_WIDGET (self->statistics), subject->recording->has_calls);
-  for (guint time = 0; time < FP_N_CALL_TIMES; time++) show_statistic (self->cells[time], subject->statistics[time]);
-  for (guint column = 0; column < N_COLUMNS; column++) gtk_widget_set_visible (GTK_WIDGET (self->cells[FP_CALL_CPU][column]), subject->recording->has_states);
+  for (guint time = 0; time < FP_N_CALL_TIMES; time++)
+    show_statistic (self->cells[time], subject->statistics[time]);
+  for (guint column = 0; column < N_COLUMNS; column++)
+    gtk_widget_set_visible (GTK_WIDGET (self->cells[FP_CALL_CPU][column]),
+                            subject->recording->has_states);
 }
 
-void fp_details_show_node (FpDetails *self, const FpCallTree *tree, FpNodeId node, const FpMetric *metric) {
-  FpSubject subject = { .recording = fp_call_tree_get_recording (tree), .metric = metric, .name = fp_call_tree_get_name (tree, node), .function = fp_call_tree_get_function (tree, node), .total = fp_call_tree_get_total (tree, node), .self = fp_call_tree_get_self (tree, node), .whole = fp_call_tree_get_total (tree, FP_ROOT_NODE), .calls = fp_call_tree_get_calls (tree, node), };
+void
+fp_details_show_node (FpDetails *self,
+                      const FpCallTree *tree,
+                      FpNodeId node,
+                      const FpMetric *metric)
+{
+  FpSubject subject = {
+    .recording = fp_call_tree_get_recording (tree),
+    .metric = metric,
+    .name = fp_call_tree_get_name (tree, node),
+    .function = fp_call_tree_get_function (tree, node),
+    .total = fp_call_tree_get_total (tree, node),
+    .self = fp_call_tree_get_self (tree, node),
+    .whole = fp_call_tree_get_total (tree, FP_ROOT_NODE),
+    .calls = fp_call_tree_get_calls (tree, node),
+  };
 
-  for (guint time = 0; time < FP_N_CALL_TIMES; time++) subject.statistics[time] = fp_call_tree_get_statistic (tree, node, time);
+  for (guint time = 0; time < FP_N_CALL_TIMES; time++)
+    subject.statistics[time] = fp_call_tree_get_statistic (tree, node, time);
   fp_details_show (self, &subject);
-  if (node == FP_ROOT_NODE) gtk_label_set_text (self->place, _ ("Select a frame to see its calls"));
+  if (node == FP_ROOT_NODE)
+    gtk_label_set_text (self->place, _ ("Select a frame to see its calls"));
 }
 
-static GtkLabel *add_cell (FpDetails *self, guint column, guint row, const char *heading) {
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", heading != NULL ? heading : NO_VALUE, "xalign", column == COLUMN_HEADING ? 0.0 : 1.0, "width-chars", column == COLUMN_HEADING ? -1 : 7, NULL);
+static GtkLabel *
+add_cell (FpDetails *self, guint column, guint row, const char *heading)
+{
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", heading != NULL ? heading : NO_VALUE,
+                                   "xalign", column == COLUMN_HEADING ? 0.0 : 1.0, "width-chars",
+                                   column == COLUMN_HEADING ? -1 : 7, NULL);
 
-  gtk_widget_set_css_classes (label, (const char *[]){ heading != NULL ? "dim-label" : "numeric", NULL });
+  gtk_widget_set_css_classes (label,
+                              (const char *[]){ heading != NULL ? "dim-label" : "numeric", NULL });
   gtk_grid_attach (self->statistics, label, column, row, 1, 1);
   return GTK_LABEL (label);
 }
 
-static void fp_details_class_init (FpDetailsClass *klass) {
+static void
+fp_details_class_init (FpDetailsClass *klass)
+{
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   gtk_widget_class_set_template_from_resource (widget_class, FP_RESOURCE ("ui/fp-details.ui"));
   gtk_widget_class_bind_template_child (widget_class, FpDetails, name);
-gtk_widget_class_bind_template_child (widget_class, FpDetails, place);
-gtk_widget_class_bind_template_child (widget_class, FpDetails, total);
-gtk_widget_class_bind_template_child (widget_class, FpDetails, total_share);
-gtk_widget_class_bind_template_child (widget_class, FpDetails, self_value);
-gtk_widget_class_bind_template_child (widget_class, FpDetails, self_share);
-gtk_widget_class_bind_template_child (widget_class, FpDetails, calls);
-gtk_widget_class_bind_template_child (widget_class, FpDetails, statistics);
+  gtk_widget_class_bind_template_child (widget_class, FpDetails, place);
+  gtk_widget_class_bind_template_child (widget_class, FpDetails, total);
+  gtk_widget_class_bind_template_child (widget_class, FpDetails, total_share);
+  gtk_widget_class_bind_template_child (widget_class, FpDetails, self_value);
+  gtk_widget_class_bind_template_child (widget_class, FpDetails, self_share);
+  gtk_widget_class_bind_template_child (widget_class, FpDetails, calls);
+  gtk_widget_class_bind_template_child (widget_class, FpDetails, statistics);
 }
 
-static void fp_details_init (FpDetails *self) {
-  const char *const columns[N_COLUMNS] = { _ ("Per call"), _ ("Min"), _ ("Mean"), _ ("Max"), _ ("Deviation") };
-  const char *const times[FP_N_CALL_TIMES] = { [FP_CALL_DURATION] = _ ("Duration"), [FP_CALL_SELF] = _ ("Self"), [FP_CALL_CPU] = _ ("CPU") };
+static void
+fp_details_init (FpDetails *self)
+{
+  const char *const columns[N_COLUMNS]
+      = { _ ("Per call"), _ ("Min"), _ ("Mean"), _ ("Max"), _ ("Deviation") };
+  const char *const times[FP_N_CALL_TIMES] = {
+    [FP_CALL_DURATION] = _ ("Duration"), [FP_CALL_SELF] = _ ("Self"), [FP_CALL_CPU] = _ ("CPU")
+  };
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  for (guint column = 0; column < N_COLUMNS; column++) {
-    add_cell (self, column, 0, columns[column]);
-    for (guint time = 0; time < FP_N_CALL_TIMES; time++) self->cells[time][column] = add_cell (self, column, time + 1, column == COLUMN_HEADING ? times[time] : NULL);
-  }
+  for (guint column = 0; column < N_COLUMNS; column++)
+    {
+      add_cell (self, column, 0, columns[column]);
+      for (guint time = 0; time < FP_N_CALL_TIMES; time++)
+        self->cells[time][column]
+            = add_cell (self, column, time + 1, column == COLUMN_HEADING ? times[time] : NULL);
+    }
 }

@@ -1,4 +1,5 @@
-/* The focus and the hidden functions and binaries of a flame graph, as chips that a click removes. It emits "changed", and shows only while it has some. */
+/* The focus and the hidden functions and binaries of a flame graph, as chips that a click removes.
+ * It emits "changed", and shows only while it has some. */
 #pragma once
 
 #include "app/fp-flame-recipe.h"

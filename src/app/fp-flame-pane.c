@@ -9,23 +9,50 @@
 
 #include <glib/gi18n.h>
 
-struct _FpFlamePane { GtkBox parent_instance; FpViewState *state; FpJob *job; FpFlameRecipe *recipe; GSimpleActionGroup *options;
+struct _FpFlamePane
+{
+  GtkBox parent_instance;
+  FpViewState *state;
+  FpJob *job;
+  FpFlameRecipe *recipe;
+  GSimpleActionGroup *options;
 
-  FpMetricPicker *metric_picker; GtkDropDown *grouping; FpFilterChips *chips; GtkStack *stack; FpFlameView *view; AdwStatusPage *empty; FpDetails *details; };
+  FpMetricPicker *metric_picker;
+  GtkDropDown *grouping;
+  FpFilterChips *chips;
+  GtkStack *stack;
+  FpFlameView *view;
+  AdwStatusPage *empty;
+  FpDetails *details;
+};
 
 G_DEFINE_FINAL_TYPE (FpFlamePane, fp_flame_pane, GTK_TYPE_BOX)
 
 /* The "pane." actions. A choice's state is a value of the enum that it sets. */
-static const struct { const char *name; const char *initial; FpFlameStage stage; } options[] = {
-  { "invert", "false", FP_STAGE_RESHAPE }, { "collapse-recursion", "false", FP_STAGE_RESHAPE }, { "child-order", "0", FP_STAGE_LAYOUT }, { "thread-order", "0", FP_STAGE_LAYOUT }, { "color-mode", "0", FP_STAGE_DRAW }, { "root-on-top", "true", FP_STAGE_DRAW }, };
+static const struct
+{
+  const char *name;
+  const char *initial;
+  FpFlameStage stage;
+} options[] = {
+  { "invert", "false", FP_STAGE_RESHAPE }, { "collapse-recursion", "false", FP_STAGE_RESHAPE },
+  { "child-order", "0", FP_STAGE_LAYOUT }, { "thread-order", "0", FP_STAGE_LAYOUT },
+  { "color-mode", "0", FP_STAGE_DRAW },    { "root-on-top", "true", FP_STAGE_DRAW },
+};
 
-static int get_option (FpFlamePane *self, const char *name) {
-  g_autoptr (GVariant) state = g_action_group_get_action_state (G_ACTION_GROUP (self->options), name);
+static int
+get_option (FpFlamePane *self, const char *name)
+{
+  g_autoptr (GVariant) state
+      = g_action_group_get_action_state (G_ACTION_GROUP (self->options), name);
 
-  return g_variant_is_of_type (state, G_VARIANT_TYPE_BOOLEAN) ? g_variant_get_boolean (state) : g_variant_get_int32 (state);
+  return g_variant_is_of_type (state, G_VARIANT_TYPE_BOOLEAN) ? g_variant_get_boolean (state)
+                                                              : g_variant_get_int32 (state);
 }
 
-static void read_choices (FpFlamePane *self, FpFlameRecipe *recipe) {
+static void
+read_choices (FpFlamePane *self, FpFlameRecipe *recipe)
+{
   static const FpGrouping groupings[] = { FP_GROUP_THREAD, FP_GROUP_PROCESS, FP_GROUP_NONE };
 
   g_clear_pointer (&recipe->filters, g_array_unref);
@@ -39,28 +66,38 @@ static void read_choices (FpFlamePane *self, FpFlameRecipe *recipe) {
   recipe->options.thread_order = get_option (self, "thread-order");
 }
 
-static void remake (FpFlamePane *self, FpFlameStage stage) {
+static void
+remake (FpFlamePane *self, FpFlameStage stage)
+{
   FpFlameRecipe *recipe = self->recipe;
 
-  g_object_set (self->view, "color-mode", get_option (self, "color-mode"), "root-on-top", get_option (self, "root-on-top"), NULL);
-  if (stage == FP_STAGE_DRAW || (recipe->recording == NULL && recipe->aggregated == NULL) || fp_view_state_get_metric (self->state) == NULL) return;
+  g_object_set (self->view, "color-mode", get_option (self, "color-mode"), "root-on-top",
+                get_option (self, "root-on-top"), NULL);
+  if (stage == FP_STAGE_DRAW || (recipe->recording == NULL && recipe->aggregated == NULL)
+      || fp_view_state_get_metric (self->state) == NULL)
+    return;
   read_choices (self, recipe);
   fp_flame_recipe_outdate (recipe, stage);
   fp_job_start (self->job, fp_flame_recipe_copy (recipe));
 }
 
-static void show_layout (FpFlamePane *self, FpFlameLayout *layout) {
+static void
+show_layout (FpFlamePane *self, FpFlameLayout *layout)
+{
   FpFlameLayout *old = fp_flame_view_get_layout (self->view);
 
   /* The view's reference is often the last. */
-  if (old != NULL) fp_flame_layout_ref (old);
+  if (old != NULL)
+    fp_flame_layout_ref (old);
   fp_flame_view_set_layout (self->view, layout);
   FP_CLEAR_LATER (&old, fp_flame_layout_unref);
   gtk_stack_set_visible_child_name (self->stack, "graph");
   gtk_widget_set_visible (GTK_WIDGET (self->details), layout != NULL);
 }
 
-static void show_empty (FpFlamePane *self, const char *title, const char *reason) {
+static void
+show_empty (FpFlamePane *self, const char *title, const char *reason)
+{
   g_autofree char *markup = g_markup_escape_text (reason, -1);
 
   show_layout (self, NULL);
@@ -69,101 +106,178 @@ static void show_empty (FpFlamePane *self, const char *title, const char *reason
   gtk_stack_set_visible_child_name (self->stack, "empty");
 }
 
-static gpointer complete (gpointer recipe, GCancellable *cancellable, GError **error) { return fp_flame_recipe_complete (recipe, cancellable, error); }
-
-static void on_completed (gpointer owner, gpointer result, const GError *error) {
-  FpFlamePane *self = owner;
-
-  if (error != NULL) { show_empty (self, _ ("Cannot Draw This Flame Graph"), error->message); return; }
-  fp_flame_recipe_free (self->recipe);
-  self->recipe = result;
-  if (fp_flame_layout_get_total (self->recipe->layout) > 0) show_layout (self, self->recipe->layout);
-  else if (fp_view_state_get_threads (self->state)->len == 0) show_empty (self, _ ("No Threads Selected"), _ ("Tick a thread in the sidebar."));
-  else show_empty (self, _ ("Nothing to Show"), _ ("Try other threads, a wider range, another event type or fewer filters."));
+static gpointer
+complete (gpointer recipe, GCancellable *cancellable, GError **error)
+{
+  return fp_flame_recipe_complete (recipe, cancellable, error);
 }
 
-static void on_selection_changed (FpFlamePane *self) {
+static void
+on_completed (gpointer owner, gpointer result, const GError *error)
+{
+  FpFlamePane *self = owner;
+
+  if (error != NULL)
+    {
+      show_empty (self, _ ("Cannot Draw This Flame Graph"), error->message);
+      return;
+    }
+  fp_flame_recipe_free (self->recipe);
+  self->recipe = result;
+  if (fp_flame_layout_get_total (self->recipe->layout) > 0)
+    show_layout (self, self->recipe->layout);
+  else if (fp_view_state_get_threads (self->state)->len == 0)
+    show_empty (self, _ ("No Threads Selected"), _ ("Tick a thread in the sidebar."));
+  else
+    show_empty (self, _ ("Nothing to Show"),
+                _ ("Try other threads, a wider range, another event type or fewer filters."));
+}
+
+static void
+on_selection_changed (FpFlamePane *self)
+{
   const FpFlameLayout *layout = fp_flame_view_get_layout (self->view);
   const FpNodeId node = fp_flame_view_get_selected_node (self->view);
   const FpCallTree *tree;
 
-  if (layout == NULL) return;
+  if (layout == NULL)
+    return;
   tree = fp_flame_layout_get_tree (layout);
-  fp_details_show_node (self->details, tree, node != FP_NONE ? node : FP_ROOT_NODE, fp_flame_layout_get_metric (layout));
-  if (node != FP_NONE && fp_call_tree_get_function (tree, node) != NULL) fp_view_state_set_function (self->state, fp_call_tree_get_nodes (tree)[node].id);
+  fp_details_show_node (self->details, tree, node != FP_NONE ? node : FP_ROOT_NODE,
+                        fp_flame_layout_get_metric (layout));
+  if (node != FP_NONE && fp_call_tree_get_function (tree, node) != NULL)
+    fp_view_state_set_function (self->state, fp_call_tree_get_nodes (tree)[node].id);
 }
 
-static void add_function_filter (FpFlamePane *self, FpFilterKind kind, FpFunctionId function) {
-  const FpRecording *recording = fp_call_tree_get_recording (fp_flame_layout_get_tree (fp_flame_view_get_layout (self->view)));
+static void
+add_function_filter (FpFlamePane *self, FpFilterKind kind, FpFunctionId function)
+{
+  const FpRecording *recording = fp_call_tree_get_recording (
+      fp_flame_layout_get_tree (fp_flame_view_get_layout (self->view)));
 
-  fp_filter_chips_add (self->chips, &(FpFilter){ kind, function }, fp_functions_get (recording->functions, function)->name);
+  fp_filter_chips_add (self->chips, &(FpFilter){ kind, function },
+                       fp_functions_get (recording->functions, function)->name);
 }
 
-static void on_focus_function (FpFlamePane *self, FpFunctionId function) { add_function_filter (self, FP_FILTER_FOCUS, function); }
+static void
+on_focus_function (FpFlamePane *self, FpFunctionId function)
+{
+  add_function_filter (self, FP_FILTER_FOCUS, function);
+}
 
-static void on_hide_function (FpFlamePane *self, FpFunctionId function) { add_function_filter (self, FP_FILTER_HIDE_FUNCTION, function); }
+static void
+on_hide_function (FpFlamePane *self, FpFunctionId function)
+{
+  add_function_filter (self, FP_FILTER_HIDE_FUNCTION, function);
+}
 
-static void on_hide_binary (FpFlamePane *self, const char *binary) {
+static void
+on_hide_binary (FpFlamePane *self, const char *binary)
+{
   g_autofree char *name = g_path_get_basename (binary);
 
-  fp_filter_chips_add (self->chips, &(FpFilter){ FP_FILTER_HIDE_BINARY, FP_NONE, g_intern_string (binary) }, name);
+  fp_filter_chips_add (
+      self->chips, &(FpFilter){ FP_FILTER_HIDE_BINARY, FP_NONE, g_intern_string (binary) }, name);
 }
 
-static void on_filters_changed (FpFlamePane *self) { remake (self, FP_STAGE_RESHAPE); }
-
-static void on_grouping_changed (FpFlamePane *self) { if (self->state != NULL) remake (self, FP_STAGE_AGGREGATE); }
-
-static void on_option_changed (FpFlamePane *self, const char *name) {
-  for (guint i = 0; i < G_N_ELEMENTS (options); i++) if (g_str_equal (name, options[i].name)) remake (self, options[i].stage);
+static void
+on_filters_changed (FpFlamePane *self)
+{
+  remake (self, FP_STAGE_RESHAPE);
 }
 
-static void on_search_step (FpFlamePane *self, int direction) {
-  if (gtk_widget_get_mapped (GTK_WIDGET (self->view))) gtk_widget_activate_action (GTK_WIDGET (self->view), direction > 0 ? "flame.next-match" : "flame.previous-match", NULL);
+static void
+on_grouping_changed (FpFlamePane *self)
+{
+  if (self->state != NULL)
+    remake (self, FP_STAGE_AGGREGATE);
 }
 
-FpFlamePane *fp_flame_pane_new (FpViewState *state) {
-  static const FpJobFuncs funcs = { complete, on_completed, (GDestroyNotify)fp_flame_recipe_free, (GDestroyNotify)fp_flame_recipe_free };
+static void
+on_option_changed (FpFlamePane *self, const char *name)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (options); i++)
+    if (g_str_equal (name, options[i].name))
+      remake (self, options[i].stage);
+}
+
+static void
+on_search_step (FpFlamePane *self, int direction)
+{
+  if (gtk_widget_get_mapped (GTK_WIDGET (self->view)))
+    gtk_widget_activate_action (GTK_WIDGET (self->view),
+                                direction > 0 ? "flame.next-match" : "flame.previous-match", NULL);
+}
+
+FpFlamePane *
+fp_flame_pane_new (FpViewState *state)
+{
+  static const FpJobFuncs funcs = { complete, on_completed, (GDestroyNotify)fp_flame_recipe_free,
+                                    (GDestroyNotify)fp_flame_recipe_free };
   FpFlamePane *self = g_object_new (FP_TYPE_FLAME_PANE, NULL);
 
   self->state = g_object_ref (state);
   self->job = fp_view_state_create_job (state, &funcs, self);
   fp_metric_picker_attach (self->metric_picker, state);
-  g_signal_connect_object (state, "search-step", G_CALLBACK (on_search_step), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (state, "search-step", G_CALLBACK (on_search_step), self,
+                           G_CONNECT_SWAPPED);
   return self;
 }
 
-void fp_flame_pane_set_query (FpFlamePane *self, const FpTreeQuery *query) {
+void
+fp_flame_pane_set_query (FpFlamePane *self, const FpTreeQuery *query)
+{
   fp_flame_recipe_set_query (self->recipe, fp_view_state_get_recording (self->state), query);
   gtk_widget_set_visible (GTK_WIDGET (self->grouping), TRUE);
   remake (self, FP_STAGE_AGGREGATE);
 }
 
-void fp_flame_pane_set_tree (FpFlamePane *self, FpCallTree *tree) {
+void
+fp_flame_pane_set_tree (FpFlamePane *self, FpCallTree *tree)
+{
   fp_flame_recipe_set_tree (self->recipe, tree);
   gtk_widget_set_visible (GTK_WIDGET (self->grouping), FALSE);
   remake (self, FP_STAGE_RESHAPE);
 }
 
-void fp_flame_pane_update (FpFlamePane *self, FpViewChange changes) {
-  if (changes & FP_CHANGE_METRIC) remake (self, FP_STAGE_LAYOUT);
-  if (changes & FP_CHANGE_SEARCH) g_object_set (self->view, "search-text", fp_view_state_get_search (self->state), "search-regex", fp_view_state_get_search_is_regex (self->state), NULL);
+void
+fp_flame_pane_update (FpFlamePane *self, FpViewChange changes)
+{
+  if (changes & FP_CHANGE_METRIC)
+    remake (self, FP_STAGE_LAYOUT);
+  if (changes & FP_CHANGE_SEARCH)
+    g_object_set (self->view, "search-text", fp_view_state_get_search (self->state), "search-regex",
+                  fp_view_state_get_search_is_regex (self->state), NULL);
 }
 
-void fp_flame_pane_clear (FpFlamePane *self) {
+void
+fp_flame_pane_clear (FpFlamePane *self)
+{
   fp_job_cancel (self->job);
   fp_flame_recipe_set_tree (self->recipe, NULL);
   fp_filter_chips_clear (self->chips);
   show_layout (self, NULL);
 }
 
-FpFlameView *fp_flame_pane_get_view (FpFlamePane *self) { return self->view; }
+FpFlameView *
+fp_flame_pane_get_view (FpFlamePane *self)
+{
+  return self->view;
+}
 
-static gboolean fp_flame_pane_grab_focus (GtkWidget *widget) { return gtk_widget_grab_focus (gtk_stack_get_visible_child (FP_FLAME_PANE (widget)->stack)); }
+static gboolean
+fp_flame_pane_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (gtk_stack_get_visible_child (FP_FLAME_PANE (widget)->stack));
+}
 
-static void fp_flame_pane_dispose (GObject *object) {
+static void
+fp_flame_pane_dispose (GObject *object)
+{
   FpFlamePane *self = FP_FLAME_PANE (object);
 
-  if (self->job != NULL) fp_flame_pane_clear (self);
+  if (self->job != NULL)
+    fp_flame_pane_clear (self);
   fp_job_clear (&self->job);
   g_clear_pointer (&self->recipe, fp_flame_recipe_free);
   g_clear_object (&self->options);
@@ -171,36 +285,48 @@ static void fp_flame_pane_dispose (GObject *object) {
   G_OBJECT_CLASS (fp_flame_pane_parent_class)->dispose (object);
 }
 
-static void fp_flame_pane_class_init (FpFlamePaneClass *klass) {
+static void
+fp_flame_pane_class_init (FpFlamePaneClass *klass)
+{
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = fp_flame_pane_dispose;
   widget_class->grab_focus = fp_flame_pane_grab_focus;
-  g_type_ensure (FP_TYPE_DETAILS); g_type_ensure (FP_TYPE_FILTER_CHIPS); g_type_ensure (FP_TYPE_FLAME_VIEW); g_type_ensure (FP_TYPE_METRIC_PICKER);
+  g_type_ensure (FP_TYPE_DETAILS);
+  g_type_ensure (FP_TYPE_FILTER_CHIPS);
+  g_type_ensure (FP_TYPE_FLAME_VIEW);
+  g_type_ensure (FP_TYPE_METRIC_PICKER);
   gtk_widget_class_set_template_from_resource (widget_class, FP_RESOURCE ("ui/fp-flame-pane.ui"));
   gtk_widget_class_bind_template_child (widget_class, FpFlamePane, metric_picker);
-gtk_widget_class_bind_template_child (widget_class, FpFlamePane, grouping);
-gtk_widget_class_bind_template_child (widget_class, FpFlamePane, chips);
-gtk_widget_class_bind_template_child (widget_class, FpFlamePane, stack);
-gtk_widget_class_bind_template_child (widget_class, FpFlamePane, view);
-gtk_widget_class_bind_template_child (widget_class, FpFlamePane, empty);
-gtk_widget_class_bind_template_child (widget_class, FpFlamePane, details);
+  gtk_widget_class_bind_template_child (widget_class, FpFlamePane, grouping);
+  gtk_widget_class_bind_template_child (widget_class, FpFlamePane, chips);
+  gtk_widget_class_bind_template_child (widget_class, FpFlamePane, stack);
+  gtk_widget_class_bind_template_child (widget_class, FpFlamePane, view);
+  gtk_widget_class_bind_template_child (widget_class, FpFlamePane, empty);
+  gtk_widget_class_bind_template_child (widget_class, FpFlamePane, details);
   gtk_widget_class_bind_template_callback (widget_class, on_grouping_changed);
-gtk_widget_class_bind_template_callback (widget_class, on_filters_changed);
-gtk_widget_class_bind_template_callback (widget_class, on_selection_changed);
-gtk_widget_class_bind_template_callback (widget_class, on_focus_function);
-gtk_widget_class_bind_template_callback (widget_class, on_hide_function);
-gtk_widget_class_bind_template_callback (widget_class, on_hide_binary);
+  gtk_widget_class_bind_template_callback (widget_class, on_filters_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_selection_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_focus_function);
+  gtk_widget_class_bind_template_callback (widget_class, on_hide_function);
+  gtk_widget_class_bind_template_callback (widget_class, on_hide_binary);
 }
 
-static void fp_flame_pane_init (FpFlamePane *self) {
+static void
+fp_flame_pane_init (FpFlamePane *self)
+{
   self->recipe = g_new0 (FpFlameRecipe, 1);
   self->options = g_simple_action_group_new ();
-  for (guint i = 0; i < G_N_ELEMENTS (options); i++) {
-    const GActionEntry entry = { .name = options[i].name, .parameter_type = g_ascii_isdigit (*options[i].initial) ? "i" : NULL, .state = options[i].initial };
-    g_action_map_add_action_entries (G_ACTION_MAP (self->options), &entry, 1, NULL);
-  }
-  g_signal_connect_object (self->options, "action-state-changed", G_CALLBACK (on_option_changed), self, G_CONNECT_SWAPPED);
+  for (guint i = 0; i < G_N_ELEMENTS (options); i++)
+    {
+      const GActionEntry entry
+          = { .name = options[i].name,
+              .parameter_type = g_ascii_isdigit (*options[i].initial) ? "i" : NULL,
+              .state = options[i].initial };
+      g_action_map_add_action_entries (G_ACTION_MAP (self->options), &entry, 1, NULL);
+    }
+  g_signal_connect_object (self->options, "action-state-changed", G_CALLBACK (on_option_changed),
+                           self, G_CONNECT_SWAPPED);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "pane", G_ACTION_GROUP (self->options));
   gtk_widget_init_template (GTK_WIDGET (self));
 }

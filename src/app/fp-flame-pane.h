@@ -1,4 +1,5 @@
-/* A flame graph with its options, filters and details, for any page that has a query or a tree. It works only when its page calls it or the user changes an option, so a hidden one is idle. */
+/* A flame graph with its options, filters and details, for any page that has a query or a tree. It
+ * works only when its page calls it or the user changes an option, so a hidden one is idle. */
 #pragma once
 
 #include "app/fp-view-state.h"

@@ -5,7 +5,9 @@
 
 #define REF_IF_SET(ref, pointer) ((pointer) != NULL ? ref (pointer) : NULL)
 
-FpFlameRecipe *fp_flame_recipe_copy (const FpFlameRecipe *recipe) {
+FpFlameRecipe *
+fp_flame_recipe_copy (const FpFlameRecipe *recipe)
+{
   FpFlameRecipe *copy = g_memdup2 (recipe, sizeof *recipe);
 
   copy->recording = REF_IF_SET (fp_recording_ref, recipe->recording);
@@ -19,7 +21,9 @@ FpFlameRecipe *fp_flame_recipe_copy (const FpFlameRecipe *recipe) {
   return copy;
 }
 
-static void clear_source (FpFlameRecipe *recipe) {
+static void
+clear_source (FpFlameRecipe *recipe)
+{
   FP_CLEAR_LATER (&recipe->recording, fp_recording_unref);
   FP_CLEAR_LATER (&recipe->aggregated, fp_call_tree_unref);
   g_clear_pointer (&recipe->threads, g_bytes_unref);
@@ -27,7 +31,9 @@ static void clear_source (FpFlameRecipe *recipe) {
   fp_flame_recipe_outdate (recipe, FP_STAGE_RESHAPE);
 }
 
-void fp_flame_recipe_free (FpFlameRecipe *recipe) {
+void
+fp_flame_recipe_free (FpFlameRecipe *recipe)
+{
   clear_source (recipe);
   g_clear_pointer (&recipe->filters, g_array_unref);
   g_clear_pointer (&recipe->metric, fp_metric_unref);
@@ -35,14 +41,22 @@ void fp_flame_recipe_free (FpFlameRecipe *recipe) {
 }
 
 /* One spare byte keeps an empty array's address from being NULL, which means something else. */
-static GBytes *copy_array (gconstpointer array, gsize size) { return array != NULL ? g_bytes_new_take (memcpy (g_malloc (size + 1), array, size), size) : NULL; }
+static GBytes *
+copy_array (gconstpointer array, gsize size)
+{
+  return array != NULL ? g_bytes_new_take (memcpy (g_malloc (size + 1), array, size), size) : NULL;
+}
 
-static gconstpointer read_array (GBytes *bytes, gsize item_size, gsize *n_items) {
+static gconstpointer
+read_array (GBytes *bytes, gsize item_size, gsize *n_items)
+{
   *n_items = bytes != NULL ? g_bytes_get_size (bytes) / item_size : 0;
   return bytes != NULL ? g_bytes_get_data (bytes, NULL) : NULL;
 }
 
-void fp_flame_recipe_set_query (FpFlameRecipe *recipe, FpRecording *recording, const FpTreeQuery *query) {
+void
+fp_flame_recipe_set_query (FpFlameRecipe *recipe, FpRecording *recording, const FpTreeQuery *query)
+{
   clear_source (recipe);
   recipe->recording = fp_recording_ref (recording);
   recipe->range = query->range;
@@ -50,15 +64,27 @@ void fp_flame_recipe_set_query (FpFlameRecipe *recipe, FpRecording *recording, c
   recipe->spans = copy_array (query->spans, query->n_spans * sizeof *query->spans);
 }
 
-void fp_flame_recipe_set_tree (FpFlameRecipe *recipe, FpCallTree *tree) { clear_source (recipe); recipe->aggregated = REF_IF_SET (fp_call_tree_ref, tree); }
-
-void fp_flame_recipe_outdate (FpFlameRecipe *recipe, FpFlameStage stage) {
-  if (stage <= FP_STAGE_AGGREGATE && recipe->recording != NULL) FP_CLEAR_LATER (&recipe->aggregated, fp_call_tree_unref);
-  if (stage <= FP_STAGE_RESHAPE) FP_CLEAR_LATER (&recipe->reshaped, fp_call_tree_unref);
-  if (stage <= FP_STAGE_LAYOUT) FP_CLEAR_LATER (&recipe->layout, fp_flame_layout_unref);
+void
+fp_flame_recipe_set_tree (FpFlameRecipe *recipe, FpCallTree *tree)
+{
+  clear_source (recipe);
+  recipe->aggregated = REF_IF_SET (fp_call_tree_ref, tree);
 }
 
-static FpCallTree *aggregate (const FpFlameRecipe *recipe, GCancellable *cancellable, GError **error) {
+void
+fp_flame_recipe_outdate (FpFlameRecipe *recipe, FpFlameStage stage)
+{
+  if (stage <= FP_STAGE_AGGREGATE && recipe->recording != NULL)
+    FP_CLEAR_LATER (&recipe->aggregated, fp_call_tree_unref);
+  if (stage <= FP_STAGE_RESHAPE)
+    FP_CLEAR_LATER (&recipe->reshaped, fp_call_tree_unref);
+  if (stage <= FP_STAGE_LAYOUT)
+    FP_CLEAR_LATER (&recipe->layout, fp_flame_layout_unref);
+}
+
+static FpCallTree *
+aggregate (const FpFlameRecipe *recipe, GCancellable *cancellable, GError **error)
+{
   FpTreeQuery query = { .range = recipe->range, .grouping = recipe->grouping };
 
   query.threads = read_array (recipe->threads, sizeof *query.threads, &query.n_threads);
@@ -66,29 +92,46 @@ static FpCallTree *aggregate (const FpFlameRecipe *recipe, GCancellable *cancell
   return fp_aggregate (recipe->recording, &query, cancellable, error);
 }
 
-static FpCallTree *reshape (const FpFlameRecipe *recipe, GCancellable *cancellable, GError **error) {
+static FpCallTree *
+reshape (const FpFlameRecipe *recipe, GCancellable *cancellable, GError **error)
+{
   const guint n_filters = recipe->filters != NULL ? recipe->filters->len : 0;
   g_autofree FpFunctionId *functions = g_new0 (FpFunctionId, n_filters);
   g_autofree const char **binaries = g_new0 (const char *, n_filters + 1);
   guint n_binaries = 0;
-  FpReshape shape = { .hidden_functions = functions, .collapse_recursion = recipe->collapse_recursion, .invert = recipe->invert };
+  FpReshape shape = { .hidden_functions = functions,
+                      .collapse_recursion = recipe->collapse_recursion,
+                      .invert = recipe->invert };
 
-  for (guint i = 0; i < n_filters; i++) {
-    const FpFilter *filter = &g_array_index (recipe->filters, FpFilter, i);
+  for (guint i = 0; i < n_filters; i++)
+    {
+      const FpFilter *filter = &g_array_index (recipe->filters, FpFilter, i);
 
-    if (filter->kind == FP_FILTER_HIDE_FUNCTION) functions[shape.n_hidden_functions++] = filter->function;
-    else if (filter->kind == FP_FILTER_HIDE_BINARY) binaries[n_binaries++] = filter->binary;
-    else { shape.has_focus = TRUE; shape.focus = filter->function; }
-  }
+      if (filter->kind == FP_FILTER_HIDE_FUNCTION)
+        functions[shape.n_hidden_functions++] = filter->function;
+      else if (filter->kind == FP_FILTER_HIDE_BINARY)
+        binaries[n_binaries++] = filter->binary;
+      else
+        {
+          shape.has_focus = TRUE;
+          shape.focus = filter->function;
+        }
+    }
   shape.hidden_binaries = n_binaries > 0 ? binaries : NULL;
   return fp_call_tree_reshape (recipe->aggregated, &shape, cancellable, error);
 }
 
-FpFlameRecipe *fp_flame_recipe_complete (const FpFlameRecipe *recipe, GCancellable *cancellable, GError **error) {
+FpFlameRecipe *
+fp_flame_recipe_complete (const FpFlameRecipe *recipe, GCancellable *cancellable, GError **error)
+{
   g_autoptr (FpFlameRecipe) copy = fp_flame_recipe_copy (recipe);
 
-  if (copy->aggregated == NULL) copy->aggregated = aggregate (copy, cancellable, error);
-  if (copy->aggregated != NULL && copy->reshaped == NULL) copy->reshaped = reshape (copy, cancellable, error);
-  if (copy->reshaped != NULL && copy->layout == NULL) copy->layout = fp_flame_layout_new (copy->reshaped, copy->metric, &copy->options, cancellable, error);
+  if (copy->aggregated == NULL)
+    copy->aggregated = aggregate (copy, cancellable, error);
+  if (copy->aggregated != NULL && copy->reshaped == NULL)
+    copy->reshaped = reshape (copy, cancellable, error);
+  if (copy->reshaped != NULL && copy->layout == NULL)
+    copy->layout
+        = fp_flame_layout_new (copy->reshaped, copy->metric, &copy->options, cancellable, error);
   return copy->layout != NULL ? g_steal_pointer (&copy) : NULL;
 }

@@ -1,4 +1,5 @@
-/* A list model for rows that live in a plain array: it has only a length, and a row is known by its position. Items are made on demand, so a million rows cost nothing. */
+/* A list model for rows that live in a plain array: it has only a length, and a row is known by its
+ * position. Items are made on demand, so a million rows cost nothing. */
 #pragma once
 
 #include <gio/gio.h>

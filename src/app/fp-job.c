@@ -2,53 +2,84 @@
 
 #define SLOW_AFTER_MS 200
 
-struct _FpJob { GObject parent_instance; const FpJobFuncs *funcs; gpointer owner;
+struct _FpJob
+{
+  GObject parent_instance;
+  const FpJobFuncs *funcs;
+  gpointer owner;
   GCancellable *cancellable; /* of the current run, or NULL */
-  guint slow_timer; gboolean slow; };
+  guint slow_timer;
+  gboolean slow;
+};
 
-typedef struct { const FpJobFuncs *funcs; gpointer input; gpointer result; GError *error; } Run;
+typedef struct
+{
+  const FpJobFuncs *funcs;
+  gpointer input;
+  gpointer result;
+  GError *error;
+} Run;
 
-typedef struct { gpointer data; GDestroyNotify destroy; } Garbage;
+typedef struct
+{
+  gpointer data;
+  GDestroyNotify destroy;
+} Garbage;
 
 G_DEFINE_FINAL_TYPE (FpJob, fp_job, G_TYPE_OBJECT)
 
 static GParamSpec *slow_property;
 
-static void release (gpointer data, gpointer user_data) {
+static void
+release (gpointer data, gpointer user_data)
+{
   g_autofree Garbage *garbage = data;
 
   garbage->destroy (garbage->data);
 }
 
-void fp_release_later (gpointer data, GDestroyNotify destroy) {
+void
+fp_release_later (gpointer data, GDestroyNotify destroy)
+{
   static GThreadPool *pool;
   const Garbage garbage = { data, destroy };
 
-  if (data == NULL) return;
-  if (g_once_init_enter (&pool)) g_once_init_leave (&pool, g_thread_pool_new (release, NULL, 1, FALSE, NULL));
+  if (data == NULL)
+    return;
+  if (g_once_init_enter (&pool))
+    g_once_init_leave (&pool, g_thread_pool_new (release, NULL, 1, FALSE, NULL));
   g_thread_pool_push (pool, g_memdup2 (&garbage, sizeof garbage), NULL);
 }
 
-static void set_slow (FpJob *self, gboolean slow) {
-  if (self->slow == slow) return;
+static void
+set_slow (FpJob *self, gboolean slow)
+{
+  if (self->slow == slow)
+    return;
   self->slow = slow;
   g_object_notify_by_pspec (G_OBJECT (self), slow_property);
 }
 
-static void on_slow (gpointer data) {
+static void
+on_slow (gpointer data)
+{
   FpJob *self = data;
 
   self->slow_timer = 0;
   set_slow (self, TRUE);
 }
 
-static void become_idle (FpJob *self) {
+static void
+become_idle (FpJob *self)
+{
   g_clear_object (&self->cancellable);
   g_clear_handle_id (&self->slow_timer, g_source_remove);
   set_slow (self, FALSE);
 }
 
-static void run_free (gpointer data) {
+static void
+run_free (gpointer data)
+{
   Run *run = data;
 
   fp_release_later (run->result, run->funcs->free_result);
@@ -56,32 +87,41 @@ static void run_free (gpointer data) {
   g_free (run);
 }
 
-static void run_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable) {
+static void
+run_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
   Run *run = data;
 
-  if (!g_cancellable_is_cancelled (cancellable)) run->result = run->funcs->run (run->input, cancellable, &run->error);
+  if (!g_cancellable_is_cancelled (cancellable))
+    run->result = run->funcs->run (run->input, cancellable, &run->error);
   g_clear_pointer (&run->input, run->funcs->free_input);
   g_task_return_boolean (task, TRUE);
 }
 
-static void on_run_ended (GObject *source, GAsyncResult *result, gpointer user_data) {
+static void
+on_run_ended (GObject *source, GAsyncResult *result, gpointer user_data)
+{
   FpJob *self = FP_JOB (source);
   Run *run = g_task_get_task_data (G_TASK (result));
 
   /* A task that was cancelled fails here, even if its work had ended by then. */
-  if (!g_task_propagate_boolean (G_TASK (result), NULL)) return;
+  if (!g_task_propagate_boolean (G_TASK (result), NULL))
+    return;
   become_idle (self);
   self->funcs->done (self->owner, g_steal_pointer (&run->result), run->error);
 }
 
-void fp_job_start (FpJob *self, gpointer input) {
+void
+fp_job_start (FpJob *self, gpointer input)
+{
   g_autoptr (GTask) task = NULL;
   Run *run = g_new0 (Run, 1);
 
   g_cancellable_cancel (self->cancellable);
   g_clear_object (&self->cancellable);
   self->cancellable = g_cancellable_new ();
-  if (self->slow_timer == 0 && !self->slow) self->slow_timer = g_timeout_add_once (SLOW_AFTER_MS, on_slow, self);
+  if (self->slow_timer == 0 && !self->slow)
+    self->slow_timer = g_timeout_add_once (SLOW_AFTER_MS, on_slow, self);
 
   run->funcs = self->funcs;
   run->input = input;
@@ -90,13 +130,28 @@ void fp_job_start (FpJob *self, gpointer input) {
   g_task_run_in_thread (task, run_in_thread);
 }
 
-void fp_job_cancel (FpJob *self) { g_cancellable_cancel (self->cancellable); become_idle (self); }
+void
+fp_job_cancel (FpJob *self)
+{
+  g_cancellable_cancel (self->cancellable);
+  become_idle (self);
+}
 
-gboolean fp_job_is_running (FpJob *self) { return self->cancellable != NULL; }
+gboolean
+fp_job_is_running (FpJob *self)
+{
+  return self->cancellable != NULL;
+}
 
-gboolean fp_job_is_slow (FpJob *self) { return self->slow; }
+gboolean
+fp_job_is_slow (FpJob *self)
+{
+  return self->slow;
+}
 
-FpJob *fp_job_new (const FpJobFuncs *funcs, gpointer owner) {
+FpJob *
+fp_job_new (const FpJobFuncs *funcs, gpointer owner)
+{
   FpJob *self = g_object_new (FP_TYPE_JOB, NULL);
 
   self->funcs = funcs;
@@ -104,14 +159,29 @@ FpJob *fp_job_new (const FpJobFuncs *funcs, gpointer owner) {
   return self;
 }
 
-void fp_job_clear (FpJob **job) { if (*job != NULL) fp_job_cancel (*job); g_clear_object (job); }
+void
+fp_job_clear (FpJob **job)
+{
+  if (*job != NULL)
+    fp_job_cancel (*job);
+  g_clear_object (job);
+}
 
-static void fp_job_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec) { g_value_set_boolean (value, FP_JOB (object)->slow); }
+static void
+fp_job_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  g_value_set_boolean (value, FP_JOB (object)->slow);
+}
 
-static void fp_job_class_init (FpJobClass *klass) {
+static void
+fp_job_class_init (FpJobClass *klass)
+{
   G_OBJECT_CLASS (klass)->get_property = fp_job_get_property;
   slow_property = g_param_spec_boolean ("slow", NULL, NULL, FALSE, G_PARAM_READABLE);
   g_object_class_install_property (G_OBJECT_CLASS (klass), 1, slow_property);
 }
 
-static void fp_job_init (FpJob *self) {}
+static void
+fp_job_init (FpJob *self)
+{
+}

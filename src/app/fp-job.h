@@ -7,7 +7,8 @@ typedef struct
 {
   /* On a worker: it may touch only `input`. Returns NULL, with an error, on failure. */
   gpointer (*run) (gpointer input, GCancellable *cancellable, GError **error);
-  /* On the main thread, unless the run was cancelled. It takes `result`, which is NULL if `error` is set. */
+  /* On the main thread, unless the run was cancelled. It takes `result`, which is NULL if `error`
+   * is set. */
   void (*done) (gpointer owner, gpointer result, const GError *error);
   /* Both are called on a worker. */
   GDestroyNotify free_input;
@@ -17,7 +18,8 @@ typedef struct
 #define FP_TYPE_JOB (fp_job_get_type ())
 G_DECLARE_FINAL_TYPE (FpJob, fp_job, FP, JOB, GObject)
 
-/* `funcs` is static. The job holds no reference to `owner`, which calls fp_job_clear() when it is disposed. */
+/* `funcs` is static. The job holds no reference to `owner`, which calls fp_job_clear() when it is
+ * disposed. */
 FpJob *fp_job_new (const FpJobFuncs *funcs, gpointer owner);
 void fp_job_clear (FpJob **job);
 
@@ -32,4 +34,5 @@ gboolean fp_job_is_slow (FpJob *self);
 /* Calls `destroy` on a worker, since freeing a tree or a recording can take several frames. */
 void fp_release_later (gpointer data, GDestroyNotify destroy);
 
-#define FP_CLEAR_LATER(pointer, destroy) fp_release_later (g_steal_pointer (pointer), (GDestroyNotify)(destroy))
+#define FP_CLEAR_LATER(pointer, destroy)                                                           \
+  fp_release_later (g_steal_pointer (pointer), (GDestroyNotify)(destroy))

@@ -1,4 +1,5 @@
-/* Opens recordings into a view state, off the main thread. What is open stays until its successor is ready. */
+/* Opens recordings into a view state, off the main thread. What is open stays until its successor
+ * is ready. */
 #pragma once
 
 #include "app/fp-view-state.h"

@@ -6,19 +6,38 @@
 #include <glib/gi18n.h>
 
 /* In the order of the view switcher, and of the shortcuts Alt+1, Alt+2 and so on. */
-static const struct { const char *name; const char *title; const char *icon_name; GType (*get_type) (void); } pages[] = {
+static const struct
+{
+  const char *name;
+  const char *title;
+  const char *icon_name;
+  GType (*get_type) (void);
+} pages[] = {
   { "flame", N_ ("Flame Graph"), "fp-flame-symbolic", fp_flame_page_get_type },
 };
 
-void fp_pages_add_all (AdwViewStack *stack, FpViewState *state) {
+void
+fp_pages_add_all (AdwViewStack *stack, FpViewState *state)
+{
   GtkEventController *shortcuts = gtk_shortcut_controller_new ();
 
-  for (guint i = 0; i < G_N_ELEMENTS (pages); i++) {
-    adw_view_stack_add_titled_with_icon (stack, g_object_new (pages[i].get_type (), "state", state, NULL), pages[i].name, _ (pages[i].title), pages[i].icon_name);
-    gtk_shortcut_controller_add_shortcut (GTK_SHORTCUT_CONTROLLER (shortcuts), gtk_shortcut_new_with_arguments (gtk_keyval_trigger_new (GDK_KEY_1 + i, GDK_ALT_MASK), gtk_named_action_new ("win.page"), "s", pages[i].name));
-  }
-  gtk_shortcut_controller_set_scope (GTK_SHORTCUT_CONTROLLER (shortcuts), GTK_SHORTCUT_SCOPE_GLOBAL);
+  for (guint i = 0; i < G_N_ELEMENTS (pages); i++)
+    {
+      adw_view_stack_add_titled_with_icon (
+          stack, g_object_new (pages[i].get_type (), "state", state, NULL), pages[i].name,
+          _ (pages[i].title), pages[i].icon_name);
+      gtk_shortcut_controller_add_shortcut (
+          GTK_SHORTCUT_CONTROLLER (shortcuts),
+          gtk_shortcut_new_with_arguments (gtk_keyval_trigger_new (GDK_KEY_1 + i, GDK_ALT_MASK),
+                                           gtk_named_action_new ("win.page"), "s", pages[i].name));
+    }
+  gtk_shortcut_controller_set_scope (GTK_SHORTCUT_CONTROLLER (shortcuts),
+                                     GTK_SHORTCUT_SCOPE_GLOBAL);
   gtk_widget_add_controller (GTK_WIDGET (stack), shortcuts);
 }
 
-FpPage *fp_page_show (GtkWidget *widget, const char *name) { return fp_window_show_page (FP_WINDOW (gtk_widget_get_root (widget)), name); }
+FpPage *
+fp_page_show (GtkWidget *widget, const char *name)
+{
+  return fp_window_show_page (FP_WINDOW (gtk_widget_get_root (widget)), name);
+}

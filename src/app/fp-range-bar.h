@@ -1,4 +1,5 @@
-/* The overview of the chosen threads, tied to the view state's range. Hidden for a recording without times. */
+/* The overview of the chosen threads, tied to the view state's range. Hidden for a recording
+ * without times. */
 #pragma once
 
 #include "app/fp-view-state.h"

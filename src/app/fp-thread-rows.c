@@ -2,79 +2,131 @@
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
-typedef struct { const FpThreadInfo *info; FpThreadId id; gint64 pid; gboolean has_stacks; gboolean process_has_stacks; } Entry;
+typedef struct
+{
+  const FpThreadInfo *info;
+  FpThreadId id;
+  gint64 pid;
+  gboolean has_stacks;
+  gboolean process_has_stacks;
+} Entry;
 
-static gboolean contains (const char *text, const char *folded_filter) {
+static gboolean
+contains (const char *text, const char *folded_filter)
+{
   g_autofree char *folded = g_utf8_casefold (text, -1);
 
   return strstr (folded, folded_filter) != NULL;
 }
 
-static int compare_entries (gconstpointer left, gconstpointer right) {
+static int
+compare_entries (gconstpointer left, gconstpointer right)
+{
   const Entry *a = left;
   const Entry *b = right;
-  const int orders[] = { COMPARE (a->info->host, b->info->host), COMPARE (b->process_has_stacks, a->process_has_stacks), COMPARE (a->pid, b->pid), COMPARE (a->info->process, b->info->process), COMPARE (b->has_stacks, a->has_stacks), COMPARE (a->info->data->tid, b->info->data->tid), };
+  const int orders[] = {
+    COMPARE (a->info->host, b->info->host),
+    COMPARE (b->process_has_stacks, a->process_has_stacks),
+    COMPARE (a->pid, b->pid),
+    COMPARE (a->info->process, b->info->process),
+    COMPARE (b->has_stacks, a->has_stacks),
+    COMPARE (a->info->data->tid, b->info->data->tid),
+  };
 
-  for (guint i = 0; i < G_N_ELEMENTS (orders); i++) if (orders[i] != 0) return orders[i];
+  for (guint i = 0; i < G_N_ELEMENTS (orders); i++)
+    if (orders[i] != 0)
+      return orders[i];
   return COMPARE (a->id, b->id);
 }
 
-static GArray *list_entries (const FpRecording *recording, const char *filter) {
+static GArray *
+list_entries (const FpRecording *recording, const char *filter)
+{
   GArray *entries = g_array_new (FALSE, FALSE, sizeof (Entry));
   g_autofree char *folded = g_utf8_casefold (filter, -1);
   g_autofree gboolean *process_has_stacks = g_new0 (gboolean, recording->processes.len);
 
-  for (FpThreadId id = 0; id < recording->threads.len; id++) process_has_stacks[recording->threads.data[id].process] |= fp_recording_thread_has_stacks (recording, id);
-  for (FpThreadId id = 0; id < recording->threads.len; id++) {
-    const FpThreadInfo *info = &recording->threads.data[id];
-    const FpProcessInfo *process = &recording->processes.data[info->process];
-    const Entry entry = { info, id, process->pid, fp_recording_thread_has_stacks (recording, id), process_has_stacks[info->process] };
+  for (FpThreadId id = 0; id < recording->threads.len; id++)
+    process_has_stacks[recording->threads.data[id].process]
+        |= fp_recording_thread_has_stacks (recording, id);
+  for (FpThreadId id = 0; id < recording->threads.len; id++)
+    {
+      const FpThreadInfo *info = &recording->threads.data[id];
+      const FpProcessInfo *process = &recording->processes.data[info->process];
+      const Entry entry = { info, id, process->pid, fp_recording_thread_has_stacks (recording, id),
+                            process_has_stacks[info->process] };
 
-    if (contains (info->label, folded) || contains (process->label, folded)) g_array_append_val (entries, entry);
-  }
+      if (contains (info->label, folded) || contains (process->label, folded))
+        g_array_append_val (entries, entry);
+    }
   g_array_sort (entries, compare_entries);
   return entries;
 }
 
 /* How many entries from `first` on share its host, or its process. */
-static guint count_run (const GArray *entries, guint first, FpThreadRowKind kind) {
+static guint
+count_run (const GArray *entries, guint first, FpThreadRowKind kind)
+{
   const Entry *all = (const Entry *)entries->data;
   guint end = first;
 
-  while (end < entries->len && (kind == FP_ROW_HOST ? all[end].info->host == all[first].info->host : all[end].info->process == all[first].info->process)) end++;
+  while (end < entries->len
+         && (kind == FP_ROW_HOST ? all[end].info->host == all[first].info->host
+                                 : all[end].info->process == all[first].info->process))
+    end++;
   return end - first;
 }
 
-static void add_process (FpThreadRows *self, const GArray *entries, guint first, guint count, guint indent) {
+static void
+add_process (FpThreadRows *self, const GArray *entries, guint first, guint count, guint indent)
+{
   const Entry *all = (const Entry *)entries->data;
   const FpProcessInfo *process = &self->recording->processes.data[all[first].info->process];
 
-  if (count > 1) {
-    FP_COLUMN_APPEND (self->rows, (FpThreadRow){ FP_ROW_PROCESS, indent, process->name, process->pid, all[first].process_has_stacks, first, count });
-    indent++;
-  }
-  for (guint i = first; i < first + count; i++) {
-    FP_COLUMN_APPEND (self->rows, (FpThreadRow){ FP_ROW_THREAD, indent, all[i].info->name, all[i].info->data->tid, all[i].has_stacks, i, 1 });
-    FP_COLUMN_APPEND (self->threads, all[i].id);
-  }
+  if (count > 1)
+    {
+      FP_COLUMN_APPEND (self->rows,
+                        (FpThreadRow){ FP_ROW_PROCESS, indent, process->name, process->pid,
+                                       all[first].process_has_stacks, first, count });
+      indent++;
+    }
+  for (guint i = first; i < first + count; i++)
+    {
+      FP_COLUMN_APPEND (self->rows,
+                        (FpThreadRow){ FP_ROW_THREAD, indent, all[i].info->name,
+                                       all[i].info->data->tid, all[i].has_stacks, i, 1 });
+      FP_COLUMN_APPEND (self->threads, all[i].id);
+    }
 }
 
-FpThreadRows *fp_thread_rows_new (FpRecording *recording, const char *filter) {
+FpThreadRows *
+fp_thread_rows_new (FpRecording *recording, const char *filter)
+{
   FpThreadRows *self = g_new0 (FpThreadRows, 1);
   g_autoptr (GArray) entries = list_entries (recording, filter);
   const Entry *all = (const Entry *)entries->data;
   const gboolean show_hosts = recording->hosts.len > 1;
 
   self->recording = fp_recording_ref (recording);
-  for (guint i = 0, count; i < entries->len; i += count) {
-    const guint32 host = all[i].info->host;
+  for (guint i = 0, count; i < entries->len; i += count)
+    {
+      const guint32 host = all[i].info->host;
 
-    if (show_hosts && (i == 0 || host != all[i - 1].info->host))
-      FP_COLUMN_APPEND (self->rows, (FpThreadRow){ FP_ROW_HOST, 0, recording->hosts.data[host].capture->host, -1, TRUE, i, count_run (entries, i, FP_ROW_HOST) });
-    count = count_run (entries, i, FP_ROW_PROCESS);
-    add_process (self, entries, i, count, show_hosts ? 1 : 0);
-  }
+      if (show_hosts && (i == 0 || host != all[i - 1].info->host))
+        FP_COLUMN_APPEND (self->rows,
+                          (FpThreadRow){ FP_ROW_HOST, 0, recording->hosts.data[host].capture->host,
+                                         -1, TRUE, i, count_run (entries, i, FP_ROW_HOST) });
+      count = count_run (entries, i, FP_ROW_PROCESS);
+      add_process (self, entries, i, count, show_hosts ? 1 : 0);
+    }
   return self;
 }
 
-void fp_thread_rows_free (FpThreadRows *rows) { fp_recording_unref (rows->recording); FP_COLUMN_CLEAR (rows->rows); FP_COLUMN_CLEAR (rows->threads); g_free (rows); }
+void
+fp_thread_rows_free (FpThreadRows *rows)
+{
+  fp_recording_unref (rows->recording);
+  FP_COLUMN_CLEAR (rows->rows);
+  FP_COLUMN_CLEAR (rows->threads);
+  g_free (rows);
+}

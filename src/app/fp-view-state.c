@@ -1,6 +1,18 @@
 #include "app/fp-view-state.h"
 
-struct _FpViewState { GObject parent_instance; FpRecording *recording; FpRange range; GArray *threads; GPtrArray *metrics; FpMetric *metric; FpFunctionId function; char *search; gboolean search_is_regex; int n_slow_jobs; };
+struct _FpViewState
+{
+  GObject parent_instance;
+  FpRecording *recording;
+  FpRange range;
+  GArray *threads;
+  GPtrArray *metrics;
+  FpMetric *metric;
+  FpFunctionId function;
+  char *search;
+  gboolean search_is_regex;
+  int n_slow_jobs;
+};
 
 G_DEFINE_FINAL_TYPE (FpViewState, fp_view_state, G_TYPE_OBJECT)
 
@@ -8,149 +20,253 @@ static GParamSpec *busy_property;
 static guint changed_signal;
 static guint search_step_signal;
 
-static void announce (FpViewState *self, FpViewChange changes) { g_signal_emit (self, changed_signal, 0, (guint)changes); }
+static void
+announce (FpViewState *self, FpViewChange changes)
+{
+  g_signal_emit (self, changed_signal, 0, (guint)changes);
+}
 
-static gboolean ranges_equal (FpRange a, FpRange b) { return a.from == b.from && a.to == b.to; }
+static gboolean
+ranges_equal (FpRange a, FpRange b)
+{
+  return a.from == b.from && a.to == b.to;
+}
 
-static gboolean share_captures (const FpRecording *a, const FpRecording *b) {
-  if (a == NULL || b == NULL || a->hosts.len != b->hosts.len) return FALSE;
-  for (gsize i = 0; i < a->hosts.len; i++) if (a->hosts.data[i].capture != b->hosts.data[i].capture) return FALSE;
+static gboolean
+share_captures (const FpRecording *a, const FpRecording *b)
+{
+  if (a == NULL || b == NULL || a->hosts.len != b->hosts.len)
+    return FALSE;
+  for (gsize i = 0; i < a->hosts.len; i++)
+    if (a->hosts.data[i].capture != b->hosts.data[i].capture)
+      return FALSE;
   return TRUE;
 }
 
-static GArray *list_threads (const FpRecording *recording) {
+static GArray *
+list_threads (const FpRecording *recording)
+{
   GArray *threads = g_array_new (FALSE, FALSE, sizeof (FpThreadId));
 
-  for (FpThreadId id = 0; recording != NULL && id < recording->threads.len; id++) g_array_append_val (threads, id);
+  for (FpThreadId id = 0; recording != NULL && id < recording->threads.len; id++)
+    g_array_append_val (threads, id);
   return threads;
 }
 
-static GPtrArray *list_real_metrics (const FpRecording *recording) {
+static GPtrArray *
+list_real_metrics (const FpRecording *recording)
+{
   GPtrArray *metrics = g_ptr_array_new_with_free_func ((GDestroyNotify)fp_metric_unref);
 
-  for (guint32 type = 0; recording != NULL && type < recording->types.len; type++) g_ptr_array_add (metrics, fp_metric_new_for_type (recording, type));
+  for (guint32 type = 0; recording != NULL && type < recording->types.len; type++)
+    g_ptr_array_add (metrics, fp_metric_new_for_type (recording, type));
   return metrics;
 }
 
-static void take_metrics (FpViewState *self, GPtrArray *metrics) {
+static void
+take_metrics (FpViewState *self, GPtrArray *metrics)
+{
   g_autoptr (FpMetric) previous = g_steal_pointer (&self->metric);
 
   g_clear_pointer (&self->metrics, g_ptr_array_unref);
   self->metrics = metrics;
-  for (guint i = 0; i < metrics->len; i++) {
-    FpMetric *metric = metrics->pdata[i];
-    if (i == 0 || (previous != NULL && g_str_equal (metric->name, previous->name))) self->metric = metric;
-  }
-  if (self->metric != NULL) fp_metric_ref (self->metric);
+  for (guint i = 0; i < metrics->len; i++)
+    {
+      FpMetric *metric = metrics->pdata[i];
+      if (i == 0 || (previous != NULL && g_str_equal (metric->name, previous->name)))
+        self->metric = metric;
+    }
+  if (self->metric != NULL)
+    fp_metric_ref (self->metric);
 }
 
-FpViewState *fp_view_state_new (void) { return g_object_new (FP_TYPE_VIEW_STATE, NULL); }
+FpViewState *
+fp_view_state_new (void)
+{
+  return g_object_new (FP_TYPE_VIEW_STATE, NULL);
+}
 
-FpRecording *fp_view_state_get_recording (FpViewState *self) { return self->recording; }
+FpRecording *
+fp_view_state_get_recording (FpViewState *self)
+{
+  return self->recording;
+}
 
-void fp_view_state_set_recording (FpViewState *self, FpRecording *recording) {
+void
+fp_view_state_set_recording (FpViewState *self, FpRecording *recording)
+{
   FpRecording *previous = self->recording;
   const gboolean same_captures = share_captures (previous, recording);
 
   self->recording = recording != NULL ? fp_recording_ref (recording) : NULL;
-  if (!same_captures) {
-    g_array_unref (self->threads);
-    self->threads = list_threads (recording);
-    g_clear_pointer (&self->metric, fp_metric_unref);
-  }
-  if (!same_captures || !ranges_equal (previous->range, recording->range)) self->range = FP_RANGE_ALL;
+  if (!same_captures)
+    {
+      g_array_unref (self->threads);
+      self->threads = list_threads (recording);
+      g_clear_pointer (&self->metric, fp_metric_unref);
+    }
+  if (!same_captures || !ranges_equal (previous->range, recording->range))
+    self->range = FP_RANGE_ALL;
   self->function = FP_NONE;
   take_metrics (self, list_real_metrics (recording));
   announce (self, FP_CHANGE_ALL);
   FP_CLEAR_LATER (&previous, fp_recording_unref);
 }
 
-FpRange fp_view_state_get_range (FpViewState *self) { return self->range; }
+FpRange
+fp_view_state_get_range (FpViewState *self)
+{
+  return self->range;
+}
 
-gboolean fp_view_state_has_range (FpViewState *self) { return !ranges_equal (self->range, FP_RANGE_ALL); }
+gboolean
+fp_view_state_has_range (FpViewState *self)
+{
+  return !ranges_equal (self->range, FP_RANGE_ALL);
+}
 
-void fp_view_state_set_range (FpViewState *self, FpRange range) {
-  if (self->recording == NULL) return;
+void
+fp_view_state_set_range (FpViewState *self, FpRange range)
+{
+  if (self->recording == NULL)
+    return;
   range.from = MAX (range.from, self->recording->range.from);
   range.to = MIN (range.to, self->recording->range.to);
-  if (range.from >= range.to || ranges_equal (range, self->recording->range)) range = FP_RANGE_ALL;
-  if (ranges_equal (range, self->range)) return;
+  if (range.from >= range.to || ranges_equal (range, self->recording->range))
+    range = FP_RANGE_ALL;
+  if (ranges_equal (range, self->range))
+    return;
   self->range = range;
   announce (self, FP_CHANGE_RANGE);
 }
 
-GArray *fp_view_state_get_threads (FpViewState *self) { return self->threads; }
+GArray *
+fp_view_state_get_threads (FpViewState *self)
+{
+  return self->threads;
+}
 
-void fp_view_state_set_threads (FpViewState *self, GArray *threads) {
+void
+fp_view_state_set_threads (FpViewState *self, GArray *threads)
+{
   g_autoptr (GArray) previous = self->threads;
 
   self->threads = g_array_ref (threads);
   announce (self, FP_CHANGE_THREADS);
 }
 
-FpTreeQuery fp_view_state_get_query (FpViewState *self) {
+FpTreeQuery
+fp_view_state_get_query (FpViewState *self)
+{
   static const FpThreadId no_threads[1]; /* NULL would mean all of them */
 
-  return (FpTreeQuery){ .range = self->range, .threads = self->threads->len > 0 ? (const FpThreadId *)self->threads->data : no_threads, .n_threads = self->threads->len, };
+  return (FpTreeQuery){
+    .range = self->range,
+    .threads = self->threads->len > 0 ? (const FpThreadId *)self->threads->data : no_threads,
+    .n_threads = self->threads->len,
+  };
 }
 
-GPtrArray *fp_view_state_get_metrics (FpViewState *self) { return self->metrics; }
+GPtrArray *
+fp_view_state_get_metrics (FpViewState *self)
+{
+  return self->metrics;
+}
 
-void fp_view_state_set_metrics (FpViewState *self, GPtrArray *metrics) {
+void
+fp_view_state_set_metrics (FpViewState *self, GPtrArray *metrics)
+{
   take_metrics (self, g_ptr_array_ref (metrics));
   announce (self, FP_CHANGE_METRIC_LIST | FP_CHANGE_METRIC);
 }
 
-FpMetric *fp_view_state_get_metric (FpViewState *self) { return self->metric; }
+FpMetric *
+fp_view_state_get_metric (FpViewState *self)
+{
+  return self->metric;
+}
 
-void fp_view_state_set_metric (FpViewState *self, FpMetric *metric) {
-  if (metric == self->metric) return;
+void
+fp_view_state_set_metric (FpViewState *self, FpMetric *metric)
+{
+  if (metric == self->metric)
+    return;
   g_clear_pointer (&self->metric, fp_metric_unref);
   self->metric = fp_metric_ref (metric);
   announce (self, FP_CHANGE_METRIC);
 }
 
-FpFunctionId fp_view_state_get_function (FpViewState *self) { return self->function; }
+FpFunctionId
+fp_view_state_get_function (FpViewState *self)
+{
+  return self->function;
+}
 
-void fp_view_state_set_function (FpViewState *self, FpFunctionId function) {
-  if (function == self->function) return;
+void
+fp_view_state_set_function (FpViewState *self, FpFunctionId function)
+{
+  if (function == self->function)
+    return;
   self->function = function;
   announce (self, FP_CHANGE_FUNCTION);
 }
 
-const char *fp_view_state_get_search (FpViewState *self) { return self->search; }
+const char *
+fp_view_state_get_search (FpViewState *self)
+{
+  return self->search;
+}
 
-gboolean fp_view_state_get_search_is_regex (FpViewState *self) { return self->search_is_regex; }
+gboolean
+fp_view_state_get_search_is_regex (FpViewState *self)
+{
+  return self->search_is_regex;
+}
 
-void fp_view_state_set_search (FpViewState *self, const char *text, gboolean is_regex) {
-  if (g_str_equal (text, self->search) && is_regex == self->search_is_regex) return;
+void
+fp_view_state_set_search (FpViewState *self, const char *text, gboolean is_regex)
+{
+  if (g_str_equal (text, self->search) && is_regex == self->search_is_regex)
+    return;
   g_free (self->search);
   self->search = g_strdup (text);
   self->search_is_regex = is_regex;
   announce (self, FP_CHANGE_SEARCH);
 }
 
-void fp_view_state_step_search (FpViewState *self, int direction) { g_signal_emit (self, search_step_signal, 0, direction); }
+void
+fp_view_state_step_search (FpViewState *self, int direction)
+{
+  g_signal_emit (self, search_step_signal, 0, direction);
+}
 
-static void on_job_slow (FpJob *job, GParamSpec *pspec, FpViewState *self) {
+static void
+on_job_slow (FpJob *job, GParamSpec *pspec, FpViewState *self)
+{
   self->n_slow_jobs += fp_job_is_slow (job) ? 1 : -1;
   g_object_notify_by_pspec (G_OBJECT (self), busy_property);
 }
 
-FpJob *fp_view_state_create_job (FpViewState *self, const FpJobFuncs *funcs, gpointer owner) {
+FpJob *
+fp_view_state_create_job (FpViewState *self, const FpJobFuncs *funcs, gpointer owner)
+{
   FpJob *job = fp_job_new (funcs, owner);
 
   g_signal_connect_object (job, "notify::slow", G_CALLBACK (on_job_slow), self, G_CONNECT_DEFAULT);
   return job;
 }
 
-static void fp_view_state_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec) {
+static void
+fp_view_state_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
   const FpViewState *self = FP_VIEW_STATE (object);
 
   g_value_set_boolean (value, self->n_slow_jobs > 0);
 }
 
-static void fp_view_state_finalize (GObject *object) {
+static void
+fp_view_state_finalize (GObject *object)
+{
   FpViewState *self = FP_VIEW_STATE (object);
 
   FP_CLEAR_LATER (&self->recording, fp_recording_unref);
@@ -161,18 +277,24 @@ static void fp_view_state_finalize (GObject *object) {
   G_OBJECT_CLASS (fp_view_state_parent_class)->finalize (object);
 }
 
-static void fp_view_state_class_init (FpViewStateClass *klass) {
+static void
+fp_view_state_class_init (FpViewStateClass *klass)
+{
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
 
   object_class->get_property = fp_view_state_get_property;
   object_class->finalize = fp_view_state_finalize;
   busy_property = g_param_spec_boolean ("busy", NULL, NULL, FALSE, G_PARAM_READABLE);
   g_object_class_install_property (object_class, 1, busy_property);
-  changed_signal = g_signal_new ("changed", FP_TYPE_VIEW_STATE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
-  search_step_signal = g_signal_new ("search-step", FP_TYPE_VIEW_STATE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_INT);
+  changed_signal = g_signal_new ("changed", FP_TYPE_VIEW_STATE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+  search_step_signal = g_signal_new ("search-step", FP_TYPE_VIEW_STATE, G_SIGNAL_RUN_LAST, 0, NULL,
+                                     NULL, NULL, G_TYPE_NONE, 1, G_TYPE_INT);
 }
 
-static void fp_view_state_init (FpViewState *self) {
+static void
+fp_view_state_init (FpViewState *self)
+{
   self->range = FP_RANGE_ALL;
   self->threads = list_threads (NULL);
   self->metrics = list_real_metrics (NULL);

@@ -10,7 +10,8 @@
 #include "calltree/fp-aggregate.h"
 #include "eventtypes/fp-metric.h"
 
-typedef enum {
+typedef enum
+{
   FP_CHANGE_RECORDING = 1 << 0, /* always comes with all the others */
   FP_CHANGE_RANGE = 1 << 1,
   FP_CHANGE_THREADS = 1 << 2,
@@ -26,11 +27,13 @@ G_DECLARE_FINAL_TYPE (FpViewState, fp_view_state, FP, VIEW_STATE, GObject)
 
 FpViewState *fp_view_state_new (void);
 
-/* NULL while nothing is open. A recording over the same captures keeps the threads and the metric, and the range too if its times are the same. */
+/* NULL while nothing is open. A recording over the same captures keeps the threads and the metric,
+ * and the range too if its times are the same. */
 FpRecording *fp_view_state_get_recording (FpViewState *self);
 void fp_view_state_set_recording (FpViewState *self, FpRecording *recording);
 
-/* FP_RANGE_ALL unless a part is selected. A range is clipped to the recording, and an empty one selects everything. */
+/* FP_RANGE_ALL unless a part is selected. A range is clipped to the recording, and an empty one
+ * selects everything. */
 FpRange fp_view_state_get_range (FpViewState *self);
 gboolean fp_view_state_has_range (FpViewState *self);
 void fp_view_state_set_range (FpViewState *self, FpRange range);
@@ -42,7 +45,8 @@ void fp_view_state_set_threads (FpViewState *self, GArray *threads);
 /* The range and the threads as a query, which is valid until the threads change. */
 FpTreeQuery fp_view_state_get_query (FpViewState *self);
 
-/* The FpMetrics on offer: at first, one for each real type. Setting them keeps the current one by name. */
+/* The FpMetrics on offer: at first, one for each real type. Setting them keeps the current one by
+ * name. */
 GPtrArray *fp_view_state_get_metrics (FpViewState *self);
 void fp_view_state_set_metrics (FpViewState *self, GPtrArray *metrics);
 

@@ -7,43 +7,124 @@
 
 #include <glib/gi18n.h>
 
-static FpLoader *get_loader (GtkWidget *window) { return fp_window_get_loader (FP_WINDOW (window)); }
+static FpLoader *
+get_loader (GtkWidget *window)
+{
+  return fp_window_get_loader (FP_WINDOW (window));
+}
 
-static FpViewState *get_state (GtkWidget *window) { return fp_window_get_state (FP_WINDOW (window)); }
+static FpViewState *
+get_state (GtkWidget *window)
+{
+  return fp_window_get_state (FP_WINDOW (window));
+}
 
-static void open_paths (GtkWidget *window, const char *const *paths) { fp_loader_open (get_loader (window), paths); }
+static void
+open_paths (GtkWidget *window, const char *const *paths)
+{
+  fp_loader_open (get_loader (window), paths);
+}
 
-static void use_sysroots (GtkWidget *window, const char *const *paths) { fp_loader_add_sysroots (get_loader (window), paths); }
+static void
+use_sysroots (GtkWidget *window, const char *const *paths)
+{
+  fp_loader_add_sysroots (get_loader (window), paths);
+}
 
-static void use_symbol_files (GtkWidget *window, const char *const *paths) { fp_loader_add_symbol_files (get_loader (window), paths); }
+static void
+use_symbol_files (GtkWidget *window, const char *const *paths)
+{
+  fp_loader_add_symbol_files (get_loader (window), paths);
+}
 
-static void open_folder (GtkWidget *window, const char *action, GVariant *parameter) { fp_choose (window, FP_CHOOSE_FOLDERS, _ ("Open Trace Folder"), open_paths); }
+static void
+open_folder (GtkWidget *window, const char *action, GVariant *parameter)
+{
+  fp_choose (window, FP_CHOOSE_FOLDERS, _ ("Open Trace Folder"), open_paths);
+}
 
-static void open_file (GtkWidget *window, const char *action, GVariant *parameter) { fp_choose (window, FP_CHOOSE_FILES, _ ("Open Trace File"), open_paths); }
+static void
+open_file (GtkWidget *window, const char *action, GVariant *parameter)
+{
+  fp_choose (window, FP_CHOOSE_FILES, _ ("Open Trace File"), open_paths);
+}
 
-static void open_path (GtkWidget *window, const char *action, GVariant *parameter) { open_paths (window, (const char *const[]){ g_variant_get_bytestring (parameter), NULL }); }
+static void
+open_path (GtkWidget *window, const char *action, GVariant *parameter)
+{
+  open_paths (window, (const char *const[]){ g_variant_get_bytestring (parameter), NULL });
+}
 
-static void cancel_load (GtkWidget *window, const char *action, GVariant *parameter) { fp_loader_cancel (get_loader (window)); }
+static void
+cancel_load (GtkWidget *window, const char *action, GVariant *parameter)
+{
+  fp_loader_cancel (get_loader (window));
+}
 
-static void close_recording (GtkWidget *window, const char *action, GVariant *parameter) { fp_loader_cancel (get_loader (window)); fp_view_state_set_recording (get_state (window), NULL); }
+static void
+close_recording (GtkWidget *window, const char *action, GVariant *parameter)
+{
+  fp_loader_cancel (get_loader (window));
+  fp_view_state_set_recording (get_state (window), NULL);
+}
 
-static void choose_sysroot (GtkWidget *window, const char *action, GVariant *parameter) { fp_choose (window, FP_CHOOSE_FOLDERS, _ ("Choose the Folder With the Binaries"), use_sysroots); }
+static void
+choose_sysroot (GtkWidget *window, const char *action, GVariant *parameter)
+{
+  fp_choose (window, FP_CHOOSE_FOLDERS, _ ("Choose the Folder With the Binaries"), use_sysroots);
+}
 
-static void choose_symbol_file (GtkWidget *window, const char *action, GVariant *parameter) { fp_choose (window, FP_CHOOSE_FILES, _ ("Choose a Binary or Symbol File"), use_symbol_files); }
+static void
+choose_symbol_file (GtkWidget *window, const char *action, GVariant *parameter)
+{
+  fp_choose (window, FP_CHOOSE_FILES, _ ("Choose a Binary or Symbol File"), use_symbol_files);
+}
 
-static void show_warnings (GtkWidget *window, const char *action, GVariant *parameter) { fp_warnings_show (GTK_WINDOW (window), fp_view_state_get_recording (get_state (window))->warnings); }
+static void
+show_warnings (GtkWidget *window, const char *action, GVariant *parameter)
+{
+  fp_warnings_show (GTK_WINDOW (window),
+                    fp_view_state_get_recording (get_state (window))->warnings);
+}
 
-static void show_page (GtkWidget *window, const char *action, GVariant *parameter) { fp_window_show_page (FP_WINDOW (window), g_variant_get_string (parameter, NULL)); }
+static void
+show_page (GtkWidget *window, const char *action, GVariant *parameter)
+{
+  fp_window_show_page (FP_WINDOW (window), g_variant_get_string (parameter, NULL));
+}
 
-static void search (GtkWidget *window, const char *action, GVariant *parameter) { fp_window_start_search (FP_WINDOW (window)); }
+static void
+search (GtkWidget *window, const char *action, GVariant *parameter)
+{
+  fp_window_start_search (FP_WINDOW (window));
+}
 
-static void next_match (GtkWidget *window, const char *action, GVariant *parameter) { fp_view_state_step_search (get_state (window), 1); }
+static void
+next_match (GtkWidget *window, const char *action, GVariant *parameter)
+{
+  fp_view_state_step_search (get_state (window), 1);
+}
 
-static void previous_match (GtkWidget *window, const char *action, GVariant *parameter) { fp_view_state_step_search (get_state (window), -1); }
+static void
+previous_match (GtkWidget *window, const char *action, GVariant *parameter)
+{
+  fp_view_state_step_search (get_state (window), -1);
+}
 
-static void clear_range (GtkWidget *window, const char *action, GVariant *parameter) { fp_view_state_set_range (get_state (window), FP_RANGE_ALL); }
+static void
+clear_range (GtkWidget *window, const char *action, GVariant *parameter)
+{
+  fp_view_state_set_range (get_state (window), FP_RANGE_ALL);
+}
 
-static const struct { const char *name; const char *parameter_type; GtkWidgetActionActivateFunc activate; gboolean needs_recording; const char *shortcut; } actions[] = {
+static const struct
+{
+  const char *name;
+  const char *parameter_type;
+  GtkWidgetActionActivateFunc activate;
+  gboolean needs_recording;
+  const char *shortcut;
+} actions[] = {
   { "win.open-folder", NULL, open_folder, FALSE, "<Control>o" },
   { "win.open-file", NULL, open_file, FALSE, "<Control><Shift>o" },
   { "win.open-path", "ay", open_path, FALSE, NULL },
@@ -59,30 +140,50 @@ static const struct { const char *name; const char *parameter_type; GtkWidgetAct
   { "win.clear-range", NULL, clear_range, TRUE, "<Control><Shift>a" },
 };
 
-void fp_window_actions_install (GtkWidgetClass *window_class) {
-  for (guint i = 0; i < G_N_ELEMENTS (actions); i++) {
-    guint key; GdkModifierType modifiers;
+void
+fp_window_actions_install (GtkWidgetClass *window_class)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (actions); i++)
+    {
+      guint key;
+      GdkModifierType modifiers;
 
-    gtk_widget_class_install_action (window_class, actions[i].name, actions[i].parameter_type, actions[i].activate);
-    if (actions[i].shortcut != NULL && gtk_accelerator_parse (actions[i].shortcut, &key, &modifiers)) gtk_widget_class_add_binding_action (window_class, key, modifiers, actions[i].name, NULL);
-  }
+      gtk_widget_class_install_action (window_class, actions[i].name, actions[i].parameter_type,
+                                       actions[i].activate);
+      if (actions[i].shortcut != NULL
+          && gtk_accelerator_parse (actions[i].shortcut, &key, &modifiers))
+        gtk_widget_class_add_binding_action (window_class, key, modifiers, actions[i].name, NULL);
+    }
 }
 
-void fp_window_actions_update (FpWindow *window, gboolean viewing) {
-  for (guint i = 0; i < G_N_ELEMENTS (actions); i++) if (actions[i].needs_recording) gtk_widget_action_set_enabled (GTK_WIDGET (window), actions[i].name, viewing);
+void
+fp_window_actions_update (FpWindow *window, gboolean viewing)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (actions); i++)
+    if (actions[i].needs_recording)
+      gtk_widget_action_set_enabled (GTK_WIDGET (window), actions[i].name, viewing);
 }
 
-void fp_window_open_files (FpWindow *window, GFile *const *files, guint n_files) { fp_chooser_deliver (GTK_WIDGET (window), files, n_files, open_paths); }
+void
+fp_window_open_files (FpWindow *window, GFile *const *files, guint n_files)
+{
+  fp_chooser_deliver (GTK_WIDGET (window), files, n_files, open_paths);
+}
 
-static gboolean on_drop (GtkDropTarget *target, const GValue *value, double x, double y, FpWindow *window) {
+static gboolean
+on_drop (GtkDropTarget *target, const GValue *value, double x, double y, FpWindow *window)
+{
   g_autoptr (GPtrArray) files = g_ptr_array_new ();
 
-  for (const GSList *item = g_value_get_boxed (value); item != NULL; item = item->next) g_ptr_array_add (files, item->data);
+  for (const GSList *item = g_value_get_boxed (value); item != NULL; item = item->next)
+    g_ptr_array_add (files, item->data);
   fp_window_open_files (window, (GFile *const *)files->pdata, files->len);
   return files->len > 0;
 }
 
-void fp_window_actions_accept_drops (FpWindow *window) {
+void
+fp_window_actions_accept_drops (FpWindow *window)
+{
   GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
 
   g_signal_connect (target, "drop", G_CALLBACK (on_drop), window);

@@ -12,42 +12,80 @@
 
 #include <glib/gi18n.h>
 
-struct _FpWindow { AdwApplicationWindow parent_instance; FpViewState *state; FpLoader *loader;
+struct _FpWindow
+{
+  AdwApplicationWindow parent_instance;
+  FpViewState *state;
+  FpLoader *loader;
 
-  AdwViewSwitcherTitle *title; GtkWidget *spinner; GtkWidget *sidebar_button; GtkWidget *search_button; GtkWidget *warnings_button; AdwButtonContent *warnings_count; FpNotices *notices; AdwToastOverlay *toasts; GtkStack *screens; GtkLabel *loading_title; GtkProgressBar *progress; FpThreadList *thread_list; FpRangeBar *range_bar; FpSearchBar *search_bar; AdwViewStack *pages; };
+  AdwViewSwitcherTitle *title;
+  GtkWidget *spinner;
+  GtkWidget *sidebar_button;
+  GtkWidget *search_button;
+  GtkWidget *warnings_button;
+  AdwButtonContent *warnings_count;
+  FpNotices *notices;
+  AdwToastOverlay *toasts;
+  GtkStack *screens;
+  GtkLabel *loading_title;
+  GtkProgressBar *progress;
+  FpThreadList *thread_list;
+  FpRangeBar *range_bar;
+  FpSearchBar *search_bar;
+  AdwViewStack *pages;
+};
 
 G_DEFINE_FINAL_TYPE (FpWindow, fp_window, ADW_TYPE_APPLICATION_WINDOW)
 
-static void focus_page (FpWindow *self) { gtk_widget_grab_focus (adw_view_stack_get_visible_child (self->pages)); }
-
-static void show_progress (FpWindow *self) {
-  const double fraction = fp_loader_get_fraction (self->loader);
-
-  fp_label_take_text (self->loading_title, g_strdup_printf (_ ("Opening “%s”"), fp_loader_get_loading_name (self->loader)));
-  if (fraction > 0) gtk_progress_bar_set_fraction (self->progress, fraction);
-  else gtk_progress_bar_pulse (self->progress);
+static void
+focus_page (FpWindow *self)
+{
+  gtk_widget_grab_focus (adw_view_stack_get_visible_child (self->pages));
 }
 
-static void show_title (FpWindow *self, const char *name) {
-  g_autofree char *title = name != NULL ? g_strdup_printf (_ ("%s – Flamepath"), name) : g_strdup (_ ("Flamepath"));
+static void
+show_progress (FpWindow *self)
+{
+  const double fraction = fp_loader_get_fraction (self->loader);
+
+  fp_label_take_text (
+      self->loading_title,
+      g_strdup_printf (_ ("Opening “%s”"), fp_loader_get_loading_name (self->loader)));
+  if (fraction > 0)
+    gtk_progress_bar_set_fraction (self->progress, fraction);
+  else
+    gtk_progress_bar_pulse (self->progress);
+}
+
+static void
+show_title (FpWindow *self, const char *name)
+{
+  g_autofree char *title
+      = name != NULL ? g_strdup_printf (_ ("%s – Flamepath"), name) : g_strdup (_ ("Flamepath"));
 
   gtk_window_set_title (GTK_WINDOW (self), title);
   adw_view_switcher_title_set_title (self->title, name != NULL ? name : title);
   fp_thread_list_set_title (self->thread_list, name);
 }
 
-static void show_screen (FpWindow *self) {
+static void
+show_screen (FpWindow *self)
+{
   const FpRecording *recording = fp_view_state_get_recording (self->state);
   /* A quick load replaces an open recording without a flash of the progress bar. */
-  const gboolean loading = fp_loader_is_loading (self->loader) && (recording == NULL || fp_loader_is_slow (self->loader));
+  const gboolean loading = fp_loader_is_loading (self->loader)
+                           && (recording == NULL || fp_loader_is_slow (self->loader));
   const gboolean viewing = recording != NULL && !loading;
   const guint n_warnings = viewing ? recording->warnings->len : 0;
   const gboolean was_viewing = gtk_widget_get_visible (self->search_button);
   g_autofree char *count = g_strdup_printf ("%u", n_warnings);
 
-  if (loading) show_progress (self);
+  if (loading)
+    show_progress (self);
   show_title (self, viewing ? fp_loader_get_open_name (self->loader) : NULL);
-  gtk_stack_set_visible_child_name (self->screens, loading ? "loading" : viewing ? "recording" : "welcome");
+  gtk_stack_set_visible_child_name (self->screens, loading   ? "loading"
+                                                   : viewing ? "recording"
+                                                             : "welcome");
   adw_view_switcher_title_set_view_switcher_enabled (self->title, viewing);
   gtk_widget_set_visible (self->sidebar_button, viewing);
   gtk_widget_set_visible (self->search_button, viewing);
@@ -55,37 +93,70 @@ static void show_screen (FpWindow *self) {
   gtk_widget_set_visible (GTK_WIDGET (self->notices), !loading);
   adw_button_content_set_label (self->warnings_count, count);
   fp_window_actions_update (self, viewing);
-  if (viewing && !was_viewing) focus_page (self);
+  if (viewing && !was_viewing)
+    focus_page (self);
 }
 
-static void on_state_changed (FpWindow *self, FpViewChange changes) { if (changes & FP_CHANGE_RECORDING) show_screen (self); }
+static void
+on_state_changed (FpWindow *self, FpViewChange changes)
+{
+  if (changes & FP_CHANGE_RECORDING)
+    show_screen (self);
+}
 
-FpWindow *fp_window_new (GtkApplication *application) { return g_object_new (FP_TYPE_WINDOW, "application", application, NULL); }
+FpWindow *
+fp_window_new (GtkApplication *application)
+{
+  return g_object_new (FP_TYPE_WINDOW, "application", application, NULL);
+}
 
-FpViewState *fp_window_get_state (FpWindow *self) { return self->state; }
+FpViewState *
+fp_window_get_state (FpWindow *self)
+{
+  return self->state;
+}
 
-FpLoader *fp_window_get_loader (FpWindow *self) { return self->loader; }
+FpLoader *
+fp_window_get_loader (FpWindow *self)
+{
+  return self->loader;
+}
 
-FpPage *fp_window_show_page (FpWindow *self, const char *name) {
+FpPage *
+fp_window_show_page (FpWindow *self, const char *name)
+{
   GtkWidget *page = adw_view_stack_get_child_by_name (self->pages, name);
 
-  if (page == NULL) return NULL;
+  if (page == NULL)
+    return NULL;
   adw_view_stack_set_visible_child (self->pages, page);
   focus_page (self);
   return FP_PAGE (page);
 }
 
-void fp_window_start_search (FpWindow *self) { fp_search_bar_start (self->search_bar); }
+void
+fp_window_start_search (FpWindow *self)
+{
+  fp_search_bar_start (self->search_bar);
+}
 
-static void show_toast (GtkWidget *widget, const char *action, GVariant *message) {
+static void
+show_toast (GtkWidget *widget, const char *action, GVariant *message)
+{
   g_autofree char *markup = g_markup_escape_text (g_variant_get_string (message, NULL), -1);
 
   adw_toast_overlay_add_toast (FP_WINDOW (widget)->toasts, adw_toast_new (markup));
 }
 
-static void show_error (GtkWidget *widget, const char *action, GVariant *message) { fp_notices_show_error (FP_WINDOW (widget)->notices, g_variant_get_string (message, NULL)); }
+static void
+show_error (GtkWidget *widget, const char *action, GVariant *message)
+{
+  fp_notices_show_error (FP_WINDOW (widget)->notices, g_variant_get_string (message, NULL));
+}
 
-static void fp_window_dispose (GObject *object) {
+static void
+fp_window_dispose (GObject *object)
+{
   FpWindow *self = FP_WINDOW (object);
 
   g_clear_object (&self->loader);
@@ -93,33 +164,41 @@ static void fp_window_dispose (GObject *object) {
   G_OBJECT_CLASS (fp_window_parent_class)->dispose (object);
 }
 
-static void fp_window_class_init (FpWindowClass *klass) {
+static void
+fp_window_class_init (FpWindowClass *klass)
+{
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = fp_window_dispose;
-  g_type_ensure (FP_TYPE_NOTICES); g_type_ensure (FP_TYPE_RANGE_BAR); g_type_ensure (FP_TYPE_SEARCH_BAR); g_type_ensure (FP_TYPE_THREAD_LIST); g_type_ensure (FP_TYPE_WELCOME);
+  g_type_ensure (FP_TYPE_NOTICES);
+  g_type_ensure (FP_TYPE_RANGE_BAR);
+  g_type_ensure (FP_TYPE_SEARCH_BAR);
+  g_type_ensure (FP_TYPE_THREAD_LIST);
+  g_type_ensure (FP_TYPE_WELCOME);
   gtk_widget_class_set_template_from_resource (widget_class, FP_RESOURCE ("ui/fp-window.ui"));
   gtk_widget_class_bind_template_child (widget_class, FpWindow, title);
-gtk_widget_class_bind_template_child (widget_class, FpWindow, spinner);
-gtk_widget_class_bind_template_child (widget_class, FpWindow, sidebar_button);
-gtk_widget_class_bind_template_child (widget_class, FpWindow, search_button);
-gtk_widget_class_bind_template_child (widget_class, FpWindow, warnings_button);
-gtk_widget_class_bind_template_child (widget_class, FpWindow, warnings_count);
-gtk_widget_class_bind_template_child (widget_class, FpWindow, notices);
-gtk_widget_class_bind_template_child (widget_class, FpWindow, toasts);
-gtk_widget_class_bind_template_child (widget_class, FpWindow, screens);
-gtk_widget_class_bind_template_child (widget_class, FpWindow, loading_title);
-gtk_widget_class_bind_template_child (widget_class, FpWindow, progress);
-gtk_widget_class_bind_template_child (widget_class, FpWindow, thread_list);
-gtk_widget_class_bind_template_child (widget_class, FpWindow, range_bar);
-gtk_widget_class_bind_template_child (widget_class, FpWindow, search_bar);
-gtk_widget_class_bind_template_child (widget_class, FpWindow, pages);
+  gtk_widget_class_bind_template_child (widget_class, FpWindow, spinner);
+  gtk_widget_class_bind_template_child (widget_class, FpWindow, sidebar_button);
+  gtk_widget_class_bind_template_child (widget_class, FpWindow, search_button);
+  gtk_widget_class_bind_template_child (widget_class, FpWindow, warnings_button);
+  gtk_widget_class_bind_template_child (widget_class, FpWindow, warnings_count);
+  gtk_widget_class_bind_template_child (widget_class, FpWindow, notices);
+  gtk_widget_class_bind_template_child (widget_class, FpWindow, toasts);
+  gtk_widget_class_bind_template_child (widget_class, FpWindow, screens);
+  gtk_widget_class_bind_template_child (widget_class, FpWindow, loading_title);
+  gtk_widget_class_bind_template_child (widget_class, FpWindow, progress);
+  gtk_widget_class_bind_template_child (widget_class, FpWindow, thread_list);
+  gtk_widget_class_bind_template_child (widget_class, FpWindow, range_bar);
+  gtk_widget_class_bind_template_child (widget_class, FpWindow, search_bar);
+  gtk_widget_class_bind_template_child (widget_class, FpWindow, pages);
   gtk_widget_class_install_action (widget_class, "win.show-toast", "s", show_toast);
   gtk_widget_class_install_action (widget_class, "win.show-error", "s", show_error);
   fp_window_actions_install (widget_class);
 }
 
-static void fp_window_init (FpWindow *self) {
+static void
+fp_window_init (FpWindow *self)
+{
   g_autoptr (GPropertyAction) sidebar = NULL;
 
   self->state = fp_view_state_new ();
@@ -136,7 +215,8 @@ static void fp_window_init (FpWindow *self) {
   g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (sidebar));
 
   g_object_bind_property (self->state, "busy", self->spinner, "spinning", G_BINDING_DEFAULT);
-  g_signal_connect_object (self->state, "changed", G_CALLBACK (on_state_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->state, "changed", G_CALLBACK (on_state_changed), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_swapped (self->loader, "changed", G_CALLBACK (show_screen), self);
   g_signal_connect_swapped (self->loader, "failed", G_CALLBACK (fp_show_error), self);
   g_signal_connect_swapped (self->search_bar, "closed", G_CALLBACK (focus_page), self);

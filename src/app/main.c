@@ -5,7 +5,9 @@
 #include <glib/gi18n.h>
 #include <locale.h>
 
-int main (int argc, char **argv) {
+int
+main (int argc, char **argv)
+{
   g_autoptr (FpApplication) application = NULL;
 
   setlocale (LC_ALL, "");

@@ -6,9 +6,14 @@
 
 #include <pango/pangocairo.h>
 
-typedef struct { const FpActivity *activity; const FpPalette *palette;
+typedef struct
+{
+  const FpActivity *activity;
+  const FpPalette *palette;
   FpRange selection; /* FP_RANGE_ALL for none */
-  double width; double height; } FpOverviewScene;
+  double width;
+  double height;
+} FpOverviewScene;
 
 double fp_overview_scene_get_x (const FpOverviewScene *scene, FpTime time);
 FpTime fp_overview_scene_get_time (const FpOverviewScene *scene, double x);

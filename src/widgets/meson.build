@@ -5,6 +5,7 @@ widgets_sources = files(
   'fp-flame-navigator.c',
   'fp-flame-tooltip.c',
   'fp-flame-view.c',
+  'fp-overview.c',
 )
 
 widgets_deps = [paint_dep, gtk_deps]

@@ -1,4 +1,5 @@
 analysis_sources += files(
+  'fp-activity.c',
   'fp-aggregate.c',
   'fp-call-tree.c',
   'fp-profile.c',
