@@ -16,6 +16,7 @@ subdir('model')
 subdir('symbols')
 subdir('ctf')
 subdir('calltree')
+subdir('critpath')
 subdir('paint')
 subdir('cli')
 

@@ -13,6 +13,7 @@ subdir('eventtypes')
 subdir('symbols')
 subdir('readers')
 subdir('calltree')
+subdir('critpath')
 subdir('export')
 
 analysis_dep = declare_dependency(
