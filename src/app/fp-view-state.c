@@ -9,6 +9,8 @@ struct _FpViewState
   GPtrArray *metrics;
   FpMetric *metric;
   FpFunctionId function;
+  FpThreadId path_thread;
+  FpCriticalPath *path;
   char *search;
   gboolean search_is_regex;
   int n_slow_jobs;
@@ -104,7 +106,9 @@ fp_view_state_set_recording (FpViewState *self, FpRecording *recording)
       g_array_unref (self->threads);
       self->threads = list_threads (recording);
       g_clear_pointer (&self->metric, fp_metric_unref);
+      self->path_thread = FP_NONE;
     }
+  FP_CLEAR_LATER (&self->path, fp_critical_path_unref);
   if (!same_captures || !ranges_equal (previous->range, recording->range))
     self->range = FP_RANGE_ALL;
   self->function = FP_NONE;
@@ -211,6 +215,37 @@ fp_view_state_set_function (FpViewState *self, FpFunctionId function)
   announce (self, FP_CHANGE_FUNCTION);
 }
 
+FpThreadId
+fp_view_state_get_path_thread (FpViewState *self)
+{
+  return self->path_thread;
+}
+
+void
+fp_view_state_set_path_thread (FpViewState *self, FpThreadId thread)
+{
+  if (thread == self->path_thread)
+    return;
+  self->path_thread = thread;
+  announce (self, FP_CHANGE_PATH_THREAD);
+}
+
+FpCriticalPath *
+fp_view_state_get_path (FpViewState *self)
+{
+  return self->path;
+}
+
+void
+fp_view_state_set_path (FpViewState *self, FpCriticalPath *path)
+{
+  if (path == self->path)
+    return;
+  FP_CLEAR_LATER (&self->path, fp_critical_path_unref);
+  self->path = path != NULL ? fp_critical_path_ref (path) : NULL;
+  announce (self, FP_CHANGE_PATH);
+}
+
 const char *
 fp_view_state_get_search (FpViewState *self)
 {
@@ -270,6 +305,7 @@ fp_view_state_finalize (GObject *object)
   FpViewState *self = FP_VIEW_STATE (object);
 
   FP_CLEAR_LATER (&self->recording, fp_recording_unref);
+  FP_CLEAR_LATER (&self->path, fp_critical_path_unref);
   g_array_unref (self->threads);
   g_ptr_array_unref (self->metrics);
   g_clear_pointer (&self->metric, fp_metric_unref);
@@ -299,5 +335,6 @@ fp_view_state_init (FpViewState *self)
   self->threads = list_threads (NULL);
   self->metrics = list_real_metrics (NULL);
   self->function = FP_NONE;
+  self->path_thread = FP_NONE;
   self->search = g_strdup ("");
 }

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "app/fp-job.h"
-#include "calltree/fp-aggregate.h"
+#include "critpath/fp-critical-path.h"
 #include "eventtypes/fp-metric.h"
 
 typedef enum
@@ -19,7 +19,9 @@ typedef enum
   FP_CHANGE_METRIC = 1 << 4,
   FP_CHANGE_FUNCTION = 1 << 5,
   FP_CHANGE_SEARCH = 1 << 6,
-  FP_CHANGE_ALL = (1 << 7) - 1,
+  FP_CHANGE_PATH_THREAD = 1 << 7,
+  FP_CHANGE_PATH = 1 << 8,
+  FP_CHANGE_ALL = (1 << 9) - 1,
 } FpViewChange;
 
 #define FP_TYPE_VIEW_STATE (fp_view_state_get_type ())
@@ -57,6 +59,14 @@ void fp_view_state_set_metric (FpViewState *self, FpMetric *metric);
 /* The selected function, or FP_NONE. */
 FpFunctionId fp_view_state_get_function (FpViewState *self);
 void fp_view_state_set_function (FpViewState *self, FpFunctionId function);
+
+/* The thread whose critical path is wanted; FP_NONE until one is chosen. */
+FpThreadId fp_view_state_get_path_thread (FpViewState *self);
+void fp_view_state_set_path_thread (FpViewState *self, FpThreadId thread);
+
+/* The critical path that its page last showed, or NULL. */
+FpCriticalPath *fp_view_state_get_path (FpViewState *self);
+void fp_view_state_set_path (FpViewState *self, FpCriticalPath *path);
 
 /* "" for no search. */
 const char *fp_view_state_get_search (FpViewState *self);

@@ -117,6 +117,23 @@ clear_range (GtkWidget *window, const char *action, GVariant *parameter)
   fp_view_state_set_range (get_state (window), FP_RANGE_ALL);
 }
 
+/* Takes a thread and a range. FP_RANGE_ALL leaves the selected range as it is. */
+static void
+show_critical_path (GtkWidget *window, const char *action, GVariant *parameter)
+{
+  FpViewState *state = get_state (window);
+  FpThreadId thread;
+  FpRange range;
+
+  g_variant_get (parameter, "(uxx)", &thread, &range.from, &range.to);
+  if (thread >= fp_view_state_get_recording (state)->threads.len)
+    return;
+  if (range.from != FP_TIME_MIN || range.to != FP_TIME_MAX)
+    fp_view_state_set_range (state, range);
+  fp_view_state_set_path_thread (state, thread);
+  fp_window_show_page (FP_WINDOW (window), "critical-path");
+}
+
 static const struct
 {
   const char *name;
@@ -134,6 +151,7 @@ static const struct
   { "win.choose-symbol-file", NULL, choose_symbol_file, TRUE, NULL },
   { "win.warnings", NULL, show_warnings, TRUE, NULL },
   { "win.page", "s", show_page, TRUE, NULL },
+  { "win.critical-path", "(uxx)", show_critical_path, TRUE, NULL },
   { "win.search", NULL, search, TRUE, "<Control>f" },
   { "win.next-match", NULL, next_match, TRUE, "<Control>g" },
   { "win.previous-match", NULL, previous_match, TRUE, "<Control><Shift>g" },
