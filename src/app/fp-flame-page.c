@@ -25,7 +25,7 @@ fp_flame_page_check (const FpRecording *recording)
     "lttng enable-event -u 'lttng_ust_cyg_profile*,lttng_ust_statedump:*,lttng_ust_lib:*'\n"
     "lttng add-context -u -t vpid -t vtid -t procname\n"
     "lttng start\n"
-    "LD_PRELOAD=liblttng-ust-cyg-profile.so.1 ./program\n"
+    "LD_PRELOAD=liblttng-ust-cyg-profile.so:liblttng-ust-dl.so ./program\n"
     "lttng destroy",
   };
 

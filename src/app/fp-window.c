@@ -19,6 +19,7 @@ struct _FpWindow
   FpLoader *loader;
 
   AdwViewSwitcherTitle *title;
+  GtkWidget *open_button;
   GtkWidget *spinner;
   GtkWidget *sidebar_button;
   GtkWidget *search_button;
@@ -177,6 +178,7 @@ fp_window_class_init (FpWindowClass *klass)
   g_type_ensure (FP_TYPE_WELCOME);
   gtk_widget_class_set_template_from_resource (widget_class, FP_RESOURCE ("ui/fp-window.ui"));
   gtk_widget_class_bind_template_child (widget_class, FpWindow, title);
+  gtk_widget_class_bind_template_child (widget_class, FpWindow, open_button);
   gtk_widget_class_bind_template_child (widget_class, FpWindow, spinner);
   gtk_widget_class_bind_template_child (widget_class, FpWindow, sidebar_button);
   gtk_widget_class_bind_template_child (widget_class, FpWindow, search_button);
@@ -204,6 +206,9 @@ fp_window_init (FpWindow *self)
   self->state = fp_view_state_new ();
   self->loader = fp_loader_new (self->state);
   gtk_widget_init_template (GTK_WIDGET (self));
+
+  /* libadwaita gives the arrow no accessible name. */
+  fp_widget_set_hint (gtk_widget_get_last_child (self->open_button), _ ("More Ways to Open"));
 
   fp_notices_attach (self->notices, self->state);
   fp_thread_list_attach (self->thread_list, self->state);

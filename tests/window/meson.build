@@ -1,0 +1,29 @@
+window_host = executable('window-host', 'host.c',
+  dependencies: [
+    app_dep,
+    dependency('gtk4-x11', include_type: 'system'),
+    dependency('x11', include_type: 'system'),
+  ],
+)
+run_command('ln', '-sfn', examples_dir, meson.current_build_dir() / 'flamepath-examples',
+  check: true,
+)
+
+foreach name : ['flame_page', 'opening']
+  test('window-' + name, python,
+    args: [tap_runner, files('test_@0@.py'.format(name))],
+    protocol: 'tap',
+    env: test_env + {'FP_WINDOW_HOST': window_host.full_path()},
+    depends: window_host,
+    timeout: 900,
+  )
+endforeach
+
+foreach name : ['activity', 'job']
+  test(name,
+    executable('test-' + name, 'test-@0@.c'.format(name), dependencies: [app_dep, test_support_dep]),
+    protocol: 'tap',
+    env: test_env,
+    timeout: 300,
+  )
+endforeach

@@ -1,0 +1,74 @@
+"""Ways to open a recording, and what the window says when that goes wrong."""
+
+import re
+import shutil
+from pathlib import Path
+
+from harness import PIPELINE, ROOT, WindowTest
+
+
+class Opening(WindowTest):
+    def test_example_from_the_empty_window(self):
+        app = self.start()
+        app.click("Pipeline")
+        app.frame("back_off")
+        app.find(type="FpWindow", text="pipeline – Flamepath")
+        app.key("ctrl+shift+w")
+        app.find("Examples")
+
+    def test_missing_path(self):
+        app = self.start(self.folder() / "<b>absent&")
+        self.assertIn("<b>absent&", app.find(id="error_label").text)
+        app.click("Pipeline")
+        app.frame("back_off")
+        app.wait_gone(id="error_label")
+
+    def test_failure_keeps_the_open_recording(self):
+        empty = self.folder()
+        app = self.start(PIPELINE)
+        app.frame("back_off")
+        app.key("ctrl+o")
+        app.choose("Open Trace Folder", empty)
+        self.assertIn(empty.name, app.find(id="error_label").text)
+        app.click(app.frame("back_off"))
+        app.find(id="name", text="back_off")
+
+    def test_trace_without_calls(self):
+        app = self.start(PIPELINE / "trace/kernel")
+        app.find(re.compile("lttng enable-event"))
+        app.click("Copy Command")
+        app.find("Copied to clipboard")
+
+    def test_missing_names(self):
+        trace = shutil.copytree(PIPELINE / "trace/ust", self.folder() / "ust")
+        app = self.start(trace)
+        self.assertIn("/opt/demo/pipeline", app.find(id="names_label").text)
+        app.click("Choose Folder…")
+        app.choose("Choose the Folder", PIPELINE / "sysroot")
+        app.frame("back_off")
+        app.wait_gone(id="names_label")
+
+    def test_warnings(self):
+        app = self.start(ROOT / "tests/data/lossy")
+        app.click("Warnings")
+        app.find(re.compile("lost|discarded"), within="AdwWindow")
+
+    def test_cancel(self):
+        # A decoder that never answers keeps the load going for as long as the test needs.
+        helper = self.folder() / "helper"
+        pid_file = helper.with_suffix(".pid")
+        helper.write_text('#!/bin/sh\necho $$ >>"$0.pid"\nexec sleep 600\n')
+        helper.chmod(0o755)
+        app = self.start(PIPELINE, env={"FLAMEPATH_CTF_HELPER": str(helper)})
+        app.find("Opening “pipeline”")
+        pid = app.wait(lambda: pid_file.exists() and pid_file.read_text().split())[0]
+        app.click("Cancel")
+        app.find("Examples")
+        app.wait(lambda: not Path("/proc", pid).exists(), "the helper to end")
+        self.assertFalse(app.screen().all(id="error_label"))
+
+    def test_several_paths(self):
+        app = self.start(PIPELINE, ROOT / "tests/data/plugin")
+        app.find(type="FpWindow", text="pipeline and 1 other – Flamepath")
+        app.frame("back_off")
+        app.find(re.compile(r"^Thread plugin"))
