@@ -1,0 +1,24 @@
+# GTK moved the switch for GL from one variable to another.
+widget_test_env = test_env + {
+  'DBUS_SESSION_BUS_ADDRESS': 'disabled:',
+  'GDK_BACKEND': 'x11',
+  'GIO_USE_VFS': 'local',
+  'GSETTINGS_BACKEND': 'memory',
+  'GSK_RENDERER': 'cairo',
+  'GTK_A11Y': 'none',
+} + (gtk_deps[0].version().version_compare('>= 4.16')
+  ? {'GDK_DISABLE': 'gl,vulkan'}
+  : {'GDK_DEBUG': 'gl-disable'})
+
+test_flame_view = executable('test-flame-view', 'test-flame-view.c',
+  dependencies: [widgets_dep, test_support_dep],
+)
+
+xvfb_run = find_program('xvfb-run', required: false, disabler: true)
+test('flame-view', xvfb_run,
+  args: ['-a', test_flame_view],
+  suite: 'widgets',
+  protocol: 'tap',
+  env: widget_test_env,
+  timeout: 120,
+)
