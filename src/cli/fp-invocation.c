@@ -278,14 +278,23 @@ choose_threads (FpInvocation *call, GError **error)
   if (call->thread_patterns == NULL)
     return TRUE;
 
-  call->threads = g_array_new (FALSE, FALSE, sizeof (FpThreadId));
+  /* With a size, so that even an empty choice is not the NULL that means all. */
+  call->threads = g_array_sized_new (FALSE, FALSE, sizeof (FpThreadId), 1);
   for (char **pattern = call->thread_patterns; *pattern != NULL; pattern++)
     {
-      g_autoptr (GArray) found = match_threads (call, *pattern, error);
+      g_autoptr (GError) no_match = NULL;
+      g_autoptr (GArray) found = match_threads (call, *pattern, &no_match);
 
-      if (found == NULL)
-        return FALSE;
-      g_array_append_vals (call->threads, found->data, found->len);
+      /* A snapshot can lack a thread that did run, while an unknown name is likely a slip. */
+      if (found != NULL)
+        g_array_append_vals (call->threads, found->data, found->len);
+      else if (g_regex_match_simple ("(^|:)[0-9]+$", *pattern, G_REGEX_RAW, 0))
+        fp_terminal_print_warning (no_match->message);
+      else
+        {
+          g_propagate_error (error, g_steal_pointer (&no_match));
+          return FALSE;
+        }
     }
   return TRUE;
 }

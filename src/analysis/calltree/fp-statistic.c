@@ -50,7 +50,7 @@ fp_statistic_get_deviation (const FpStatistic *statistic)
 
   /* The two terms are nearly equal for steady calls, so they are subtracted as integers. */
   const unsigned __int128 square = statistic->sum * statistic->sum;
-  const double spread
-      = (double)(statistic->sum_of_squares - square / n) - (double)(square % n) / (double)n;
+  const unsigned __int128 whole = statistic->sum_of_squares - square / n;
+  const double spread = (double) whole - (double) (square % n) / (double) n;
   return sqrt (MAX (spread, 0) / (double)(n - 1));
 }

@@ -1,0 +1,243 @@
+/* Entries and exits that do not nest, and the addresses in them. */
+#include "support/fp-test-recording.h"
+
+/* Function 'a' is at 0xa000 and so on; 'm', for main, is at 0x1000. */
+static guint64
+get_address (char function)
+{
+  return function == 'm' ? 0x1000 : (guint64)g_ascii_xdigit_value (function) << 12;
+}
+
+/* One word for each 10 ns: "+a" enters a and "-a" leaves it; "+am" does so from a call site in m;
+ * "+a*b" is inlined, and so has b's call site from m; "-" names no function; "!" is a loss. */
+static void
+play (FpBuilder *builder, guint32 thread, FpTime time, const char *script)
+{
+  g_auto (GStrv) words = g_strsplit (script, " ", -1);
+
+  for (char **word = words; *word != NULL; word++, time += 10)
+    {
+      const char *w = *word;
+      FpCallEvent event = { time };
+
+      fp_builder_count_events (builder, 1, time, time);
+      if (w[0] == '!')
+        {
+          fp_builder_add_loss (builder, &(FpLoss){ { time, time }, 2, FP_NONE });
+          continue;
+        }
+      if (w[1] != '\0')
+        event.address = get_address (w[1]);
+      if (w[1] != '\0' && w[2] == '*')
+        event.call_site = get_address ('m') + (get_address (w[3]) >> 8);
+      else if (w[1] != '\0' && w[2] != '\0')
+        event.call_site = get_address (w[2]) + (event.address >> 8);
+      (w[0] == '+' ? fp_builder_enter : fp_builder_exit) (builder, thread, &event);
+    }
+}
+
+static FpRecording *
+record (const char *script)
+{
+  FpBuilder *builder = fp_builder_new ("test", NULL);
+
+  play (builder, fp_builder_get_thread (builder, 1, 1, 0), 0, script);
+  return fp_test_recording_from_builder (builder);
+}
+
+/* "m 10,m;a 5" */
+static void
+assert_stacks (FpRecording *recording, const char *type, const char *expected)
+{
+  g_autoptr (FpCallTree) tree = fp_test_tree (recording, FP_GROUP_NONE);
+  g_autofree char *folded = fp_test_fold (tree, type);
+  g_autoptr (GString) text = g_string_new (g_strdelimit (g_strchomp (folded), "\n", ','));
+
+  g_string_replace (text, "0x1000", "m", 0);
+  for (const char *name = "abcdef"; *name != '\0'; name++)
+    {
+      g_autofree char *hex = g_strdup_printf ("0x%c000", *name);
+      g_string_replace (text, hex, (char[]){ *name, '\0' }, 0);
+    }
+  g_assert_cmpstr (text->str, ==, expected);
+}
+
+typedef struct
+{
+  const char *name;
+  const char *script;
+  const char *time;
+  const char *calls;
+  const char *warning;
+} Case;
+
+static const Case cases[] = {
+  { "nested", "+m +am -am +am -am -m", "m 30,m;a 20", "m 1,m;a 2" },
+  { "recursion", "+m +am +aa +aa -aa -aa -am -m", "m 20,m;a 20,m;a;a 20,m;a;a;a 10",
+    "m 1,m;a 1,m;a;a 1,m;a;a;a 1" },
+  { "fast", "+m +a - +b - -", "m 30,m;a 10,m;b 10", "m 1,m;a 1,m;b 1" },
+  { "ends-inside", "+m +am +ba -ba", "m 10,m;a 10,m;a;b 10", "m 1,m;a 1,m;a;b 1" },
+  { "starts-inside", "+b -b -a +c -c -m", "m 20,m;a 10,m;a;b 10,m;c 10", "m;a;b 1,m;c 1",
+    "2 calls have no entry" },
+  { "fast-starts-inside", "- +a -", "a 10", "a 1", "1 function exit matches no call" },
+  { "stray-exit", "+m +a -f -a -m", "m 20,m;a 20", "m 1,m;a 1", "1 function exit matches no call" },
+  { "longjmp-then-exit", "+m +a +b +c -a +d -d -m", "m 30,m;a 10,m;a;b 10,m;a;b;c 10,m;d 10",
+    "m 1,m;a 1,m;a;b 1,m;a;b;c 1,m;d 1", "2 calls have no exit" },
+  { "longjmp-in-loop", "+m +am +ba +am +ba +cm -cm -m", "m 20,m;a 20,m;a;b 20,m;c 10",
+    "m 1,m;a 2,m;a;b 2,m;c 1", "4 calls have no exit" },
+  { "longjmp-from-callee", "+m +am +am +am -am -m", "m 20,m;a 30", "m 1,m;a 3",
+    "2 calls have no exit" },
+  { "inlined", "+m +am +b*a +ca -ca -b -am -m", "m 20,m;a 20,m;a;b 20,m;a;b;c 10",
+    "m 1,m;a 1,m;a;b 1,m;a;b;c 1" },
+  /* Code with no instrumentation that lies just after m calls b back. */
+  { "callback", "+m +am +bm -bm +bm -bm -am -m", "m 20,m;a 30,m;a;b 20", "m 1,m;a 1,m;a;b 2" },
+  { "lost-exit", "+m +a ! +a -a -m", "m 20,m;a 30", "m 1,m;a 2", "1 call has no exit" },
+  { "lost-entry-of-known-caller", "+m +am +ba -ba -am +cm ! +ba -ba -am -m",
+    "m 30,m;a 30,m;a;b 20,m;c 20", "m 1,m;a 1,m;a;b 2,m;c 1", "1 call has no entry" },
+  { "lost-entry-of-new-caller", "+m ! +ba -ba -am -m", "m 30,m;a 10,m;a;b 10", "m 1,m;a;b 1",
+    "1 call has no entry" },
+  { "recursion-after-loss", "+m +am ! +aa -aa -am -m", "m 20,m;a 30,m;a;a 10", "m 1,m;a 1,m;a;a 1",
+    "discarded 2 events" },
+};
+
+static void
+test_case (gconstpointer data)
+{
+  const Case *test = data;
+  g_autoptr (FpRecording) recording = record (test->script);
+  gboolean has_warning = FALSE;
+
+  assert_stacks (recording, FP_TYPE_TIME, test->time);
+  assert_stacks (recording, FP_TYPE_CALLS, test->calls);
+  if (test->warning == NULL)
+    {
+      g_assert_cmpuint (recording->warnings->len, ==, 0);
+      return;
+    }
+  for (guint i = 0; i < recording->warnings->len; i++)
+    has_warning |= strstr (recording->warnings->pdata[i], test->warning) != NULL;
+  g_assert_true (has_warning);
+}
+
+static void
+test_uncounted_in_range (void)
+{
+  g_autoptr (FpRecording) recording = record ("+a +b -b -a -m");
+  g_autoptr (FpCallTree) tree = fp_aggregate (recording, &(FpTreeQuery){ { 12, 18 } }, NULL, NULL);
+  g_autofree char *calls = fp_test_fold (tree, FP_TYPE_CALLS);
+
+  g_assert_cmpstr (calls, ==, "0x1000;0xa000 1\n0x1000;0xa000;0xb000 1\n");
+}
+
+static void
+dump (FpBuilder *builder, guint32 process, const char *path, guint64 base, FpTime time)
+{
+  fp_builder_begin_mapping_dump (builder, process, time);
+  fp_builder_map (builder, process, &(FpMapping){ path, base, 0x2000, FALSE }, time + 1);
+  fp_builder_end_mapping_dump (builder, process, time + 2);
+}
+
+static char *
+list_root_binaries (FpRecording *recording)
+{
+  const FpCapture *capture = recording->hosts.data[0].capture;
+  GString *list = g_string_new (NULL);
+
+  for (gsize i = 1; i < capture->stacks.len; i++)
+    if (capture->stacks.data[i].depth == 1)
+      {
+        const guint32 binary = capture->frames.data[capture->stacks.data[i].frame].binary;
+        g_string_append_printf (list, "%s ",
+                                binary != FP_NONE ? capture->binaries.data[binary].path : "?");
+      }
+  return g_string_free (list, FALSE);
+}
+
+static void
+test_mappings (void)
+{
+  FpBuilder *builder = fp_builder_new ("test", NULL);
+  const guint32 thread = fp_builder_get_thread (builder, 1, 1, 0);
+
+  play (builder, thread, 0, "+a -a +f -f");
+  dump (builder, 0, "late-dump", 0xa000, 50);
+  fp_builder_map (builder, 0, &(FpMapping){ "first", 0xc000, 0x100, TRUE }, 60);
+  play (builder, thread, 70, "+c -c");
+  fp_builder_unmap (builder, 0, 0xc000, 90);
+  play (builder, thread, 100, "+c -c"); /* a constructor runs before its library is announced */
+  fp_builder_map (builder, 0, &(FpMapping){ "second", 0xc000, 0x100, TRUE }, 120);
+  play (builder, fp_builder_start_thread (builder, 2, 2, thread, 130), 140, "+b -b");
+
+  g_autoptr (FpRecording) recording = fp_test_recording_from_builder (builder);
+  g_autofree char *binaries = list_root_binaries (recording);
+  g_assert_cmpstr (binaries, ==, "late-dump ? first second late-dump ");
+}
+
+static void
+test_exec_seen_by_dump (void)
+{
+  FpBuilder *builder = fp_builder_new ("test", NULL);
+  const guint32 thread = fp_builder_get_thread (builder, 1, 1, 0);
+
+  dump (builder, 0, "shell", 0xa000, 0);
+  play (builder, thread, 10, "+a");
+  dump (builder, 0, "shell", 0xa000, 20);
+  dump (builder, 0, "tool", 0xa000, 40);
+  play (builder, thread, 50, "+a -a");
+
+  g_autoptr (FpRecording) recording = fp_test_recording_from_builder (builder);
+  g_autofree char *binaries = list_root_binaries (recording);
+  g_assert_cmpstr (binaries, ==, "shell tool ");
+  assert_stacks (recording, FP_TYPE_TIME, "a 40");
+}
+
+static void
+test_counters (void)
+{
+  FpBuilder *builder = fp_builder_new ("test", NULL);
+  const guint32 thread = fp_builder_get_thread (builder, 1, 1, 0);
+  const guint16 type = fp_builder_add_type (builder, "cycles", NULL, FP_UNIT_COUNT);
+
+  FP_COLUMN_APPEND (fp_builder_get_capture (builder)->counter_types, type);
+  fp_builder_count_events (builder, 4, 0, 30);
+  fp_builder_enter (builder, thread, &(FpCallEvent){ 0, 0x1000, 0, (gint64[]){ 1000 } });
+  fp_builder_enter (builder, thread, &(FpCallEvent){ 10, 0xa000, 0, (gint64[]){ 1005 } });
+  fp_builder_exit (builder, thread, &(FpCallEvent){ 20, 0xa000, 0, (gint64[]){ 1705 } });
+  fp_builder_exit (builder, thread, &(FpCallEvent){ 30, 0x1000, 0, (gint64[]){ 1711 } });
+
+  g_autoptr (FpRecording) recording = fp_test_recording_from_builder (builder);
+  assert_stacks (recording, "cycles", "m 11,m;a 700");
+}
+
+static void
+test_depth_limit (void)
+{
+  FpBuilder *builder = fp_builder_new ("test", NULL);
+  const FpFrameId frame = fp_builder_get_address_frame (builder, FP_NONE, 1, FALSE, 0);
+  g_autoptr (GError) error = NULL;
+  FpStackId stack = FP_EMPTY_STACK;
+
+  for (int i = 0; i < FP_MAX_STACK_DEPTH; i++)
+    stack = fp_builder_push_frame (builder, stack, frame);
+  g_assert_false (fp_builder_has_failed (builder));
+  fp_builder_push_frame (builder, stack, frame);
+  g_assert_null (fp_builder_finish (builder, &error));
+  g_assert_error (error, FP_ERROR, FP_ERROR_LIMIT);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *path = g_strconcat ("/calls/", cases[i].name, NULL);
+      g_test_add_data_func (path, &cases[i], test_case);
+    }
+  g_test_add_func ("/calls/uncounted-in-range", test_uncounted_in_range);
+  g_test_add_func ("/calls/mappings", test_mappings);
+  g_test_add_func ("/calls/exec-seen-by-dump", test_exec_seen_by_dump);
+  g_test_add_func ("/calls/counters", test_counters);
+  g_test_add_func ("/calls/depth-limit", test_depth_limit);
+  return g_test_run ();
+}
