@@ -22,7 +22,7 @@ static const FpPalette dark_palette = {
   .dim_text = 0xa39e98,
   .grid = 0x383635,
   .accent = 0x8cbcf5,
-  .match = 0x7a52d1,
+  .match = 0xae8ff5,
   .neutral = 0x3d3b3a,
   .process = 0x46556b,
   .thread = 0x3a4657,
@@ -47,7 +47,7 @@ fp_palette_get_symbol_color (const FpPalette *palette, guint8 tint)
   /* From rose to gold. Every colour of a ramp takes the same ink. */
   static const FpColor ramps[2][5] = {
     { 0xf0908a, 0xf59c78, 0xf8ae6c, 0xf9c46f, 0xf4d884 },
-    { 0x9c3f48, 0xa8473a, 0xa9552b, 0x9e6222, 0x8a6a24 },
+    { 0xe58884, 0xe68f6c, 0xe69d5e, 0xe3b060, 0xdcc073 },
   };
   const FpColor *ramp = ramps[palette->dark];
   const double along = (tint >> 2) / 16.0;
@@ -63,7 +63,7 @@ fp_palette_get_category_color (const FpPalette *palette, guint8 tint)
   /* No violet, which is for matches. */
   static const FpColor wheels[2][8] = {
     { 0xf2a0b8, 0xf59c80, 0xf8bd6f, 0xe6d878, 0xa9d68a, 0x7fd3b4, 0x80cbe0, 0x96b8f2 },
-    { 0x99405f, 0xa8473a, 0x9e6222, 0x7a7025, 0x4b7836, 0x26785f, 0x24708a, 0x3d62a8 },
+    { 0xdb8ca5, 0xe08d72, 0xe0a85e, 0xcbbe66, 0x94bf77, 0x6bbc9e, 0x6db5ca, 0x83a4de },
   };
   const FpColor *wheel = wheels[palette->dark];
   const double along = tint * 7 / 256.0;
