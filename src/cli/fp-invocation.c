@@ -74,13 +74,13 @@ choose_format (FpInvocation *call, FpFormat allowed, GError **error)
   g_autofree char *lower_path
       = g_ascii_strdown (call->output_path != NULL ? call->output_path : "", -1);
   g_autofree char *list = list_formats (allowed);
-  const char *name = call->format_name;
+  const char *name = call->format_name != NULL ? call->format_name : "text";
 
-  for (gsize i = 0; name == NULL && i < G_N_ELEMENTS (formats); i++)
+  for (gsize i = 0; call->format_name == NULL && i < G_N_ELEMENTS (formats); i++)
     if (g_str_has_suffix (lower_path, formats[i].extension))
       name = formats[i].name;
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
-    if (formats[i].format & allowed && g_str_equal (formats[i].name, name != NULL ? name : "text"))
+    if (formats[i].format & allowed && g_str_equal (formats[i].name, name))
       call->format = formats[i].format;
 
   if (call->format == 0)
