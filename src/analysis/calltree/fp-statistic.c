@@ -51,6 +51,6 @@ fp_statistic_get_deviation (const FpStatistic *statistic)
   /* The two terms are nearly equal for steady calls, so they are subtracted as integers. */
   const unsigned __int128 square = statistic->sum * statistic->sum;
   const unsigned __int128 whole = statistic->sum_of_squares - square / n;
-  const double spread = (double) whole - (double) (square % n) / (double) n;
+  const double spread = (double)whole - (double)(square % n) / (double)n;
   return sqrt (MAX (spread, 0) / (double)(n - 1));
 }
