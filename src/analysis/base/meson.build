@@ -1,9 +1,11 @@
 analysis_sources += files(
   'fp-base.c',
   'fp-index.c',
+  'fp-input.c',
   'fp-json-writer.c',
   'fp-parallel.c',
   'fp-progress.c',
   'fp-text.c',
   'fp-time-parse.c',
 )
+analysis_deps += dependency('libarchive', include_type: 'system')

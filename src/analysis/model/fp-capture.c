@@ -54,6 +54,12 @@ clear_capture (gpointer data)
 
   for (gsize i = 0; i < capture->types.len; i++)
     fp_real_type_clear (&capture->types.data[i]);
+  for (gsize i = 0; i < capture->definitions.len; i++)
+    {
+      g_free (capture->definitions.data[i].name);
+      g_free (capture->definitions.data[i].long_name);
+      g_free (capture->definitions.data[i].formula);
+    }
   for (gsize i = 0; i < capture->binaries.len; i++)
     {
       g_free (capture->binaries.data[i].path);
@@ -70,6 +76,7 @@ clear_capture (gpointer data)
 
   FP_COLUMN_CLEAR (capture->types);
   FP_COLUMN_CLEAR (capture->counter_types);
+  FP_COLUMN_CLEAR (capture->definitions);
   FP_COLUMN_CLEAR (capture->binaries);
   FP_COLUMN_CLEAR (capture->frames);
   FP_COLUMN_CLEAR (capture->stacks);

@@ -35,6 +35,14 @@ typedef struct
   guint scale;
 } FpRealType;
 
+/* A profile's `event:` line. The strings are sanitised. */
+typedef struct
+{
+  char *name;
+  char *long_name; /* or NULL */
+  char *formula;   /* NULL where the line only gives a long name */
+} FpTypeDefinition;
+
 /* An executable or library, as the trace describes it. The strings are the trace's own bytes. */
 typedef struct
 {
@@ -190,6 +198,7 @@ typedef struct
   FpNames *names;
   FP_COLUMN (FpRealType) types; /* the first is the input's default */
   FP_COLUMN (guint16) counter_types;
+  FP_COLUMN (FpTypeDefinition) definitions;
   FP_COLUMN (FpBinary) binaries;
   FP_COLUMN (FpFrame) frames;
   FP_COLUMN (FpStack) stacks;

@@ -1,47 +1,109 @@
 #include "readers/fp-load.h"
 
 #include "readers/ctf/fp-ctf-reader.h"
+#include "readers/fp-file-reader.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
+/* What the paths hold. */
+typedef struct
+{
+  GPtrArray *ctf_folders;
+  GPtrArray *files;
+} Inputs;
+
+static int
+compare_paths (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(const char *const *)a, *(const char *const *)b);
+}
+
+/* Valgrind leaves an empty `callgrind.out.PID` beside the files of the threads. */
 static gboolean
-find_traces (FpReadContext *context, const char *path, GPtrArray *folders, GError **error)
+find_profiles (const char *folder, GPtrArray *files)
+{
+  g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
+  g_autoptr (GPtrArray) found = g_ptr_array_new_with_free_func (g_free);
+  const char *name;
+
+  while (dir != NULL && (name = g_dir_read_name (dir)) != NULL)
+    {
+      g_autofree char *path = g_build_filename (folder, name, NULL);
+      GStatBuf status;
+
+      if ((g_str_has_prefix (name, "callgrind.out") || g_str_has_prefix (name, "cachegrind.out"))
+          && g_stat (path, &status) == 0 && S_ISREG (status.st_mode) && status.st_size > 0)
+        g_ptr_array_add (found, g_steal_pointer (&path));
+    }
+  if (found->len == 0)
+    return FALSE;
+  g_ptr_array_sort (found, compare_paths);
+  g_ptr_array_extend_and_steal (files, g_steal_pointer (&found));
+  return TRUE;
+}
+
+static gboolean
+find_inputs (FpReadContext *context, const char *path, const Inputs *inputs, GError **error)
 {
   g_autofree char *name = g_filename_display_name (path);
-  const guint n_before = folders->len;
+  const guint n_before = inputs->ctf_folders->len;
+  const gboolean is_stdin = g_str_equal (path, "-");
 
-  if (g_access (path, R_OK) != 0)
+  if (!is_stdin && g_access (path, R_OK) != 0)
     {
       g_set_error (error, FP_ERROR, FP_ERROR_INPUT, _ ("Cannot open “%s”: %s"), name,
                    g_strerror (errno));
       return FALSE;
     }
-  if (!fp_ctf_find_traces (context, path, folders, error))
+  if (!is_stdin && !fp_ctf_find_traces (context, path, inputs->ctf_folders, error))
     return FALSE;
-  if (folders->len > n_before)
+  if (inputs->ctf_folders->len > n_before)
     return TRUE;
 
-  if (g_file_test (path, G_FILE_TEST_IS_DIR))
-    g_set_error (error, FP_ERROR, FP_ERROR_INPUT,
-                 _ ("There is no trace in “%s”: no folder below it has a CTF “metadata” file"),
-                 name);
-  else
-    g_set_error (error, FP_ERROR, FP_ERROR_INPUT,
-                 _ ("“%s” is not in a format that Flamepath reads"), name);
-  return FALSE;
+  if (is_stdin || !g_file_test (path, G_FILE_TEST_IS_DIR))
+    g_ptr_array_add (inputs->files, g_strdup (path));
+  else if (!find_profiles (path, inputs->files))
+    {
+      g_set_error (error, FP_ERROR, FP_ERROR_INPUT,
+                   _ ("There is no trace in “%s”: no folder below it has a CTF “metadata” file, "
+                      "and it holds no “callgrind.out” file"),
+                   name);
+      return FALSE;
+    }
+  return TRUE;
 }
 
 static gboolean
 read_paths (FpReadContext *context, const char *const *paths, GError **error)
 {
   g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_free);
+  GStatBuf status;
 
   for (gsize i = 0; paths[i] != NULL; i++)
-    if (!find_traces (context, paths[i], folders, error))
+    if (!find_inputs (context, paths[i], &(Inputs){ folders, files }, error))
       return FALSE;
-  return fp_ctf_read (context, folders, error);
+  for (guint i = 0; i < files->len; i++)
+    if (g_stat (files->pdata[i], &status) == 0)
+      fp_progress_add_work (context->progress, status.st_size);
+
+  if (folders->len > 0 && !fp_ctf_read (context, folders, error))
+    return FALSE;
+  for (guint i = 0; i < files->len; i++)
+    {
+      /* A pattern in the shell also matches the empty file that Valgrind leaves. */
+      const gboolean is_spare = files->len > 1 && (i + 1 < files->len || context->builders->len > 0)
+                                && g_stat (files->pdata[i], &status) == 0
+                                && S_ISREG (status.st_mode) && status.st_size == 0;
+
+      if (is_spare)
+        fp_read_context_warn (context, _ ("“%s” is empty."), (const char *)files->pdata[i]);
+      else if (!fp_read_file (context, files->pdata[i], error))
+        return FALSE;
+    }
+  return TRUE;
 }
 
 /* `given`, then each entry of one of those names that lies directly inside a path. */
@@ -76,9 +138,9 @@ name_and_join (FpRecordingParts parts,
   static const char *const kallsyms_names[] = { "kallsyms", "kallsyms.xz", "kallsyms.gz", NULL };
   g_auto (GStrv) sysroots
       = add_found (options->symbols.sysroots, options->paths, sysroot_names, G_FILE_TEST_IS_DIR);
-  g_auto (GStrv) files = add_found (options->symbols.symbol_files, options->paths, kallsyms_names,
-                                    G_FILE_TEST_IS_REGULAR);
-  const FpSymbolOptions symbols = { (const char *const *)sysroots, (const char *const *)files };
+  g_auto (GStrv) files = add_found (NULL, options->paths, kallsyms_names, G_FILE_TEST_IS_REGULAR);
+  const FpSymbolOptions symbols = { (const char *const *)sysroots, options->symbols.symbol_files,
+                                    (const char *const *)files };
   g_autoptr (FpFunctions) functions
       = fp_symbols_resolve (parts.captures, parts.n_captures, &symbols, cancellable, error);
 

@@ -62,6 +62,25 @@ load_symbol_files (Resolver *resolver, GError **error)
   return TRUE;
 }
 
+static gboolean
+load_found_files (Resolver *resolver, GError **error)
+{
+  const char *const *paths = resolver->options->found_files;
+
+  for (gsize i = 0; paths != NULL && paths[i] != NULL; i++)
+    {
+      g_autoptr (GError) problem = NULL;
+      FpSymbolFile *file
+          = fp_symbol_file_load (paths[i], resolver->functions, resolver->cancellable, &problem);
+
+      if (file != NULL)
+        g_ptr_array_add (resolver->files, file);
+      else
+        fp_functions_warn (resolver->functions, "%s", problem->message);
+    }
+  return !g_cancellable_set_error_if_cancelled (resolver->cancellable, error);
+}
+
 static void
 bind_named_frames (const Resolver *resolver, guint index)
 {
@@ -310,7 +329,8 @@ fp_symbols_resolve (FpCapture *const *captures,
       = { captures, n_captures, options != NULL ? options : &no_options, cancellable, functions,
           files,    groups };
 
-  if (!load_symbol_files (&resolver, error) || !name_addresses (&resolver, error))
+  if (!load_symbol_files (&resolver, error) || !load_found_files (&resolver, error)
+      || !name_addresses (&resolver, error))
     return NULL;
 
   for (guint i = 0; i < n_captures; i++)

@@ -7,6 +7,7 @@ typedef struct
 {
   const char *const *sysroots;     /* folders to search first; NULL-terminated, or NULL */
   const char *const *symbol_files; /* nm output, perf maps, kallsyms or binaries; likewise */
+  const char *const *found_files;  /* more of them, which nobody asked for: a bad one only warns */
 } FpSymbolOptions;
 
 /* Binds every frame. Fails only if cancelled or if one of the symbol files cannot be used. */

@@ -1,4 +1,4 @@
-/* Whole contents, decompressed if they are in xz or gzip. A NUL follows the returned bytes. */
+/* Whole contents, decompressed as FpInput does it. A NUL follows the returned bytes. */
 #pragma once
 
 #include "base/fp-base.h"

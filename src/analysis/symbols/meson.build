@@ -13,7 +13,6 @@ analysis_sources += files(
 analysis_deps += [
   dependency('libdw', include_type: 'system'),
   dependency('libelf', include_type: 'system'),
-  dependency('libarchive', include_type: 'system'),
   dependency('zlib', include_type: 'system'),
   cc.find_library('iberty'),
 ]

@@ -1,0 +1,150 @@
+#include "config.h"
+
+#include "readers/fp-file-reader.h"
+
+#include "base/fp-text.h"
+
+#include <glib/gi18n-lib.h>
+
+/* The surer a probe is, the earlier it comes. */
+static const FpFileFormat formats[] = {
+  { NULL },
+};
+
+static gboolean
+read_input (FpReadContext *context, const FpFileFormat *format, FpInput *input, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+  g_autoptr (GError) early_end = NULL;
+  const gboolean has_read = format->read (context, input, &failure);
+
+  if (fp_input_check (input, &early_end))
+    {
+      if (!has_read)
+        g_propagate_error (error, g_steal_pointer (&failure));
+      return has_read;
+    }
+  if (!has_read || !g_error_matches (early_end, FP_ERROR, FP_ERROR_INPUT))
+    {
+      g_propagate_error (error, g_steal_pointer (&early_end));
+      return FALSE;
+    }
+  fp_read_context_warn (context, _ ("Only the start of %s could be read. %s."),
+                        fp_input_get_name (input), early_end->message);
+  return TRUE;
+}
+
+gboolean
+fp_read_file (FpReadContext *context, const char *path, GError **error)
+{
+  g_autoptr (FpInput) input = fp_input_open (path, context->progress, context->cancellable, error);
+  gsize length;
+
+  if (input == NULL)
+    {
+      g_autofree char *name = g_filename_display_name (path);
+      g_prefix_error (error, _ ("Cannot open “%s”: "), name);
+      return FALSE;
+    }
+
+  const char *name = fp_input_get_name (input);
+  const char *head = fp_input_peek (input, &length);
+  for (const FpFileFormat *format = formats; format->name != NULL; format++)
+    if (format->probe (head, length))
+      {
+        if (read_input (context, format, input, error))
+          return TRUE;
+        g_prefix_error (error, "%s: ", name);
+        return FALSE;
+      }
+
+  if (length == 0)
+    g_set_error (error, FP_ERROR, FP_ERROR_INPUT, _ ("“%s” is empty"), name);
+  else
+    g_set_error (error, FP_ERROR, FP_ERROR_INPUT,
+                 _ ("“%s” is not in a format that Flamepath reads"), name);
+  return FALSE;
+}
+
+void
+fp_line_warnings_add (FpLineWarnings *warnings, guint64 line, const char *format, ...)
+{
+  va_list args;
+
+  if (warnings->count++ >= FP_MAX_LINE_WARNINGS)
+    return;
+  va_start (args, format);
+  g_autofree char *sentence = g_strdup_vprintf (format, args);
+  va_end (args);
+  fp_read_context_warn (warnings->context, _ ("%s, line %lu: %s"),
+                        fp_input_get_name (warnings->input), (gulong)line, sentence);
+}
+
+void
+fp_line_warnings_finish (FpLineWarnings *warnings)
+{
+  if (warnings->count > FP_MAX_LINE_WARNINGS)
+    {
+      const gulong n_more = warnings->count - FP_MAX_LINE_WARNINGS;
+
+      fp_read_context_warn (warnings->context,
+                            ngettext ("%s has a problem in %'lu more line.",
+                                      "%s has problems in %'lu more lines.", n_more),
+                            fp_input_get_name (warnings->input), n_more);
+    }
+  warnings->count = 0;
+}
+
+char *
+fp_type_name_from_event (const char *event)
+{
+  GString *name = g_string_new (NULL);
+  gboolean has_gap = FALSE;
+
+  for (const char *at = event; *at != '\0'; at++)
+    {
+      const gsize term_length = *at == '/' || *at == ',' ? strcspn (at + 1, "/,") : 0;
+
+      if (g_ascii_isalnum (*at))
+        {
+          /* In a formula, a leading digit would be a factor. */
+          if (name->len > 0 ? has_gap : has_gap || g_ascii_isdigit (*at))
+            g_string_append_c (name, '_');
+          g_string_append_c (name, *at);
+        }
+      has_gap = !g_ascii_isalnum (*at);
+      if (memchr (at + 1, '=', term_length) != NULL)
+        at += term_length;
+    }
+  if (name->len == 0)
+    g_string_append (name, "event");
+  return g_string_free (name, FALSE);
+}
+
+static const FpRealType *
+find_type (const FpCapture *capture, const char *name)
+{
+  for (gsize i = 0; i < capture->types.len; i++)
+    if (g_str_equal (capture->types.data[i].name, name))
+      return &capture->types.data[i];
+  return NULL;
+}
+
+guint16
+fp_add_event_type (FpBuilder *builder, const char *event, FpUnit unit)
+{
+  const FpCapture *capture = fp_builder_get_capture (builder);
+  g_autofree char *long_name = fp_text_sanitize (event, -1);
+  g_autofree char *stem = fp_type_name_from_event (event);
+
+  for (gsize i = 0; i < capture->types.len; i++)
+    if (g_str_equal (capture->types.data[i].long_name, long_name))
+      return i;
+  for (guint n = 1;; n++)
+    {
+      g_autofree char *name = n == 1 ? g_strdup (stem) : g_strdup_printf ("%s_%u", stem, n);
+
+      if (find_type (capture, name) == NULL)
+        return fp_builder_add_type (builder, name, long_name, unit);
+    }
+}

@@ -1,0 +1,46 @@
+/* The interface behind which each single-file format sits, and what such readers share. */
+#pragma once
+
+#include "base/fp-input.h"
+#include "readers/fp-read-context.h"
+
+typedef struct
+{
+  const char *name;
+
+  /* Whether a file that starts with `head` is in this format. See fp_input_peek(). */
+  gboolean (*probe) (const char *head, gsize length);
+
+  /* Reads until the input ends. The caller deals with an early end (damage, cancellation), and puts
+   * the file's name before an error. */
+  gboolean (*read) (FpReadContext *context, FpInput *input, GError **error);
+} FpFileFormat;
+
+/* Reads the file as the first format whose probe accepts it. */
+gboolean fp_read_file (FpReadContext *context, const char *path, GError **error);
+
+#define FP_MAX_LINE_WARNINGS 10
+
+/* Warnings about the lines of one file: the first few, and then a count of the others. */
+typedef struct
+{
+  FpReadContext *context;
+  const FpInput *input;
+  guint64 count;
+} FpLineWarnings;
+
+/* Gives "FILE, line N: SENTENCE". */
+void fp_line_warnings_add (FpLineWarnings *warnings, guint64 line, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
+void fp_line_warnings_finish (FpLineWarnings *warnings);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FpLineWarnings, fp_line_warnings_finish)
+
+/* An event's name as a formula can spell it: "cpu-clock:u" gives "cpu_clock_u",
+ * "cpu/cycles,period=9/" gives "cpu_cycles", and "Time_(10ns)" gives "Time_10ns". */
+char *fp_type_name_from_event (const char *event);
+
+/* The type of that event, which is added if new, with `_2` after its name if that is another's.
+ * Its long name is `event`, by which it is found again: leave it so. FP_NO_TYPE if there are too
+ * many. */
+guint16 fp_add_event_type (FpBuilder *builder, const char *event, FpUnit unit);
