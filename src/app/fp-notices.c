@@ -83,7 +83,6 @@ void
 fp_notices_show_error (FpNotices *self, const char *message)
 {
   gtk_label_set_text (self->error_label, message);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->error_label), message);
   gtk_widget_set_visible (self->error_banner, TRUE);
 }
 

@@ -26,6 +26,7 @@ HEADLESS = {
     "DBUS_SESSION_BUS_ADDRESS": "disabled:",
     "G_DEBUG": "fatal-warnings",
     "GDK_BACKEND": "x11",
+    "GDK_DEBUG": "gl-disable",
     "GDK_DISABLE": "gl,vulkan",
     "GIO_USE_VFS": "local",
     "GSETTINGS_BACKEND": "memory",
@@ -33,6 +34,8 @@ HEADLESS = {
     "GTK_A11Y": "test",
     "LC_ALL": "C.UTF-8",
 }
+# For runs that use the file chooser, where GTK itself leaks.
+WITH_CHOOSER = {"LSAN_OPTIONS": "detect_leaks=0"}
 SECONDS = {"ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1.0}
 
 T = TypeVar("T")

@@ -117,3 +117,13 @@ class FlamePage(WindowTest):
     def test_every_button_has_a_name(self):
         for button in self.app.screen().all(type=re.compile("^Gtk(Check|Menu)?Button$")):
             self.assertTrue(button.name or button.texts(), button)
+
+    def test_dialogs_of_the_main_menu(self):
+        app = self.app
+        app.click("Main Menu")
+        app.click("About Flamepath")
+        app.find("Flamepath", within="AdwAboutWindow")
+        app.close()
+        app = self.start()
+        app.key("ctrl+question")
+        app.find("Open a folder")

@@ -4,7 +4,7 @@ import re
 import shutil
 from pathlib import Path
 
-from harness import PIPELINE, ROOT, WindowTest
+from harness import PIPELINE, ROOT, WITH_CHOOSER, WindowTest
 
 
 class Opening(WindowTest):
@@ -25,7 +25,7 @@ class Opening(WindowTest):
 
     def test_failure_keeps_the_open_recording(self):
         empty = self.folder()
-        app = self.start(PIPELINE)
+        app = self.start(PIPELINE, env=WITH_CHOOSER)
         app.frame("back_off")
         app.key("ctrl+o")
         app.choose("Open Trace Folder", empty)
@@ -41,7 +41,7 @@ class Opening(WindowTest):
 
     def test_missing_names(self):
         trace = shutil.copytree(PIPELINE / "trace/ust", self.folder() / "ust")
-        app = self.start(trace)
+        app = self.start(trace, env=WITH_CHOOSER)
         self.assertIn("/opt/demo/pipeline", app.find(id="names_label").text)
         app.click("Choose Folder…")
         app.choose("Choose the Folder", PIPELINE / "sysroot")
