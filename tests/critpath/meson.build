@@ -1,0 +1,8 @@
+foreach name : ['path-examples', 'path-schedules']
+  test(name,
+    executable('test-' + name, 'test-@0@.c'.format(name), 'fp-test-schedule.c', dependencies: test_support_dep),
+    protocol: 'tap',
+    env: test_env,
+    timeout: 300,
+  )
+endforeach

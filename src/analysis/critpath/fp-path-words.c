@@ -1,0 +1,188 @@
+#include "critpath/fp-path-words.h"
+
+#include "base/fp-text.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_PREEMPTION_NOTES 3
+#define MAX_HOLDERS 3
+
+/* Every hand-over waits a moment for a CPU, which is not worth a note. */
+#define MIN_PREEMPTED_SHARE 0.01
+
+static const struct
+{
+  const char *key;
+  const char *reason;
+  const char *remedy;
+} gaps[FP_N_GAPS] = {
+  [FP_GAP_NONE] = { NULL },
+  [FP_GAP_NOT_ALIVE]
+  = { "not-alive", N_ ("The thread had ended."), N_ ("Choose a range within its life.") },
+  [FP_GAP_NOT_TRACED] = { "not-traced", N_ ("The time lies outside the trace."),
+                          N_ ("Choose a range within it, or record for longer.") },
+  [FP_GAP_NO_STATE] = { "no-state", N_ ("No event tells what the thread was doing."),
+                        N_ ("Record sched_switch, sched_process_fork and "
+                            "lttng_statedump_process_state, from before the program starts.") },
+  [FP_GAP_LOST_EVENTS] = { "lost-events", N_ ("The tracer discarded events there."),
+                           N_ ("Record with larger buffers (--subbuf-size), or fewer events.") },
+  [FP_GAP_NEVER_WOKEN] = { "never-woken", N_ ("The thread was still asleep when the trace ended."),
+                           N_ ("Record until it wakes.") },
+  [FP_GAP_NO_WAKEUP] = { "no-wakeup", N_ ("The trace lacks the wake-up that ended the wait."),
+                         N_ ("Record sched_waking and sched_wakeup_new on every CPU.") },
+  [FP_GAP_NO_WAKER] = { "no-waker", N_ ("The wake-up came from no known thread or device."),
+                        N_ ("Record sched_waking with irq_handler_*, irq_softirq_*, "
+                            "timer_hrtimer_expire_* and block_rq_complete.") },
+  [FP_GAP_CYCLE] = { "cycle", N_ ("The events have threads waking each other while both slept."),
+                     N_ ("Record sched_switch and sched_waking on every CPU, with no filter.") },
+};
+
+const char *
+fp_gap_get_key (FpGap gap)
+{
+  return gaps[gap].key;
+}
+
+static char *
+format_rough_share (gint64 part, gint64 whole)
+{
+  const double share = (double)part / (double)whole;
+
+  /* Translators: a percentage */
+  return share < 0.01 ? fp_format_share (share) : g_strdup_printf (_ ("%.*f%%"), 0, 100 * share);
+}
+
+static char *
+describe_state (FpState state, const char *share, const char *place)
+{
+  /* Translators: in these, a percentage and a place such as "parse (worker)" */
+  switch (state)
+    {
+    case FP_STATE_USER:
+      return g_strdup_printf (_ ("%s in %s, running"), share, place);
+    case FP_STATE_INTERRUPTED:
+      return g_strdup_printf (_ ("%s in %s, interrupted"), share, place);
+    case FP_STATE_PREEMPTED:
+      return g_strdup_printf (_ ("%s in %s, waiting for a CPU"), share, place);
+    case FP_STATE_WAIT_TIMER:
+      return g_strdup_printf (_ ("%s in %s, waiting on a timer"), share, place);
+    case FP_STATE_WAIT_BLOCK_DEVICE:
+      return g_strdup_printf (_ ("%s in %s, waiting on a disk"), share, place);
+    case FP_STATE_WAIT_NETWORK:
+      return g_strdup_printf (_ ("%s in %s, waiting on the network"), share, place);
+    case FP_STATE_WAIT_USER_INPUT:
+      return g_strdup_printf (_ ("%s in %s, waiting on user input"), share, place);
+    case FP_STATE_WAIT_IPI:
+      return g_strdup_printf (_ ("%s in %s, waiting on another CPU"), share, place);
+    case FP_STATE_WAIT_IRQ:
+      return g_strdup_printf (_ ("%s in %s, waiting on an interrupt"), share, place);
+    case FP_STATE_BLOCKED:
+      return g_strdup_printf (_ ("%s in %s, blocked with no known cause"), share, place);
+    default:
+      return g_strdup_printf (_ ("%s in %s, in an unknown state"), share, place);
+    }
+}
+
+char *
+fp_contributor_describe (const FpContributor *contributor, const FpCriticalPath *path)
+{
+  const FpRecording *recording = path->recording;
+  const FpThreadInfo *thread = &recording->threads.data[contributor->portion.thread];
+  const FpCapture *capture = recording->hosts.data[thread->host].capture;
+  g_autofree char *share
+      = format_rough_share (contributor->portion.time, fp_critical_path_get_length (path));
+  g_autofree char *name = recording->hosts.len > 1
+                              ? g_strconcat (capture->host, ":", thread->name, NULL)
+                              : g_strdup (thread->name);
+  g_autofree char *place
+      = contributor->function == FP_NONE
+            ? g_strdup (thread->label)
+            : g_strdup_printf ("%s (%s)",
+                               fp_functions_get (recording->functions, contributor->function)->name,
+                               name);
+
+  if (contributor->interrupt != FP_NO_NAME)
+    return g_strdup_printf (_ ("%s in %s, waiting on the interrupt %s"), share, place,
+                            fp_capture_get_name (capture, contributor->interrupt));
+  return describe_state (contributor->state, share, place);
+}
+
+static char *
+describe_holders (const FpPreemption *preemption, const FpRecording *recording)
+{
+  g_autoptr (GString) list = g_string_new (NULL);
+
+  if (preemption->holders.list.len == 0)
+    return g_strdup (_ ("The trace does not tell who had it."));
+  for (gsize i = 0; i < MIN (preemption->holders.list.len, MAX_HOLDERS); i++)
+    {
+      const FpCpuHolder *holder = &preemption->holders.list.data[i];
+      g_autofree char *share = format_rough_share (holder->time, preemption->portion.time);
+
+      if (i > 0 && (double)holder->time < MIN_PREEMPTED_SHARE * (double)preemption->portion.time)
+        break;
+      g_string_append_printf (list, "%s%s %s", i > 0 ? ", " : "",
+                              holder->thread != FP_NONE
+                                  ? recording->threads.data[holder->thread].label
+                                  : _ ("nobody (waking from idle)"),
+                              share);
+    }
+  return g_strdup_printf (_ ("Who had it: %s."), list->str);
+}
+
+static FpPathNote
+describe_preemption (const FpPreemption *preemption, const FpRecording *recording)
+{
+  g_autofree char *time = fp_format_duration ((double)preemption->portion.time);
+
+  return (FpPathNote){ preemption->portion, FP_STATE_PREEMPTED,
+                       g_strdup_printf (_ ("%s waited %s for a CPU."),
+                                        recording->threads.data[preemption->portion.thread].label,
+                                        time),
+                       describe_holders (preemption, recording) };
+}
+
+static FpPathNote
+describe_unexplained (const FpUnexplained *unexplained, const FpRecording *recording)
+{
+  g_autofree char *time = fp_format_duration ((double)unexplained->portion.time);
+
+  return (FpPathNote){
+    unexplained->portion, unexplained->gap <= FP_GAP_NO_STATE ? FP_STATE_UNKNOWN : FP_STATE_BLOCKED,
+    g_strdup_printf (_ ("%s is unexplained, with the longest stretch in %s."), time,
+                     recording->threads.data[unexplained->portion.thread].label),
+    g_strjoin (" ", _ (gaps[unexplained->gap].reason), _ (gaps[unexplained->gap].remedy), NULL)
+  };
+}
+
+static void
+clear_note (gpointer data)
+{
+  FpPathNote *note = data;
+
+  g_free (note->text);
+  g_free (note->detail);
+}
+
+GArray *
+fp_path_summary_list_notes (const FpPathSummary *summary)
+{
+  const FpCriticalPath *path = summary->path;
+  const double least = MIN_PREEMPTED_SHARE * (double)fp_critical_path_get_length (path);
+  GArray *notes = g_array_new (FALSE, FALSE, sizeof (FpPathNote));
+
+  g_array_set_clear_func (notes, clear_note);
+  for (gsize i = 0; i < MIN (summary->preemptions.len, MAX_PREEMPTION_NOTES)
+                    && (double)summary->preemptions.data[i].portion.time >= least;
+       i++)
+    {
+      const FpPathNote note = describe_preemption (&summary->preemptions.data[i], path->recording);
+      g_array_append_val (notes, note);
+    }
+  for (gsize i = 0; i < summary->unexplained.len; i++)
+    {
+      const FpPathNote note = describe_unexplained (&summary->unexplained.data[i], path->recording);
+      g_array_append_val (notes, note);
+    }
+  return notes;
+}
