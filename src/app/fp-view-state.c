@@ -37,7 +37,7 @@ ranges_equal (FpRange a, FpRange b)
 static gboolean
 share_captures (const FpRecording *a, const FpRecording *b)
 {
-  if (a == NULL || b == NULL || a->hosts.len != b->hosts.len)
+  if (a->hosts.len != b->hosts.len)
     return FALSE;
   for (gsize i = 0; i < a->hosts.len; i++)
     if (a->hosts.data[i].capture != b->hosts.data[i].capture)
@@ -98,7 +98,8 @@ void
 fp_view_state_set_recording (FpViewState *self, FpRecording *recording)
 {
   FpRecording *previous = self->recording;
-  const gboolean same_captures = share_captures (previous, recording);
+  const gboolean same_captures
+      = previous != NULL && recording != NULL && share_captures (previous, recording);
 
   self->recording = recording != NULL ? fp_recording_ref (recording) : NULL;
   if (!same_captures)

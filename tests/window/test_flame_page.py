@@ -108,6 +108,11 @@ class FlamePage(WindowTest):
         app.click("Invert")
         self.shows("^row 1: .*hash_candidate")
 
+    def test_order_threads_by_name(self):
+        for label in ("View Options", "Order Threads", "By Name"):
+            self.app.click(label)
+        self.shows("^row 1: decoy .* pipeline .* stage-a .* stage-b .* stage-c ")
+
     def test_small_window(self):
         self.app.resize(800, 600)
         right, bottom = self.app.find(id="statistics").at(1, 1)
@@ -126,4 +131,4 @@ class FlamePage(WindowTest):
         app.close()
         app = self.start()
         app.key("ctrl+question")
-        app.find("Open a folder")
+        app.find(re.compile("Open a folder|Reset the zoom"), within="GtkShortcutsWindow")
