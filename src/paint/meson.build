@@ -9,6 +9,18 @@ paint_sources = files(
   'fp-overview-paint.c',
   'fp-palette.c',
   'fp-picture.c',
+  'fp-time-graph-axis.c',
+  'fp-time-graph-canvas.c',
+  'fp-time-graph-digest.c',
+  'fp-time-graph-item.c',
+  'fp-time-graph-legend.c',
+  'fp-time-graph-model.c',
+  'fp-time-graph-paint.c',
+  'fp-time-graph-picture.c',
+  'fp-time-graph-plot.c',
+  'fp-time-graph-rows.c',
+  'fp-time-graph-scene.c',
+  'fp-time-graph-summary.c',
 )
 
 paint_deps = [

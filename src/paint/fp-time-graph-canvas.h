@@ -1,0 +1,43 @@
+/* What a time graph is drawn on. For the screen it sets pixels itself, as cairo needs several
+ * display frames for tens of thousands of boxes. */
+#pragma once
+
+#include "paint/fp-time-graph-scene.h"
+
+/* Waits are a pale box on a thin bar, so that their shape tells them from work. */
+#define FP_TIME_WAIT_BAR 3
+
+typedef struct
+{
+  const FpTimeScene *scene;
+  cairo_t *cr;
+  guint32 *pixels; /* those of the target of `cr`, or NULL to draw shapes */
+  int scale;
+} FpTimeCanvas;
+
+void fp_time_canvas_fill (
+    const FpTimeCanvas *canvas, int x, int y, int width, int height, FpColor color);
+
+/* Gives each column of the plot its colour. Those that equal `below`, which may be NULL, have it
+ * already. */
+void fp_time_canvas_fill_columns (
+    const FpTimeCanvas *canvas, const FpColor *colors, const FpColor *below, int y, int height);
+
+/* Returns the width drawn. */
+double fp_time_canvas_write (const FpTimeCanvas *canvas,
+                             const char *text,
+                             double x,
+                             double middle,
+                             double max_width,
+                             FpColor color);
+
+/* The mark of an instant. */
+void fp_time_canvas_draw_diamond (const FpTimeCanvas *canvas, int x, int middle);
+
+/* The mark of lost events. */
+void fp_time_canvas_draw_hatching (const FpTimeCanvas *canvas, const cairo_rectangle_int_t *box);
+
+FpColor fp_time_get_loss_color (const FpPalette *palette, double strength);
+
+/* The colour above a state's bar. */
+FpColor fp_time_get_state_fill (const FpPalette *palette, FpState state);

@@ -1,0 +1,252 @@
+#include "paint/fp-time-graph-summary.h"
+
+#define BLOCK 32
+
+static gsize
+count_blocks (const FpStateSummary *summary)
+{
+  return (summary->n_changes + BLOCK - 1) / BLOCK;
+}
+
+static void
+sum_blocks (FpStateSummary *summary, FpTime end)
+{
+  summary->block_times = g_new (FpTime, count_blocks (summary));
+  summary->block_sums = g_new (FpStateTimes, count_blocks (summary));
+  for (gsize i = 0; i < summary->n_changes; i++)
+    {
+      const FpTime until
+          = i + 1 < summary->n_changes ? summary->times[i + 1] : MAX (end, summary->times[i]);
+
+      if (i % BLOCK == 0)
+        {
+          summary->block_times[i / BLOCK] = summary->times[i];
+          summary->block_sums[i / BLOCK] = summary->total;
+        }
+      summary->total.of[fp_state_summary_get (summary, i + 1)] += until - summary->times[i];
+    }
+}
+
+void
+fp_state_summary_init (FpStateSummary *summary, const FpStates *states, FpTime end)
+{
+  *summary
+      = (FpStateSummary){ states->times.data, states->times.len, .changes = states->changes.data };
+  sum_blocks (summary, end);
+}
+
+void
+fp_state_summary_init_cpu (FpStateSummary *summary, const FpCpu *cpu, FpTime end)
+{
+  *summary = (FpStateSummary){ cpu->times.data, cpu->times.len, .threads = cpu->threads.data };
+  sum_blocks (summary, end);
+}
+
+void
+fp_state_summary_clear (FpStateSummary *summary)
+{
+  g_free (summary->block_times);
+  g_free (summary->block_sums);
+}
+
+/* Adds the whole blocks from `block` on that end before `end`, and returns the block after them. */
+static gsize
+add_blocks (const FpStateSummary *summary, gsize block, FpTime end, FpStateTimes *times)
+{
+  const gsize last
+      = fp_times_gallop (summary->block_times, count_blocks (summary), block + 1, end) - 1;
+
+  if (last > block)
+    for (guint state = 0; state < FP_N_STATES; state++)
+      times->of[state]
+          += summary->block_sums[last].of[state] - summary->block_sums[block].of[state];
+  return last;
+}
+
+gsize
+fp_state_summary_measure (const FpStateSummary *summary,
+                          gsize n_passed,
+                          FpRange range,
+                          FpStateTimes *times)
+{
+  FpTime now = range.from;
+
+  *times = (FpStateTimes){ 0 };
+  for (; n_passed < summary->n_changes && summary->times[n_passed] < range.to; n_passed++)
+    {
+      times->of[fp_state_summary_get (summary, n_passed)] += summary->times[n_passed] - now;
+      if (n_passed % BLOCK == 0)
+        n_passed = add_blocks (summary, n_passed / BLOCK, range.to, times) * BLOCK;
+      now = summary->times[n_passed];
+    }
+  times->of[fp_state_summary_get (summary, n_passed)] += range.to - now;
+  return n_passed;
+}
+
+static inline FpDepths
+get_depths (const FpLaneSummary *summary, guint level, gsize index)
+{
+  if (level > 0)
+    return summary->levels[level][index];
+
+  const FpStep step = summary->lane->steps.data[index];
+  const guint32 depth = summary->stacks[step.stack].depth;
+  return (FpDepths){ summary->kept != NULL ? summary->kept[index]
+                                           : depth - (step.kind == FP_STEP_ENTRY),
+                     depth, step.stack };
+}
+
+static inline void
+merge (FpDepths *into, FpDepths other)
+{
+  into->kept = MIN (into->kept, other.kept);
+  into->deepest = other.depth > into->depth ? other.deepest : into->deepest;
+  into->depth = MAX (into->depth, other.depth);
+}
+
+/* Only an inferred step can keep less than its kind implies. */
+static guint32 *
+list_kept_depths (const FpLaneSummary *summary, const FpCapture *capture)
+{
+  const FpStep *steps = summary->lane->steps.data;
+  guint32 *kept = NULL;
+
+  for (gsize i = 0; i < summary->lengths[0]; i++)
+    {
+      if (steps[i].kind != FP_STEP_INFERRED)
+        continue;
+
+      const FpStackId common = fp_capture_find_common_stack (
+          capture, i > 0 ? steps[i - 1].stack : FP_EMPTY_STACK, steps[i].stack);
+      if (common == steps[i].stack)
+        continue;
+      if (kept == NULL)
+        {
+          kept = g_new (guint32, summary->lengths[0]);
+          for (gsize j = 0; j < summary->lengths[0]; j++)
+            kept[j] = get_depths (summary, 0, j).kept;
+        }
+      kept[i] = summary->stacks[common].depth;
+    }
+  return kept;
+}
+
+void
+fp_lane_summary_init (FpLaneSummary *summary, const FpCapture *capture, const FpLane *lane)
+{
+  *summary = (FpLaneSummary){ lane, capture->stacks.data, .n_levels = 1,
+                              .lengths = { lane->steps.len } };
+  summary->kept = list_kept_depths (summary, capture);
+  for (guint below = 0; summary->lengths[below] > FP_LANE_FAN_OUT; below++)
+    {
+      const gsize length = (summary->lengths[below] + FP_LANE_FAN_OUT - 1) / FP_LANE_FAN_OUT;
+      FpDepths *level = g_new (FpDepths, length);
+
+      for (gsize i = 0; i < length; i++)
+        {
+          FpDepths depths = { .kept = G_MAXUINT32 };
+          for (gsize j = i * FP_LANE_FAN_OUT;
+               j < MIN ((i + 1) * FP_LANE_FAN_OUT, summary->lengths[below]); j++)
+            merge (&depths, get_depths (summary, below, j));
+          level[i] = depths;
+        }
+      summary->levels[below + 1] = level;
+      summary->lengths[below + 1] = length;
+      summary->n_levels++;
+    }
+  summary->max_depth = fp_lane_summary_measure (summary, 0, lane->steps.len).depth;
+}
+
+void
+fp_lane_summary_clear (FpLaneSummary *summary)
+{
+  g_free (summary->kept);
+  for (guint level = 1; level < summary->n_levels; level++)
+    g_free (summary->levels[level]);
+}
+
+FpDepths
+fp_lane_summary_measure (const FpLaneSummary *summary, gsize first, gsize end)
+{
+  FpDepths depths = { .kept = G_MAXUINT32 };
+
+  for (guint level = 0; first < end; level++, first /= FP_LANE_FAN_OUT, end /= FP_LANE_FAN_OUT)
+    {
+      while (first < end && (first % FP_LANE_FAN_OUT != 0 || level + 1 == summary->n_levels))
+        merge (&depths, get_depths (summary, level, first++));
+      while (first < end && end % FP_LANE_FAN_OUT != 0)
+        merge (&depths, get_depths (summary, level, --end));
+    }
+  return depths;
+}
+
+static gboolean
+passes (FpDepths depths, FpStepTest test, guint32 depth)
+{
+  return test == FP_STEP_REACHES ? depths.depth >= depth : depths.kept < depth;
+}
+
+gsize
+fp_lane_summary_find_next (const FpLaneSummary *summary,
+                           gsize first,
+                           FpStepTest test,
+                           guint32 depth)
+{
+  for (guint level = 0; first < summary->lengths[level];)
+    if (passes (get_depths (summary, level, first), test, depth))
+      {
+        if (level == 0)
+          return first;
+        first *= FP_LANE_FAN_OUT;
+        level--;
+      }
+    else if (++first % FP_LANE_FAN_OUT == 0 && level + 1 < summary->n_levels)
+      {
+        first /= FP_LANE_FAN_OUT;
+        level++;
+      }
+  return FP_NO_STEP;
+}
+
+gsize
+fp_lane_summary_find_previous (const FpLaneSummary *summary,
+                               gsize end,
+                               FpStepTest test,
+                               guint32 depth)
+{
+  for (guint level = 0; end > 0;)
+    if (passes (get_depths (summary, level, end - 1), test, depth))
+      {
+        if (level == 0)
+          return end - 1;
+        level--;
+        end = MIN (end * FP_LANE_FAN_OUT, summary->lengths[level]);
+      }
+    else if (--end % FP_LANE_FAN_OUT == 0 && level + 1 < summary->n_levels)
+      {
+        end /= FP_LANE_FAN_OUT;
+        level++;
+      }
+  return FP_NO_STEP;
+}
+
+FpStackId *
+fp_stack_jumps_new (const FpCapture *capture)
+{
+  const FpStack *stacks = capture->stacks.data;
+  FpStackId *jumps = g_new0 (FpStackId, capture->stacks.len);
+
+  /* Two equal jumps in a row merge into one, as the digits of a skew binary number do. */
+  for (FpStackId stack = 1; stack < capture->stacks.len; stack++)
+    {
+      const FpStackId parent = stacks[stack].parent;
+      const FpStackId near = jumps[parent];
+      const FpStackId far = jumps[near];
+
+      jumps[stack]
+          = stacks[parent].depth - stacks[near].depth == stacks[near].depth - stacks[far].depth
+                ? far
+                : parent;
+    }
+  return jumps;
+}
