@@ -12,10 +12,11 @@ test_alternatives (void)
 
   g_assert_cmpint (entry->kind, ==, FP_CTF_CALL_ENTRY);
   g_assert_cmpstr (entry->paths[FP_CTF_SLOT_TID], ==, "context.vtid");
+  g_assert_cmpstr (entry->paths[FP_CTF_SLOT_HOST_TID], ==, "context.tid");
   g_assert_cmpuint (entry->words[FP_CTF_SLOT_CALL_SITE], ==, FP_CTF_NO_WORD);
-  g_assert_cmpuint (entry->n_words, ==, 2);
+  g_assert_cmpuint (entry->n_words, ==, 3);
   g_assert_cmpint (other->kind, ==, FP_CTF_OTHER);
-  g_assert_cmpuint (other->n_words, ==, 1);
+  g_assert_cmpuint (other->n_words, ==, 2);
 }
 
 static void

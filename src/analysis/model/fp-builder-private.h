@@ -67,7 +67,10 @@ struct FpBuilder
   FpIndex frame_by_name;
   FpIndex frame_by_address;
   FpIndex stack_by_frame;
+  FpIndex process_by_name; /* for threads whose pid is unknown */
   guint32 n_spaces;
+  guint16 profile_type;
+  FP_COLUMN (FpStackId) syscall_stacks; /* by name */
 
   /* (stack and space, address and call site) -> the stack that such a call leads to. */
   FpIndex stack_by_call;
@@ -87,6 +90,9 @@ void fp_builder_fail (FpBuilder *builder, const char *format, ...) G_GNUC_PRINTF
 /* fp-builder-stacks.c */
 FpLane *fp_builder_get_lane (FpBuilder *builder, guint32 thread, guint lane);
 void fp_builder_finish_stacks (FpBuilder *builder, guint32 thread);
+
+/* fp-builder-inferred.c */
+void fp_builder_infer_stacks (FpBuilder *builder, guint32 thread);
 
 /* fp-builder-mappings.c */
 guint32 fp_builder_get_binary (FpBuilder *builder, const FpBinary *binary);

@@ -13,6 +13,7 @@ fp_builder_new (const char *host, const char *boot_id)
   FpBuilder *builder = g_new0 (FpBuilder, 1);
 
   builder->capture = fp_capture_new (host, boot_id);
+  builder->profile_type = FP_NO_TYPE;
   builder->call_loss_end = FP_TIME_MIN;
   builder->calls_complete_from = FP_TIME_MIN;
   return builder;
@@ -28,7 +29,9 @@ fp_builder_free (FpBuilder *builder)
   FP_COLUMN_CLEAR (builder->processes);
   FP_COLUMN_CLEAR (builder->threads);
   FP_COLUMN_CLEAR (builder->frames);
+  FP_COLUMN_CLEAR (builder->syscall_stacks);
 
+  fp_index_clear (&builder->process_by_name);
   fp_index_clear (&builder->process_by_pid);
   fp_index_clear (&builder->thread_by_tid);
   fp_index_clear (&builder->thread_by_pid_and_tid);
@@ -126,6 +129,37 @@ fp_builder_add_type (FpBuilder *builder, const char *name, const char *long_name
   return capture->types.len - 1;
 }
 
+void
+fp_builder_set_profile_type (FpBuilder *builder, guint16 type)
+{
+  builder->profile_type = type;
+}
+
+static guint16
+swap_with_first (guint16 type, guint16 other)
+{
+  return type == other ? 0 : type == 0 ? other : type;
+}
+
+static void
+make_type_default (FpCapture *capture, guint16 type)
+{
+  const FpRealType first = capture->types.data[0];
+
+  capture->types.data[0] = capture->types.data[type];
+  capture->types.data[type] = first;
+  for (gsize i = 0; i < capture->counter_types.len; i++)
+    capture->counter_types.data[i] = swap_with_first (capture->counter_types.data[i], type);
+  for (gsize i = 0; i < capture->threads.len; i++)
+    for (gsize j = 0; j < capture->threads.data[i].samples.rows.len; j++)
+      {
+        FpSample *sample = &capture->threads.data[i].samples.rows.data[j];
+
+        sample->type = swap_with_first (sample->type, type);
+        sample->count_type = swap_with_first (sample->count_type, type);
+      }
+}
+
 static guint32
 add_process (FpBuilder *builder, gint64 pid, guint32 parent, FpTime time)
 {
@@ -189,6 +223,37 @@ fp_builder_get_thread (FpBuilder *builder, gint64 pid, gint64 tid, FpTime time)
   capture->threads.data[namesake].process = process;
   fp_index_insert (&builder->thread_by_pid_and_tid, pid, tid, namesake);
   return namesake;
+}
+
+static guint32
+get_process_by_name (FpBuilder *builder, FpNameId name, FpTime time)
+{
+  guint32 process = fp_index_lookup (&builder->process_by_name, name, 0);
+
+  if (process == FP_NONE)
+    {
+      process = add_process (builder, -1, FP_NONE, time);
+      fp_builder_name_process (builder, process, name);
+      fp_index_insert (&builder->process_by_name, name, 0, process);
+    }
+  return process;
+}
+
+void
+fp_builder_place_thread (FpBuilder *builder, guint32 thread, gint64 pid, FpTime time)
+{
+  const FpCapture *capture = builder->capture;
+  FpThread *data = &capture->threads.data[thread];
+
+  if (capture->processes.data[data->process].pid >= 0)
+    return;
+  if (pid < 0)
+    data->process = get_process_by_name (builder, data->name, time);
+  else if (pid == data->tid && data->creator != FP_NONE)
+    data->process = add_process (builder, pid, capture->threads.data[data->creator].process, time);
+  else
+    data->process = fp_builder_get_process (builder, pid, time);
+  fp_index_insert (&builder->thread_by_pid_and_tid, pid, data->tid, thread);
 }
 
 guint32
@@ -276,6 +341,7 @@ finish_thread (FpBuilder *builder, guint32 index)
   life->to = CLAMP (life->to, life->from, range.to);
   fp_builder_finish_calls (builder, index);
   fp_builder_finish_stacks (builder, index);
+  fp_builder_infer_stacks (builder, index);
 }
 
 FpCapture *
@@ -294,6 +360,8 @@ fp_builder_finish (FpBuilder *builder, GError **error)
       return NULL;
     }
 
+  if (builder->profile_type != FP_NO_TYPE && builder->profile_type != 0)
+    make_type_default (capture, builder->profile_type);
   name_processes (capture);
   fp_builder_bind_addresses (builder);
   warn_of_losses (builder);

@@ -30,12 +30,20 @@ void fp_builder_add_loss (FpBuilder *builder, const FpLoss *loss);
 guint16
 fp_builder_add_type (FpBuilder *builder, const char *name, const char *long_name, FpUnit unit);
 
+/* Samples of this type were taken at intervals while threads ran, so they alone stand for running
+ * time. It becomes the default type when the builder finishes. */
+void fp_builder_set_profile_type (FpBuilder *builder, guint16 type);
+
 /* Threads and processes. `pid` is -1 where unknown, and `time` is when it was seen. */
 
 guint32 fp_builder_get_process (FpBuilder *builder, gint64 pid, FpTime time);
 
 /* The thread that has `tid` now. It is a new one if that tid belonged to another process. */
 guint32 fp_builder_get_thread (FpBuilder *builder, gint64 pid, gint64 tid, FpTime time);
+
+/* Tells the process of a thread that has none yet. A `pid` of -1 says that it will never be known:
+ * the thread then joins the others of its name. */
+void fp_builder_place_thread (FpBuilder *builder, guint32 thread, gint64 pid, FpTime time);
 
 /* A birth: always a new thread, and a new process too if `pid` equals `tid`. `parent` is the thread
  * that forked, or FP_NONE. */

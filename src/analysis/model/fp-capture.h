@@ -145,7 +145,7 @@ typedef struct
   FP_COLUMN (FpNameId) names;
 } FpInstants;
 
-/* From times[i] on, the CPU runs threads[i], or idles where that is FP_NONE. */
+/* From times[i] on, the CPU runs threads[i], or where that is FP_NONE idles or is in a loss. */
 typedef struct
 {
   FP_COLUMN (FpTime) times;
@@ -163,6 +163,7 @@ typedef struct
 typedef struct
 {
   gint64 tid;
+  gint64 vtid; /* what it calls itself, which differs in a container; 0 where unknown */
   guint32 process;
   FpNameId name;   /* the last that it had */
   guint32 creator; /* the thread that forked it at `life.from`, or FP_NONE */

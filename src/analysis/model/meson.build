@@ -1,5 +1,6 @@
 analysis_sources += files(
   'fp-builder-calls.c',
+  'fp-builder-inferred.c',
   'fp-builder-mappings.c',
   'fp-builder-stacks.c',
   'fp-builder.c',

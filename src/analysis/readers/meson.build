@@ -1,7 +1,11 @@
 analysis_sources += files(
   'fp-file-reader.c',
   'fp-load.c',
+  'fp-perf.c',
   'fp-read-context.c',
+  'fp-scheduler-bits.c',
+  'fp-scheduler-wakeups.c',
+  'fp-scheduler.c',
 )
 
 subdir('ctf')

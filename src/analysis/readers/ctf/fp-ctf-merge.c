@@ -18,6 +18,8 @@ typedef struct
   guint32 cpu;
   FpTime last_event_time;
   FpTime repeats_until; /* events up to here were in an earlier snapshot */
+  FpRange
+      loss; /* the kernel's latest, until its gap is reported; otherwise it ends at FP_TIME_MAX */
   FpCtfStream **next_parts;
   guint n_next_parts;
 } Cursor;
@@ -30,6 +32,7 @@ struct FpCtfMerge
   Cursor *cursors;
   Cursor **heap; /* the earliest first */
   guint n_cursors;
+  FpCtfGapFunc gap_func;
 
   guint64 n_events;
   FpTime first;
@@ -90,7 +93,7 @@ take_packet (Cursor *cursor)
 }
 
 static void
-take_loss (FpCtfMerge *self, const Cursor *cursor)
+take_loss (FpCtfMerge *self, Cursor *cursor)
 {
   const FpCtfLossRecord *record = (const FpCtfLossRecord *)cursor->record;
   FpLoss loss = {
@@ -105,6 +108,20 @@ take_loss (FpCtfMerge *self, const Cursor *cursor)
   else if (loss.range.to <= cursor->repeats_until || loss.range.to < loss.range.from)
     return;
   fp_builder_add_loss (self->builder, &loss);
+  if (loss.in_kernel)
+    cursor->loss = loss.range;
+}
+
+/* A tracer discards events once a packet is full, so the gap follows the last event in the range.
+ */
+static void
+report_gap (const FpCtfMerge *self, Cursor *cursor, gpointer user_data)
+{
+  if (cursor->loss.to != FP_TIME_MAX && self->gap_func != NULL)
+    self->gap_func (cursor->cpu,
+                    (FpRange){ MAX (cursor->loss.from, cursor->last_event_time), cursor->loss.to },
+                    user_data);
+  cursor->loss.to = FP_TIME_MAX;
 }
 
 static inline void
@@ -149,8 +166,13 @@ take_run (FpCtfMerge *self, Cursor *cursor, FpTime limit, FpCtfEventFunc func, g
 
       cursor->record = fp_ctf_record_next (cursor->record);
       if (G_UNLIKELY (cursor->record == cursor->stream->end) && !refill (self, cursor))
-        return FALSE;
+        {
+          report_gap (self, cursor, user_data);
+          return FALSE;
+        }
       cursor->time = add_times (cursor->record->time, cursor->shift);
+      if (G_UNLIKELY (cursor->time >= cursor->loss.to))
+        report_gap (self, cursor, user_data);
     }
   while (cursor->time <= limit);
   return TRUE;
@@ -187,26 +209,6 @@ warn_of_steps_back (const FpCtfMerge *self)
       count, self->first_to_step_back->path);
 }
 
-void
-fp_ctf_merge_run (FpCtfMerge *merge, FpCtfEventFunc func, gpointer user_data)
-{
-  while (merge->n_cursors > 0)
-    {
-      FpTime limit = FP_TIME_MAX;
-
-      for (guint child = 1; child < MIN (3, merge->n_cursors); child++)
-        limit = MIN (limit, merge->heap[child]->time);
-      if (!take_run (merge, merge->heap[0], limit, func, user_data))
-        merge->heap[0] = merge->heap[--merge->n_cursors];
-      sift_down (merge, 0);
-    }
-
-  if (merge->n_events > 0)
-    fp_builder_count_events (merge->builder, merge->n_events, merge->first, merge->now);
-  if (merge->n_steps_back > 0)
-    warn_of_steps_back (merge);
-}
-
 /* Tracing opens a buffer's first packet before any event. One that an event opened, and so shares
  * its time, follows packets that are gone. */
 static gboolean
@@ -226,6 +228,44 @@ has_wrapped (const FpCtfStream *stream, FpCtfKind kind)
     if (record->kind == kind)
       return TRUE;
   return FALSE;
+}
+
+/* In a snapshot, one CPU's events may reach further back than another's. */
+static void
+report_wrapped_buffers (const FpCtfMerge *self, gpointer user_data)
+{
+  FpTime start = FP_TIME_MAX;
+
+  for (guint i = 0; i < self->n_cursors; i++)
+    if (self->cursors[i].stream->is_kernel && self->cursors[i].record->time != FP_CTF_NO_TIME)
+      start = MIN (start, self->cursors[i].time);
+  for (guint i = 0; i < self->n_cursors; i++)
+    if (self->cursors[i].time > start && self->cursors[i].stream->boot_id != NULL
+        && has_wrapped (self->cursors[i].stream, FP_CTF_SWITCH))
+      self->gap_func (self->cursors[i].cpu, (FpRange){ start, self->cursors[i].time }, user_data);
+}
+
+void
+fp_ctf_merge_run (FpCtfMerge *merge, FpCtfEventFunc func, FpCtfGapFunc gap_func, gpointer user_data)
+{
+  merge->gap_func = gap_func;
+  if (gap_func != NULL)
+    report_wrapped_buffers (merge, user_data);
+  while (merge->n_cursors > 0)
+    {
+      FpTime limit = FP_TIME_MAX;
+
+      for (guint child = 1; child < MIN (3, merge->n_cursors); child++)
+        limit = MIN (limit, merge->heap[child]->time);
+      if (!take_run (merge, merge->heap[0], limit, func, user_data))
+        merge->heap[0] = merge->heap[--merge->n_cursors];
+      sift_down (merge, 0);
+    }
+
+  if (merge->n_events > 0)
+    fp_builder_count_events (merge->builder, merge->n_events, merge->first, merge->now);
+  if (merge->n_steps_back > 0)
+    warn_of_steps_back (merge);
 }
 
 FpTime
@@ -291,6 +331,7 @@ add_cursors (FpCtfMerge *self)
       Cursor *cursor = &self->cursors[self->n_cursors];
       *cursor = (Cursor){ .cpu = find_first_cpu (streams[i]),
                           .last_event_time = FP_TIME_MIN,
+                          .loss.to = FP_TIME_MAX,
                           .next_parts = &streams[i + 1] };
       enter_stream (self, cursor, streams[i]);
       cursor->time = add_times (cursor->record->time, cursor->shift);

@@ -6,6 +6,9 @@
 
 typedef void (*FpCtfEventFunc) (const FpCtfEvent *event, gpointer user_data);
 
+/* Called where a kernel buffer's events stop, with the time at which they resume. */
+typedef void (*FpCtfGapFunc) (guint32 cpu, FpRange gap, gpointer user_data);
+
 typedef struct FpCtfMerge FpCtfMerge;
 
 /* Reads the first batch of each of `streams` (of FpCtfStream). */
@@ -18,6 +21,9 @@ FpTime fp_ctf_merge_find_wrap_time (const FpCtfMerge *merge, FpCtfKind kind);
 
 /* Calls `func` for each event, and gives the builder the count, the losses and the warnings.
  * It stops early if the builder fails or the streams are cancelled. */
-void fp_ctf_merge_run (FpCtfMerge *merge, FpCtfEventFunc func, gpointer user_data);
+void fp_ctf_merge_run (FpCtfMerge *merge,
+                       FpCtfEventFunc func,
+                       FpCtfGapFunc gap_func,
+                       gpointer user_data);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FpCtfMerge, fp_ctf_merge_free)

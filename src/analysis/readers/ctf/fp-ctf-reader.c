@@ -5,6 +5,7 @@
 #include "base/fp-text.h"
 #include "readers/ctf/fp-ctf-babeltrace.h"
 #include "readers/ctf/fp-ctf-folder.h"
+#include "readers/ctf/fp-ctf-kernel.h"
 #include "readers/ctf/fp-ctf-merge.h"
 #include "readers/ctf/fp-ctf-user.h"
 
@@ -13,6 +14,7 @@
 /* What takes the events of one host. */
 typedef struct
 {
+  FpCtfKernel *kernel; /* or NULL */
   FpCtfUser *user;
 } Ingest;
 
@@ -21,8 +23,16 @@ ingest_event (const FpCtfEvent *event, gpointer user_data)
 {
   const Ingest *ingest = user_data;
 
-  if (!event->stream->is_kernel)
+  if (event->stream->is_kernel)
+    fp_ctf_kernel_add_event (ingest->kernel, event);
+  else
     fp_ctf_user_add_event (ingest->user, event);
+}
+
+static void
+ingest_gap (guint32 cpu, FpRange gap, gpointer user_data)
+{
+  fp_ctf_kernel_add_gap (((const Ingest *)user_data)->kernel, cpu, gap);
 }
 
 static void
@@ -30,12 +40,18 @@ read_host (FpBuilder *builder, const GPtrArray *streams)
 {
   g_autoptr (FpCtfMerge) merge = fp_ctf_merge_new (streams, builder);
   const FpTime wrap_time = fp_ctf_merge_find_wrap_time (merge, FP_CTF_CALL_ENTRY);
-  Ingest ingest = { fp_ctf_user_new (builder) };
+  Ingest ingest = { NULL };
 
+  for (guint i = 0; i < streams->len && ingest.kernel == NULL; i++)
+    if (((const FpCtfStream *)streams->pdata[i])->is_kernel)
+      ingest.kernel = fp_ctf_kernel_new (builder);
+  ingest.user = fp_ctf_user_new (
+      builder, ingest.kernel != NULL ? fp_ctf_kernel_get_threads (ingest.kernel) : NULL);
   if (wrap_time != FP_TIME_MIN)
     fp_builder_set_calls_complete_from (builder, wrap_time);
-  fp_ctf_merge_run (merge, ingest_event, &ingest);
+  fp_ctf_merge_run (merge, ingest_event, ingest.kernel != NULL ? ingest_gap : NULL, &ingest);
   fp_ctf_user_finish (ingest.user);
+  g_clear_pointer (&ingest.kernel, fp_ctf_kernel_finish);
 }
 
 static void

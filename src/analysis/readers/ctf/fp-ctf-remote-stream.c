@@ -2,6 +2,8 @@
 
 #include "readers/ctf/fp-ctf-remote-stream.h"
 
+#include "readers/fp-scheduler.h"
+
 #include <glib/gi18n.h>
 
 #define MIN_BATCH_WORDS 256
@@ -141,6 +143,7 @@ fp_ctf_remote_stream_new (GVariant *description, const char *path)
   FpCtfRemoteStream *self = g_new0 (FpCtfRemoteStream, 1);
   FpCtfStream *stream = &self->stream;
   g_autofree char *buffer = dup_text (description, "buffer");
+  g_autofree char *release = dup_text (description, "release");
 
   stream->read_batch = read_batch;
   stream->classes = g_ptr_array_new_with_free_func ((GDestroyNotify)fp_ctf_event_class_free);
@@ -149,6 +152,8 @@ fp_ctf_remote_stream_new (GVariant *description, const char *path)
   stream->boot_id = dup_text (description, "boot-id");
   stream->process_name = dup_text (description, "process-name");
   stream->has_clock = g_variant_lookup (description, "clock-offset", "x", &stream->clock_offset);
+  stream->linux_version = fp_linux_parse_release (release);
+  stream->machine = dup_text (description, "machine");
   stream->pid = -1;
   g_variant_lookup (description, "pid", "x", &stream->pid);
   g_variant_lookup (description, "is-kernel", "b", &stream->is_kernel);

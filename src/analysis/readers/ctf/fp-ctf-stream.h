@@ -20,6 +20,8 @@ struct FpCtfStream
   char *host;          /* or NULL */
   char *boot_id;       /* the clock's UUID, or NULL */
   gboolean is_kernel;
+  guint linux_version; /* see fp_linux_parse_release() */
+  char *machine;       /* as `uname -m` prints it, or NULL */
   gboolean has_clock;
   FpTime clock_offset; /* the time of the clock's zero, which each record's time includes */
   gint64 pid;          /* for a per-process trace, or -1 */
@@ -34,6 +36,7 @@ fp_ctf_stream_clear (FpCtfStream *stream)
   g_free (stream->path);
   g_free (stream->trace_id);
   g_free (stream->id);
+  g_free (stream->machine);
   g_free (stream->host);
   g_free (stream->boot_id);
   g_free (stream->process_name);

@@ -27,6 +27,15 @@ static const FieldRow context_rows[] = {
   { "context.vpid|context.pid|payload.perf_pid", FP_CTF_SLOT_PID },
   { "context.procname", FP_CTF_SLOT_PROCNAME, FP_CTF_COMM },
   { "context.perf_thread_*", FP_CTF_SLOT_COUNTER, FP_CTF_INTEGER, FP_CTF_MAX_COUNTERS },
+  { "context.tid|payload.common_pid|payload.perf_tid", FP_CTF_SLOT_HOST_TID },
+  { "context.pid|payload.perf_pid", FP_CTF_SLOT_HOST_PID },
+  { "context.pid_ns", FP_CTF_SLOT_PID_NS },
+  { "payload.perf_cpu", FP_CTF_SLOT_CPU },
+  { "payload.common_flags", FP_CTF_SLOT_FLAGS },
+  { "payload.perf_ip", FP_CTF_SLOT_IP },
+  { "payload.perf_period", FP_CTF_SLOT_PERIOD },
+  { "context.callstack_kernel|payload.perf_callchain", FP_CTF_SLOT_KERNEL_STACK, FP_CTF_INTEGERS },
+  { "context.callstack_user", FP_CTF_SLOT_USER_STACK, FP_CTF_INTEGERS },
   { NULL },
 };
 
@@ -42,6 +51,61 @@ static const FieldRow mapping_rows[] = {
   { "payload.is_pic", FP_CTF_SLOT_IS_PIC },
   { "payload.path|payload.filename", FP_CTF_SLOT_NAME, FP_CTF_TEXT },
   { "payload.build_id", FP_CTF_SLOT_BUILD_ID, FP_CTF_INTEGERS },
+  { NULL },
+};
+
+/* What LTTng calls a tid, the kernel's own tracepoints, and so perf, call a pid. */
+
+static const FieldRow switch_rows[] = {
+  { "payload.prev_tid|payload.prev_pid", FP_CTF_SLOT_SUBJECT_TID },
+  { "payload.prev_comm", FP_CTF_SLOT_SUBJECT_COMM, FP_CTF_COMM },
+  { "payload.prev_state", FP_CTF_SLOT_STATE },
+  { "payload.next_tid|payload.next_pid", FP_CTF_SLOT_OBJECT_TID },
+  { "payload.next_comm", FP_CTF_SLOT_OBJECT_COMM, FP_CTF_COMM },
+  { NULL },
+};
+
+static const FieldRow task_rows[] = {
+  { "payload.tid|payload.pid", FP_CTF_SLOT_SUBJECT_TID },
+  { "payload.comm", FP_CTF_SLOT_SUBJECT_COMM, FP_CTF_COMM },
+  { "payload.target_cpu", FP_CTF_SLOT_NUMBER },
+  { "payload.success", FP_CTF_SLOT_STATE },
+  { "payload.old_tid|payload.old_pid", FP_CTF_SLOT_OBJECT_TID },
+  { "payload.filename", FP_CTF_SLOT_NAME, FP_CTF_TEXT },
+  { NULL },
+};
+
+static const FieldRow fork_rows[] = {
+  { "payload.parent_tid|payload.parent_pid", FP_CTF_SLOT_SUBJECT_TID },
+  { "payload.parent_pid", FP_CTF_SLOT_SUBJECT_PID },
+  { "payload.parent_comm", FP_CTF_SLOT_SUBJECT_COMM, FP_CTF_COMM },
+  { "payload.child_tid|payload.child_pid", FP_CTF_SLOT_OBJECT_TID },
+  { "payload.child_pid", FP_CTF_SLOT_OBJECT_PID },
+  { "payload.child_comm", FP_CTF_SLOT_OBJECT_COMM, FP_CTF_COMM },
+  { "payload.child_ns_inum", FP_CTF_SLOT_SUBJECT_NS },
+  { "payload.vtids", FP_CTF_SLOT_VTIDS, FP_CTF_INTEGERS },
+  { NULL },
+};
+
+static const FieldRow dump_rows[] = {
+  { "payload.tid", FP_CTF_SLOT_SUBJECT_TID },
+  { "payload.pid", FP_CTF_SLOT_SUBJECT_PID },
+  { "payload.name|payload.comm", FP_CTF_SLOT_SUBJECT_COMM, FP_CTF_COMM },
+  { "payload.status", FP_CTF_SLOT_STATE },
+  { "payload.vtid", FP_CTF_SLOT_OBJECT_TID },
+  { "payload.ns_inum", FP_CTF_SLOT_SUBJECT_NS },
+  { "payload.ns_level", FP_CTF_SLOT_NUMBER },
+  { NULL },
+};
+
+static const FieldRow interrupt_rows[] = {
+  { "payload.irq|payload.vec", FP_CTF_SLOT_NUMBER },
+  { "payload.name|payload.reason", FP_CTF_SLOT_NAME, FP_CTF_TEXT },
+  { NULL },
+};
+
+static const FieldRow numbered_syscall_rows[] = {
+  { "payload.id", FP_CTF_SLOT_NUMBER },
   { NULL },
 };
 
@@ -62,6 +126,35 @@ static const EventRow event_rows[] = {
     mapping_rows },
   { "lttng_ust_statedump:debug_link|lttng_ust_dl:debug_link|lttng_ust_lib:debug_link",
     FP_CTF_DEBUG_LINK, mapping_rows },
+  { "lttng_ust_statedump:*|lttng_ust_lib:*|lttng_ust_dl:*", FP_CTF_TRACER },
+  { "sched_switch|sched:sched_switch", FP_CTF_SWITCH, switch_rows },
+  { "sched_waking|sched:sched_waking|sched_ttwu", FP_CTF_WAKING, task_rows },
+  { "sched_wakeup|sched:sched_wakeup", FP_CTF_WAKEUP, task_rows },
+  { "sched_wakeup_new|sched:sched_wakeup_new", FP_CTF_WAKEUP_NEW, task_rows },
+  { "sched_process_fork|sched:sched_process_fork", FP_CTF_FORK, fork_rows },
+  { "sched_process_exec|sched:sched_process_exec", FP_CTF_EXEC, task_rows },
+  { "sched_process_exit|sched:sched_process_exit", FP_CTF_EXIT, task_rows },
+  { "lttng_statedump_process_state", FP_CTF_TASK_STATE, dump_rows },
+  { "lttng_statedump_process_pid_ns|perf_comm", FP_CTF_TASK_IDS, dump_rows },
+  { "raw_syscalls:sys_enter|*syscall_entry_unknown|sys_unknown|compat_sys_unknown",
+    FP_CTF_SYSCALL_ENTRY, numbered_syscall_rows },
+  { "raw_syscalls:sys_exit|*syscall_exit_unknown", FP_CTF_SYSCALL_EXIT, numbered_syscall_rows },
+  { "syscall_entry_*|compat_syscall_entry_*|sys_*|compat_sys_*|syscalls:sys_enter_*",
+    FP_CTF_SYSCALL_ENTRY },
+  { "syscall_exit_*|compat_syscall_exit_*|exit_syscall|syscalls:sys_exit_*", FP_CTF_SYSCALL_EXIT },
+  { "irq_handler_entry|irq:irq_handler_entry", FP_CTF_IRQ_ENTRY, interrupt_rows },
+  { "irq_handler_exit|irq:irq_handler_exit", FP_CTF_IRQ_EXIT },
+  { "x86_irq_vectors_*_entry|irq_vectors:*_entry", FP_CTF_VECTOR_ENTRY },
+  { "x86_irq_vectors_*_exit|irq_vectors:*_exit", FP_CTF_VECTOR_EXIT },
+  { "ipi_entry|ipi:ipi_entry", FP_CTF_IPI_ENTRY, interrupt_rows },
+  { "ipi_exit|ipi:ipi_exit", FP_CTF_IPI_EXIT },
+  { "softirq_entry|irq?softirq_entry", FP_CTF_SOFTIRQ_ENTRY, interrupt_rows },
+  { "softirq_exit|irq?softirq_exit", FP_CTF_SOFTIRQ_EXIT },
+  { "softirq_raise|irq?softirq_raise", FP_CTF_SOFTIRQ_RAISE, interrupt_rows },
+  { "hrtimer_expire_entry|timer?hrtimer_expire_entry", FP_CTF_HRTIMER_ENTRY },
+  { "hrtimer_expire_exit|timer?hrtimer_expire_exit", FP_CTF_HRTIMER_EXIT },
+  { "block_rq_complete|block:block_rq_complete|block_bio_complete|block:block_bio_complete",
+    FP_CTF_BLOCK_COMPLETION },
   { "*", FP_CTF_OTHER },
 };
 

@@ -2,6 +2,7 @@
 
 #include "readers/ctf/fp-ctf-user.h"
 
+#include "base/fp-index.h"
 #include "base/fp-text.h"
 
 #include <glib/gi18n.h>
@@ -15,6 +16,8 @@ typedef struct
 struct FpCtfUser
 {
   FpBuilder *builder;
+  FpCtfThreads *threads;
+  FpIndex name_by_class;
   FP_COLUMN (Comm) comms; /* the last procname of each thread */
   gboolean has_library_events;
   gboolean has_calls_without_clock;
@@ -23,11 +26,12 @@ struct FpCtfUser
 };
 
 FpCtfUser *
-fp_ctf_user_new (FpBuilder *builder)
+fp_ctf_user_new (FpBuilder *builder, FpCtfThreads *threads)
 {
   FpCtfUser *self = g_new0 (FpCtfUser, 1);
 
   self->builder = builder;
+  self->threads = threads;
   return self;
 }
 
@@ -37,12 +41,23 @@ get_pid (const FpCtfEvent *event)
   return fp_ctf_event_get_integer (event, FP_CTF_SLOT_PID, event->stream->pid);
 }
 
+static guint32
+get_process (FpCtfUser *self, const FpCtfEvent *event)
+{
+  const gint64 tid = fp_ctf_event_get_integer (event, FP_CTF_SLOT_TID, -1);
+
+  if (self->threads == NULL || tid < 0)
+    return fp_builder_get_process (self->builder, get_pid (event), event->time);
+
+  const guint32 thread = fp_ctf_threads_resolve (self->threads, event, get_pid (event), tid);
+  return fp_builder_get_capture (self->builder)->threads.data[thread].process;
+}
+
 static void
 name_process (FpCtfUser *self, const FpCtfEvent *event, const char *name)
 {
   if (get_pid (event) >= 0)
-    fp_builder_name_process (self->builder,
-                             fp_builder_get_process (self->builder, get_pid (event), event->time),
+    fp_builder_name_process (self->builder, get_process (self, event),
                              fp_builder_intern (self->builder, name, -1));
 }
 
@@ -65,7 +80,10 @@ get_thread (FpCtfUser *self, const FpCtfEvent *event)
   if (G_UNLIKELY (tid < 0))
     return FP_NONE;
 
-  const guint32 thread = fp_builder_get_thread (self->builder, get_pid (event), tid, event->time);
+  const guint32 thread
+      = self->threads != NULL
+            ? fp_ctf_threads_resolve (self->threads, event, get_pid (event), tid)
+            : fp_builder_get_thread (self->builder, get_pid (event), tid, event->time);
   const char *comm = fp_ctf_event_get_comm (event, FP_CTF_SLOT_PROCNAME);
   if (G_UNLIKELY (thread >= self->comms.len))
     meet_thread (self, event, thread);
@@ -128,7 +146,7 @@ add_build_id (FpCtfUser *self, const FpCtfEvent *event, guint32 process, guint64
 static void
 add_mapping_event (FpCtfUser *self, const FpCtfEvent *event)
 {
-  const guint32 process = fp_builder_get_process (self->builder, get_pid (event), event->time);
+  const guint32 process = get_process (self, event);
   const guint64 base = fp_ctf_event_get_integer (event, FP_CTF_SLOT_ADDRESS, 0);
 
   switch (event->event_class->kind)
@@ -166,6 +184,28 @@ add_mapping_event (FpCtfUser *self, const FpCtfEvent *event)
     }
 }
 
+static void
+add_instant (FpCtfUser *self, const FpCtfEvent *event)
+{
+  guint32 thread = get_thread (self, event);
+
+  if (thread == FP_NONE && self->threads != NULL)
+    thread = fp_ctf_threads_get_current (self->threads, event->cpu);
+  if (thread == FP_NONE)
+    return;
+
+  FpNameId name = fp_index_lookup (&self->name_by_class, (guintptr)event->event_class, 0);
+  if (name == FP_NONE)
+    {
+      name = fp_builder_intern (self->builder, event->event_class->name, -1);
+      fp_index_insert (&self->name_by_class, (guintptr)event->event_class, 0, name);
+    }
+
+  FpInstants *instants = &fp_builder_get_capture (self->builder)->threads.data[thread].instants;
+  FP_COLUMN_APPEND (instants->times, event->time);
+  FP_COLUMN_APPEND (instants->names, name);
+}
+
 void
 fp_ctf_user_add_event (FpCtfUser *user, const FpCtfEvent *event)
 {
@@ -177,8 +217,10 @@ fp_ctf_user_add_event (FpCtfUser *user, const FpCtfEvent *event)
     name_process (user, event, fp_ctf_event_get_text (event, FP_CTF_SLOT_NAME));
   else if (kind >= FP_CTF_DUMP_BEGIN && kind <= FP_CTF_DEBUG_LINK)
     add_mapping_event (user, event);
-  else
+  else if (kind == FP_CTF_TRACER)
     get_thread (user, event);
+  else
+    add_instant (user, event);
 }
 
 void
@@ -202,5 +244,6 @@ fp_ctf_user_finish (FpCtfUser *user)
   if (user->has_calls_without_clock)
     fp_builder_warn (user->builder, _ ("The trace has no clock, so its calls have no duration."));
   FP_COLUMN_CLEAR (user->comms);
+  fp_index_clear (&user->name_by_class);
   g_free (user);
 }

@@ -1,12 +1,12 @@
-/* Gives a builder what user-space events tell: calls, mappings, and the names of threads. */
+/* Gives a builder what user-space events tell: calls, mappings, instants and names. */
 #pragma once
 
-#include "model/fp-builder.h"
-#include "readers/ctf/fp-ctf-stream.h"
+#include "readers/ctf/fp-ctf-threads.h"
 
 typedef struct FpCtfUser FpCtfUser;
 
-FpCtfUser *fp_ctf_user_new (FpBuilder *builder);
+/* `threads` is NULL without a kernel trace. */
+FpCtfUser *fp_ctf_user_new (FpBuilder *builder, FpCtfThreads *threads);
 void fp_ctf_user_add_event (FpCtfUser *user, const FpCtfEvent *event);
 
 /* Warns of what the events lacked, and frees `user`. */

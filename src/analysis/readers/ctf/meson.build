@@ -36,11 +36,14 @@ analysis_sources += ctf_helper_config
 analysis_sources += files(
   'fp-ctf-babeltrace.c',
   'fp-ctf-folder.c',
+  'fp-ctf-kernel.c',
   'fp-ctf-merge.c',
   'fp-ctf-pool.c',
   'fp-ctf-reader.c',
   'fp-ctf-remote-stream.c',
+  'fp-ctf-samples.c',
   'fp-ctf-scratch.c',
   'fp-ctf-table.c',
+  'fp-ctf-threads.c',
   'fp-ctf-user.c',
 )

@@ -39,10 +39,13 @@ describe_trace (GVariantDict *dict, const bt_trace *trace)
 {
   const bt_value *pid = bt_trace_borrow_environment_entry_value_by_name_const (trace, "vpid");
   const char *host = get_environment_text (trace, "hostname");
+  const char *release = get_environment_text (trace, "kernel_release");
   g_autofree char *id = DUP_ID (bt_trace, trace);
 
   add_text (dict, "trace-id", id);
   add_text (dict, "host", host != NULL ? host : get_environment_text (trace, "host"));
+  add_text (dict, "release", release != NULL ? release : get_environment_text (trace, "release"));
+  add_text (dict, "machine", get_environment_text (trace, "machine"));
   add_text (dict, "process-name", get_environment_text (trace, "procname"));
   g_variant_dict_insert (dict, "is-kernel", "b",
                          g_strcmp0 (get_environment_text (trace, "domain"), "kernel") == 0);

@@ -1,0 +1,167 @@
+/* The stack of a thread that has states but no recorded calls: from its samples, or failing that
+ * its system calls. docs/thread-states.md has the rules. */
+#include "model/fp-builder-private.h"
+
+typedef struct
+{
+  FpBuilder *builder;
+  const FpStates *states;
+  const FpSamples *samples;
+  FpLane *lane;
+  FpTime end;
+} Inference;
+
+static inline void
+set_stack (const Inference *self, FpTime time, FpStackId stack)
+{
+  FpLane *lane = self->lane;
+
+  if (stack == (lane->steps.len > 0 ? FP_COLUMN_LAST (lane->steps).stack : FP_EMPTY_STACK))
+    return;
+  FP_COLUMN_APPEND (lane->times, time);
+  FP_COLUMN_APPEND (lane->steps, (FpStep){ stack, FP_STEP_INFERRED });
+  lane->max_depth = MAX (lane->max_depth, self->builder->capture->stacks.data[stack].depth);
+  lane->has_uncounted_calls = TRUE;
+}
+
+static inline FpStackId
+get_syscall_stack (FpBuilder *builder, FpStateChange change)
+{
+  if (change.state != FP_STATE_SYSCALL || change.detail == FP_NONE)
+    return FP_EMPTY_STACK;
+  while (G_UNLIKELY (builder->syscall_stacks.len <= change.detail))
+    FP_COLUMN_APPEND (builder->syscall_stacks, FP_EMPTY_STACK);
+
+  FpStackId *stack = &builder->syscall_stacks.data[change.detail];
+  if (G_UNLIKELY (*stack == FP_EMPTY_STACK))
+    *stack = fp_builder_push_frame (
+        builder, FP_EMPTY_STACK,
+        fp_builder_get_named_frame (builder, change.detail, FP_NO_NAME, FP_NO_NAME));
+  return *stack;
+}
+
+static inline gboolean
+is_void (FpState state)
+{
+  return state == FP_STATE_UNKNOWN || state == FP_STATE_EXITED;
+}
+
+/* A wait whose start the trace lacks is in the system call in which the thread resumes. */
+static FpStackId
+find_next_syscall (const Inference *self, gsize index)
+{
+  const FpStateChange *changes = self->states->changes.data;
+
+  while (index + 1 < self->states->changes.len && !fp_state_is_running (changes[index].state)
+         && !is_void (changes[index].state))
+    index++;
+  return get_syscall_stack (self->builder, changes[index]);
+}
+
+static void
+infer_from_syscalls (const Inference *self)
+{
+  const FpStateChange *changes = self->states->changes.data;
+
+  for (gsize i = 0; i < self->states->changes.len; i++)
+    if (fp_state_is_running (changes[i].state) || is_void (changes[i].state))
+      set_stack (self, self->states->times.data[i], get_syscall_stack (self->builder, changes[i]));
+    else if (i == 0 || is_void (changes[i - 1].state))
+      set_stack (self, self->states->times.data[i], find_next_syscall (self, i));
+}
+
+/* The first sample from `index` on that may stand for running time, or the number of samples. */
+static gsize
+find_profile_sample (const Inference *self, gsize index)
+{
+  const guint16 type = self->builder->profile_type;
+
+  while (type != FP_NO_TYPE && index < self->samples->rows.len
+         && self->samples->rows.data[index].type != type)
+    index++;
+  return index;
+}
+
+/* Two successive samples, of which the first is the nearest so far. */
+typedef struct
+{
+  gsize nearest;
+  gsize next;
+} Neighbours;
+
+static void
+share_running_time (const Inference *self, Neighbours *at, FpRange range)
+{
+  const FpSamples *samples = self->samples;
+
+  for (; at->next < samples->rows.len;
+       at->nearest = at->next, at->next = find_profile_sample (self, at->next + 1))
+    {
+      const FpTime before = samples->times.data[at->nearest];
+      const FpTime middle
+          = before + (FpTime)(((guint64)samples->times.data[at->next] - (guint64)before) / 2);
+
+      if (middle >= range.to)
+        break;
+      if (middle > range.from)
+        {
+          set_stack (self, range.from, samples->rows.data[at->nearest].stack);
+          range.from = middle;
+        }
+    }
+  set_stack (self, range.from,
+             at->nearest < samples->rows.len ? samples->rows.data[at->nearest].stack
+                                             : FP_EMPTY_STACK);
+}
+
+/* For the state in which a thread left its CPU, or was first seen off it. */
+static void
+begin_wait (const Inference *self, gsize index)
+{
+  const FpSamples *samples = self->samples;
+  const FpStateChange *changes = self->states->changes.data;
+  const FpTime time = self->states->times.data[index];
+  const gsize after = fp_times_find_after (samples->times.data, samples->times.len, time);
+
+  if (after > 0 && samples->times.data[after - 1] == time)
+    set_stack (self, time, samples->rows.data[after - 1].stack);
+  else if (index == 0 || is_void (changes[index - 1].state))
+    set_stack (self, time, find_next_syscall (self, index));
+  else if (changes[index].state != FP_STATE_PREEMPTED)
+    set_stack (self, time, get_syscall_stack (self->builder, changes[index - 1]));
+}
+
+static void
+infer_from_samples (const Inference *self)
+{
+  const FpTime *times = self->states->times.data;
+  const FpStateChange *changes = self->states->changes.data;
+  const gsize n = self->states->times.len;
+  Neighbours at = { find_profile_sample (self, 0) };
+
+  at.next = find_profile_sample (self, at.nearest + 1);
+  for (gsize i = 0; i < n; i++)
+    if (fp_state_is_on_cpu (changes[i].state))
+      share_running_time (self, &at, (FpRange){ times[i], i + 1 < n ? times[i + 1] : self->end });
+    else if (is_void (changes[i].state))
+      set_stack (self, times[i], FP_EMPTY_STACK);
+    else if (i == 0 || !fp_state_is_off_cpu (changes[i - 1].state))
+      begin_wait (self, i);
+}
+
+void
+fp_builder_infer_stacks (FpBuilder *builder, guint32 thread)
+{
+  FpThread *data = &builder->capture->threads.data[thread];
+
+  if (data->lanes.len > 0 || data->states.times.len == 0)
+    return;
+
+  const Inference self = { builder, &data->states, &data->samples, &data->inferred,
+                           MAX (data->life.to, FP_COLUMN_LAST (data->states.times)) };
+  if (data->samples.times.len > 0)
+    infer_from_samples (&self);
+  else
+    infer_from_syscalls (&self);
+  set_stack (&self, self.end, FP_EMPTY_STACK);
+}

@@ -1,0 +1,68 @@
+#include "readers/fp-perf.h"
+
+#include <seccomp.h>
+#include <stdlib.h>
+
+#define CONTEXT_MAX (-4095)
+#define CONTEXT_USER (-512)
+
+char *
+fp_perf_get_type_name (const char *event)
+{
+  g_autoptr (GRegex) terms = g_regex_new ("[^/,]*=[^/,]*", G_REGEX_RAW, 0, NULL);
+  g_autofree char *bare = g_regex_replace_literal (terms, event, -1, 0, "", 0, NULL);
+  GString *name = g_string_new (NULL);
+
+  for (const char *c = bare; *c != '\0'; c++)
+    if (g_ascii_isalnum (*c))
+      g_string_append_c (name, *c);
+    else if (g_ascii_isalnum (c[1]))
+      g_string_append_c (name, '_');
+  return g_string_free (name, FALSE);
+}
+
+static gboolean
+is_marker (gint64 address)
+{
+  return address < 0 && address >= CONTEXT_MAX;
+}
+
+FpStackId
+fp_perf_add_callchain (
+    FpBuilder *builder, guint32 process, const gint64 *addresses, gsize length, FpTime time)
+{
+  FpStackId stack = FP_EMPTY_STACK;
+
+  for (gsize end = length, start; end > 0; end = start > 0 ? start - 1 : 0)
+    {
+      for (start = end; start > 0 && !is_marker (addresses[start - 1]);)
+        start--;
+
+      const gboolean in_user = start > 0 ? addresses[start - 1] == CONTEXT_USER : addresses[0] >= 0;
+      for (gsize i = end; i-- > start;)
+        if (addresses[i] != 0)
+          stack = fp_builder_push_frame (
+              builder, stack,
+              fp_builder_get_address_frame (builder, in_user ? process : FP_NONE, addresses[i],
+                                            i > start, time));
+    }
+  return stack;
+}
+
+char *
+fp_get_syscall_name (const char *machine, gint64 number)
+{
+  const char *architecture = machine == NULL                            ? ""
+                             : g_pattern_match_simple ("i?86", machine) ? "x86"
+                             : g_str_has_prefix (machine, "armv")       ? "arm"
+                                                                        : machine;
+  const guint32 token = seccomp_arch_resolve_name (architecture);
+  char *known = token != 0 && number >= 0 && number <= G_MAXINT
+                    ? seccomp_syscall_resolve_num_arch (token, (int)number)
+                    : NULL;
+  char *name
+      = known != NULL ? g_strdup (known) : g_strdup_printf ("syscall_%" G_GINT64_FORMAT, number);
+
+  free (known);
+  return name;
+}
