@@ -5,4 +5,5 @@
 
 gboolean fp_info_command (FpInvocation *call, GError **error);
 gboolean fp_flame_command (FpInvocation *call, GError **error);
+gboolean fp_critical_path_command (FpInvocation *call, GError **error);
 gboolean fp_functions_command (FpInvocation *call, GError **error);

@@ -1,6 +1,7 @@
 #include "base/fp-text.h"
 #include "calltree/fp-reshape.h"
 #include "cli/fp-commands.h"
+#include "cli/fp-path-report.h"
 #include "cli/fp-print.h"
 #include "cli/fp-terminal.h"
 #include "cli/fp-tree-report.h"
@@ -12,6 +13,7 @@
 typedef struct
 {
   const FpInvocation *call;
+  char *path_thread;
   FpGrouping grouping;
   FpReshape reshape;
   FpFlameOptions layout;
@@ -19,6 +21,14 @@ typedef struct
   double min_percent;
   FpCallTree *tree;
 } Flame;
+
+static void
+clear_flame (Flame *flame)
+{
+  g_free (flame->path_thread);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Flame, clear_flame)
 
 static gboolean
 parse (Flame *flame, FpInvocation *call, GError **error)
@@ -32,6 +42,8 @@ parse (Flame *flame, FpInvocation *call, GError **error)
   g_autofree char *order = NULL;
   gboolean dark = FALSE;
   const GOptionEntry entries[] = {
+    { "critical-path", 0, 0, G_OPTION_ARG_FILENAME, &flame->path_thread,
+      N_ ("Weigh by the time on this thread's critical path"), N_ ("THREAD") },
     { "group", 0, 0, G_OPTION_ARG_FILENAME, &group, N_ ("The root frame above the stacks"),
       "none|process|thread" },
     { "invert", 0, 0, G_OPTION_ARG_NONE, &flame->reshape.invert,
@@ -56,19 +68,23 @@ parse (Flame *flame, FpInvocation *call, GError **error)
     return FALSE;
 
   const int grouping = fp_parse_choice (
-      "--group", group, groups, call->format & FP_FORMAT_PICTURES ? FP_GROUP_THREAD : FP_GROUP_NONE,
+      "--group", group, groups,
+      (call->format & FP_FORMAT_PICTURES) || flame->path_thread != NULL ? FP_GROUP_THREAD
+                                                                        : FP_GROUP_NONE,
       error);
   const int child_order
       = grouping < 0 ? -1
                      : fp_parse_choice ("--order", order, orders, FP_CHILDREN_BY_WEIGHT, error);
-  if (child_order < 0)
+  if (child_order < 0 || !fp_check_picture_width (flame->picture.width, error))
     return FALSE;
-  if (flame->picture.width < FP_PICTURE_MIN_WIDTH || flame->picture.width > FP_PICTURE_MAX_SIZE)
+  if (flame->path_thread != NULL && call->thread_patterns != NULL)
     {
-      g_set_error (error, FP_ERROR, FP_ERROR_USAGE, _ ("--width must be from %d to %d"),
-                   FP_PICTURE_MIN_WIDTH, FP_PICTURE_MAX_SIZE);
+      g_set_error (error, FP_ERROR, FP_ERROR_USAGE,
+                   _ ("--critical-path chooses the threads, so --thread does not apply"));
       return FALSE;
     }
+  if (flame->path_thread != NULL && call->metric_name == NULL)
+    call->metric_name = g_strdup (FP_TYPE_TIME);
   flame->grouping = grouping;
   flame->layout
       = (FpFlameOptions){ child_order, child_order == FP_CHILDREN_BY_NAME ? FP_THREADS_BY_NAME
@@ -106,21 +122,38 @@ write_picture (GOutputStream *stream, gpointer data, GCancellable *cancellable, 
                                  cancellable, error);
 }
 
+static FpCallTree *
+aggregate (const Flame *flame, GError **error)
+{
+  const FpInvocation *call = flame->call;
+  g_autoptr (FpCriticalPath) path = NULL;
+  FpTreeQuery query = fp_invocation_get_query (call, flame->grouping);
+
+  if (flame->path_thread != NULL)
+    {
+      path = fp_invocation_find_path (call, flame->path_thread, error);
+      if (path == NULL)
+        return NULL;
+      query = fp_critical_path_get_query (path, flame->grouping);
+    }
+  return fp_aggregate (call->recording, &query, NULL, error);
+}
+
 gboolean
 fp_flame_command (FpInvocation *call, GError **error)
 {
-  Flame flame = { call, .picture.width = FP_PICTURE_DEFAULT_WIDTH, .min_percent = 0.1 };
+  g_auto (Flame) flame = { call, .picture.width = FP_PICTURE_DEFAULT_WIDTH, .min_percent = 0.1 };
 
   if (!parse (&flame, call, error) || !fp_invocation_load (call, error))
     return FALSE;
 
-  const FpTreeQuery query = fp_invocation_get_query (call, flame.grouping);
-  g_autoptr (FpCallTree) whole = fp_aggregate (call->recording, &query, NULL, error);
+  g_autoptr (FpCallTree) whole = aggregate (&flame, error);
   g_autoptr (FpCallTree) tree
       = whole != NULL ? fp_call_tree_reshape (whole, &flame.reshape, NULL, error) : NULL;
   if (tree == NULL || !fp_check_overflow (tree, call->metric, error))
     return FALSE;
-  fp_warn_if_empty (tree);
+  if (flame.path_thread == NULL)
+    fp_warn_if_empty (tree);
 
   flame.tree = tree;
   if (call->format & (FP_FORMAT_TEXT | FP_FORMAT_JSON))

@@ -369,6 +369,16 @@ fp_invocation_get_query (const FpInvocation *call, FpGrouping grouping)
 }
 
 gboolean
+fp_check_picture_width (int width, GError **error)
+{
+  if (width >= FP_PICTURE_MIN_WIDTH && width <= FP_PICTURE_MAX_SIZE)
+    return TRUE;
+  g_set_error (error, FP_ERROR, FP_ERROR_USAGE, _ ("--width must be from %d to %d"),
+               FP_PICTURE_MIN_WIDTH, FP_PICTURE_MAX_SIZE);
+  return FALSE;
+}
+
+gboolean
 fp_invocation_write (const FpInvocation *call,
                      FpWriteFunc write,
                      gpointer user_data,

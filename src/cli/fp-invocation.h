@@ -81,6 +81,8 @@ fp_invocation_find_thread (const FpInvocation *call, const char *pattern, GError
 int fp_parse_choice (
     const char *option, const char *word, const char *const *choices, int fallback, GError **error);
 
+gboolean fp_check_picture_width (int width, GError **error);
+
 /* To the file of -o, or to standard output. */
 gboolean fp_invocation_write (const FpInvocation *call,
                               FpWriteFunc write,

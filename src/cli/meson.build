@@ -1,8 +1,10 @@
 cli_sources = files(
+  'fp-critical-path-command.c',
   'fp-flame-command.c',
   'fp-functions-command.c',
   'fp-info-command.c',
   'fp-invocation.c',
+  'fp-path-report.c',
   'fp-print.c',
   'fp-terminal.c',
   'fp-tree-report.c',
