@@ -11,7 +11,7 @@
 #define BAR_WIDTH 20
 
 /* Text leaves out what is smaller, unless all is asked for. */
-#define MIN_SHARE 0.001
+#define MIN_SHARE 0.01
 
 typedef struct
 {

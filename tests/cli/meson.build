@@ -1,5 +1,6 @@
 foreach name : [
   'commands',
+  'critical_path',
 ]
   test('cli-' + name, python, args: [tap_runner, files('test_@0@.py'.format(name))],
     protocol: 'tap', env: test_env + { 'FP_CLI': flamepath_cli.full_path() }, timeout: 900)

@@ -307,6 +307,27 @@ test_contributors (void)
 }
 
 static void
+test_kernel_frames (void)
+{
+  FpBuilder *builder = begin ("A T0< R70");
+  const FpFrameId caller = fp_builder_get_named_frame (
+      builder, fp_builder_intern (builder, "nap", -1), FP_NO_NAME, FP_NO_NAME);
+  const FpFrameId scheduler
+      = fp_builder_get_address_frame (builder, FP_NONE, G_MAXUINT64 - 99, TRUE, 0);
+
+  fp_builder_add_step (
+      builder, 0, 0, 0,
+      fp_builder_push_frame (builder, fp_builder_push_frame (builder, FP_EMPTY_STACK, caller),
+                             scheduler),
+      FP_STEP_INFERRED);
+  fp_builder_add_step (builder, 0, 0, 70, FP_EMPTY_STACK, FP_STEP_INFERRED);
+
+  g_autoptr (FpPathSummary) summary = summarize (builder);
+  g_autofree char *text = fp_contributor_describe (&summary->contributors.data[0], summary->path);
+  g_assert_cmpstr (text, ==, "100% in nap (A), waiting on a timer");
+}
+
+static void
 test_notes (void)
 {
   FpBuilder *builder = begin ("A R0 P10 R50 B60|H P0 R12 B42");
@@ -347,6 +368,7 @@ main (int argc, char **argv)
   g_test_add_func ("/path/sets", test_sets);
   g_test_add_func ("/path/namesakes", test_namesakes);
   g_test_add_func ("/path/contributors", test_contributors);
+  g_test_add_func ("/path/kernel-frames", test_kernel_frames);
   g_test_add_func ("/path/notes", test_notes);
   return g_test_run ();
 }

@@ -55,6 +55,28 @@ add_contribution (FpPathSummary *summary, FpIndex *index, const FpContributor *p
     contributor->stack = piece->stack;
 }
 
+static gboolean
+is_in_kernel (const FpCapture *capture, FpStackId stack)
+{
+  const FpFrame *frame = &capture->frames.data[capture->stacks.data[stack].frame];
+
+  if (frame->binary != FP_NONE && frame->name != FP_NO_NAME)
+    return g_str_has_prefix (capture->binaries.data[frame->binary].path, "[kernel");
+  return frame->name == FP_NO_NAME && frame->process == FP_NONE;
+}
+
+/* Every sampled wait ends in the scheduler, which tells nothing. A stack that is all the kernel's
+ * stays whole. */
+static FpStackId
+leave_kernel (const FpCapture *capture, FpStackId stack)
+{
+  FpStackId outer = stack;
+
+  while (outer != FP_EMPTY_STACK && is_in_kernel (capture, outer))
+    outer = capture->stacks.data[outer].parent;
+  return outer != FP_EMPTY_STACK ? outer : stack;
+}
+
 static void
 add_span_contributions (FpPathSummary *summary,
                         FpIndex *index,
@@ -74,7 +96,9 @@ add_span_contributions (FpPathSummary *summary,
                                          fp_clock_from_reference (&host->clock, from));
        from < span->range.to && !fp_poll_cancelled (next + 1, cancellable, NULL); next++)
     {
-      const FpStackId stack = next > 0 ? lane->steps.data[next - 1].stack : FP_EMPTY_STACK;
+      const FpStackId stack = next > 0
+                                  ? leave_kernel (host->capture, lane->steps.data[next - 1].stack)
+                                  : FP_EMPTY_STACK;
       const FpTime change = next < lane->times.len
                                 ? fp_clock_to_reference (&host->clock, lane->times.data[next])
                                 : FP_TIME_MAX;

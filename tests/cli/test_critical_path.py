@@ -1,0 +1,72 @@
+"""Critical paths of the example. Expected values come from its truth.json."""
+
+import json
+from xml.etree import ElementTree
+
+from command_line import PIPELINE, CommandLineTest
+
+TRUTH = json.loads((PIPELINE / "truth.json").read_text())
+START, END = TRUTH["range"]["start_ns"], TRUTH["range"]["end_ns"]
+MAIN = TRUTH["target"]["tid"]
+RANGE = ("--from", START, "--to", END)
+PATH = ("critical-path", PIPELINE, "--thread", MAIN, *RANGE)
+SLEEP = next(phase for phase in TRUTH["critical_path"] if phase["state"] == "timer")
+
+
+class CriticalPath(CommandLineTest):
+    def test_segments_follow_the_phases(self):
+        segments = self.json(*PATH)["segments"]
+        self.assertEqual(
+            [START] + [s["end"] for s in segments], [s["start"] for s in segments] + [END]
+        )
+        self.assertNotIn("decoy", {s["name"] for s in segments})
+        for phase in TRUTH["critical_path"]:
+            start, end = phase["start_ns"], phase["end_ns"]
+            found = sum(
+                max(0, min(s["end"], end) - max(s["start"], start))
+                for s in segments
+                if (s["tid"], s["state"]) == (phase["tid"], phase["state"])
+            )
+            self.assertGreater(found / (end - start), 0.85, phase)
+
+    def test_summary(self):
+        path = self.json(*PATH)
+        for name in ("by_thread", "by_status", "by_process", "contributors"):
+            self.assertEqual(sum(row["time"] for row in path[name]), END - START, name)
+        top = path["contributors"][0]
+        self.assertEqual((top["function"], top["tid"], top["state"]), ("back_off", SLEEP["tid"], "timer"))
+        self.assertAlmostEqual(top["longest"]["start"], SLEEP["start_ns"], delta=10**7)
+
+    def test_every_preempted_segment_says_who_had_the_cpu(self):
+        preempted = [s for s in self.json(*PATH)["segments"] if s["state"] == "preempted"]
+        self.assertTrue(preempted)
+        for segment in preempted:
+            held = sum(holder["time"] for holder in segment["preempted_by"])
+            self.assertEqual(held + segment["cpu_idle"], segment["end"] - segment["start"])
+
+    def test_text(self):
+        self.assertRegex(self.run_cli(*PATH).stdout, r"2\d% in back_off \(stage-b\), waiting on a timer")
+
+    def test_flame_graph(self):
+        stacks = self.folded(PIPELINE, "--critical-path", MAIN, *RANGE)
+        self.assertEqual(sum(stacks.values()), END - START)
+        self.assertAlmostEqual(
+            stacks[f"stage-b ({SLEEP['tid']});stage_b;back_off;[timer]"],
+            SLEEP["end_ns"] - SLEEP["start_ns"],
+            delta=10**7,
+        )
+        self.assertFalse([stack for stack in stacks if "decoy" in stack])
+
+    def test_pictures(self):
+        for name, magic in (("path.png", b"\x89PNG"), ("path.pdf", b"%PDF")):
+            self.run_cli(*PATH, "-o", self.scratch / name)
+            self.assertEqual((self.scratch / name).read_bytes()[:4], magic)
+        svg = ElementTree.fromstring(self.run_cli(*PATH, "--format", "svg").stdout)
+        self.assertTrue(svg.tag.endswith("svg"))
+
+    def test_refusals(self):
+        self.assertIn("--thread", self.run_cli("critical-path", PIPELINE, status=2).stderr)
+        self.run_cli(*PATH, "--thread", "decoy", status=2)
+        self.run_cli("flame", PIPELINE, "--critical-path", MAIN, "--thread", "decoy", status=2)
+        done = self.run_cli("critical-path", PIPELINE / "trace/ust", "-t", MAIN, status=1)
+        self.assertIn("sched_switch", done.stderr)
