@@ -1,4 +1,5 @@
 foreach name : [
+  'chrome',
   'commands',
   'critical_path',
 ]

@@ -9,6 +9,9 @@ typedef gint64 FpTime;
 #define FP_TIME_MIN G_MININT64
 #define FP_TIME_MAX G_MAXINT64
 
+/* No event is further than this from zero, 146 years, so that any two times can be subtracted. */
+#define FP_TIME_LIMIT (FP_TIME_MAX / 2)
+
 /* The half-open interval [from, to). */
 typedef struct
 {
@@ -20,6 +23,9 @@ typedef struct
 
 /* An index that refers to nothing. */
 #define FP_NONE G_MAXUINT32
+
+/* For sorting: -1, 0 or 1. */
+#define FP_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 #define FP_ERROR (fp_error_quark ())
 

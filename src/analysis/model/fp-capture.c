@@ -45,6 +45,8 @@ clear_thread (FpThread *thread)
   FP_COLUMN_CLEAR (thread->wakeups);
   FP_COLUMN_CLEAR (thread->instants.times);
   FP_COLUMN_CLEAR (thread->instants.names);
+  FP_COLUMN_CLEAR (thread->call_args.times);
+  FP_COLUMN_CLEAR (thread->call_args.rows);
 }
 
 static void
@@ -73,6 +75,11 @@ clear_capture (gpointer data)
       FP_COLUMN_CLEAR (capture->cpus.data[i].times);
       FP_COLUMN_CLEAR (capture->cpus.data[i].threads);
     }
+  for (gsize i = 0; i < capture->gauges.len; i++)
+    {
+      FP_COLUMN_CLEAR (capture->gauges.data[i].times);
+      FP_COLUMN_CLEAR (capture->gauges.data[i].values);
+    }
 
   FP_COLUMN_CLEAR (capture->types);
   FP_COLUMN_CLEAR (capture->counter_types);
@@ -84,6 +91,9 @@ clear_capture (gpointer data)
   FP_COLUMN_CLEAR (capture->threads);
   FP_COLUMN_CLEAR (capture->cpus);
   FP_COLUMN_CLEAR (capture->losses);
+  FP_COLUMN_CLEAR (capture->gauges);
+  FP_COLUMN_CLEAR (capture->flows);
+  FP_COLUMN_CLEAR (capture->args);
   g_ptr_array_unref (capture->warnings);
   fp_names_free (capture->names);
   g_free (capture->host);
@@ -120,4 +130,19 @@ fp_lane_get_stack_at (const FpLane *lane, FpTime time)
   const gsize next = fp_times_find_after (lane->times.data, lane->times.len, time);
 
   return next > 0 ? lane->steps.data[next - 1].stack : FP_EMPTY_STACK;
+}
+
+const char *
+fp_capture_find_args (const FpCapture *capture,
+                      const FpThread *thread,
+                      FpTime start,
+                      FpStackId stack)
+{
+  const FpCallArgs *args = &thread->call_args;
+
+  for (gsize i = fp_times_find_after (args->times.data, args->times.len, start);
+       i-- > 0 && args->times.data[i] == start;)
+    if (args->rows.data[i].stack == stack)
+      return capture->args.data + args->rows.data[i].args;
+  return NULL;
 }

@@ -145,6 +145,37 @@ typedef struct
   FP_COLUMN (FpNameId) names;
 } FpInstants;
 
+typedef struct
+{
+  FpStackId stack;
+  guint32 args; /* an offset into the capture's `args` */
+} FpCallArgsRow;
+
+/* The calls that have arguments, by the time at which they begin. */
+typedef struct
+{
+  FP_COLUMN (FpTime) times;
+  FP_COLUMN (FpCallArgsRow) rows;
+} FpCallArgs;
+
+/* A quantity that a process reported over time: from times[i] on it is values[i]. */
+typedef struct
+{
+  guint32 process;
+  FpNameId name;
+  FP_COLUMN (FpTime) times;
+  FP_COLUMN (double) values;
+} FpGauge;
+
+/* Work that the program says passed from one thread, at `range.from`, to another. */
+typedef struct
+{
+  FpRange range;
+  guint32 from_thread;
+  guint32 to_thread;
+  FpNameId name;
+} FpFlow;
+
 /* From times[i] on, the CPU runs threads[i], or where that is FP_NONE idles or is in a loss. */
 typedef struct
 {
@@ -176,6 +207,7 @@ typedef struct
   FpStates states;
   FP_COLUMN (FpWakeup) wakeups;
   FpInstants instants;
+  FpCallArgs call_args;
 } FpThread;
 
 /* Events that the tracer discarded, somewhere in `range`. */
@@ -207,7 +239,10 @@ typedef struct
   FP_COLUMN (FpThread) threads;
   FP_COLUMN (FpCpu) cpus; /* by number */
   FP_COLUMN (FpLoss) losses;
-  GPtrArray *warnings; /* translated sentences */
+  FP_COLUMN (FpGauge) gauges;
+  FP_COLUMN (FpFlow) flows; /* in order of arrival */
+  FP_COLUMN (char) args;    /* JSON objects as the input had them, each followed by a NUL */
+  GPtrArray *warnings;      /* translated sentences */
 } FpCapture;
 
 /* For FpBuilder. */
@@ -223,6 +258,12 @@ fp_capture_get_name (const FpCapture *capture, FpNameId id)
 
 /* The innermost stack that both start with. */
 FpStackId fp_capture_find_common_stack (const FpCapture *capture, FpStackId a, FpStackId b);
+
+/* The arguments of the call that began at `start`, as JSON that is not sanitised; or NULL. */
+const char *fp_capture_find_args (const FpCapture *capture,
+                                  const FpThread *thread,
+                                  FpTime start,
+                                  FpStackId stack);
 
 void fp_real_type_clear (FpRealType *type);
 void fp_lane_clear (FpLane *lane);

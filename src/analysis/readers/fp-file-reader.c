@@ -3,11 +3,13 @@
 #include "readers/fp-file-reader.h"
 
 #include "base/fp-text.h"
+#include "readers/chrome/fp-chrome-reader.h"
 
 #include <glib/gi18n-lib.h>
 
 /* The surer a probe is, the earlier it comes. */
 static const FpFileFormat formats[] = {
+  { "chrome", fp_chrome_probe, fp_chrome_read },
   { NULL },
 };
 

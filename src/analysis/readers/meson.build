@@ -8,4 +8,5 @@ analysis_sources += files(
   'fp-scheduler.c',
 )
 
+subdir('chrome')
 subdir('ctf')
