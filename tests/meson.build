@@ -6,6 +6,7 @@ test_env = {
   'LC_ALL': 'C.UTF-8',
   'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'lsan.supp',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+  'XDG_CONFIG_HOME': meson.current_build_dir() / 'config',
   'PYTHONDONTWRITEBYTECODE': '1',
 }
 python = find_program('python3')

@@ -4,6 +4,7 @@
 
 #include "app/fp-details.h"
 #include "app/fp-filter-chips.h"
+#include "app/fp-flame-key.h"
 #include "app/fp-metric-picker.h"
 #include "app/fp-ui.h"
 
@@ -18,11 +19,13 @@ struct _FpFlamePane
   GSimpleActionGroup *options;
 
   FpMetricPicker *metric_picker;
+  FpMetricPicker *color_picker;
   GtkDropDown *grouping;
   FpFilterChips *chips;
   GtkStack *stack;
   FpFlameView *view;
   AdwStatusPage *empty;
+  FpFlameKey *key;
   FpDetails *details;
 };
 
@@ -54,7 +57,9 @@ static void
 read_choices (FpFlamePane *self, FpFlameRecipe *recipe)
 {
   static const FpGrouping groupings[] = { FP_GROUP_THREAD, FP_GROUP_PROCESS, FP_GROUP_NONE };
+  FpMetric *second = fp_view_state_get_second_metric (self->state);
 
+  g_clear_pointer (&recipe->options.color_metric, fp_metric_unref);
   g_clear_pointer (&recipe->filters, g_array_unref);
   g_clear_pointer (&recipe->metric, fp_metric_unref);
   recipe->grouping = groupings[gtk_drop_down_get_selected (self->grouping)];
@@ -62,6 +67,7 @@ read_choices (FpFlamePane *self, FpFlameRecipe *recipe)
   recipe->invert = get_option (self, "invert");
   recipe->collapse_recursion = get_option (self, "collapse-recursion");
   recipe->metric = fp_metric_ref (fp_view_state_get_metric (self->state));
+  recipe->options.color_metric = second != NULL ? fp_metric_ref (second) : NULL;
   recipe->options.child_order = get_option (self, "child-order");
   recipe->options.thread_order = get_option (self, "thread-order");
 }
@@ -119,11 +125,13 @@ on_completed (gpointer owner, gpointer result, const GError *error)
 
   if (error != NULL)
     {
+      fp_flame_key_show (self->key, NULL, NULL);
       show_empty (self, _ ("Cannot Draw This Flame Graph"), error->message);
       return;
     }
   fp_flame_recipe_free (self->recipe);
   self->recipe = result;
+  fp_flame_key_show (self->key, self->recipe->layout, fp_view_state_get_event_types (self->state));
   if (fp_flame_layout_get_total (self->recipe->layout) > 0)
     show_layout (self, self->recipe->layout);
   else if (fp_view_state_get_threads (self->state)->len == 0)
@@ -219,6 +227,8 @@ fp_flame_pane_new (FpViewState *state)
   self->state = g_object_ref (state);
   self->job = fp_view_state_create_job (state, &funcs, self);
   fp_metric_picker_attach (self->metric_picker, state);
+  fp_metric_picker_attach_second (self->color_picker, state, _ ("Color by Event Type"),
+                                  _ ("Usual Colors"));
   g_signal_connect_object (state, "search-step", G_CALLBACK (on_search_step), self,
                            G_CONNECT_SWAPPED);
   return self;
@@ -256,6 +266,7 @@ fp_flame_pane_clear (FpFlamePane *self)
   fp_job_cancel (self->job);
   fp_flame_recipe_set_tree (self->recipe, NULL);
   fp_filter_chips_clear (self->chips);
+  fp_flame_key_show (self->key, NULL, NULL);
   show_layout (self, NULL);
 }
 
@@ -294,11 +305,14 @@ fp_flame_pane_class_init (FpFlamePaneClass *klass)
   widget_class->grab_focus = fp_flame_pane_grab_focus;
   g_type_ensure (FP_TYPE_DETAILS);
   g_type_ensure (FP_TYPE_FILTER_CHIPS);
+  g_type_ensure (FP_TYPE_FLAME_KEY);
   g_type_ensure (FP_TYPE_FLAME_VIEW);
   g_type_ensure (FP_TYPE_METRIC_PICKER);
   gtk_widget_class_set_template_from_resource (widget_class, FP_RESOURCE ("ui/fp-flame-pane.ui"));
   gtk_widget_class_bind_template_child (widget_class, FpFlamePane, metric_picker);
   gtk_widget_class_bind_template_child (widget_class, FpFlamePane, grouping);
+  gtk_widget_class_bind_template_child (widget_class, FpFlamePane, color_picker);
+  gtk_widget_class_bind_template_child (widget_class, FpFlamePane, key);
   gtk_widget_class_bind_template_child (widget_class, FpFlamePane, chips);
   gtk_widget_class_bind_template_child (widget_class, FpFlamePane, stack);
   gtk_widget_class_bind_template_child (widget_class, FpFlamePane, view);

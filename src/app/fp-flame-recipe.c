@@ -17,6 +17,7 @@ fp_flame_recipe_copy (const FpFlameRecipe *recipe)
   copy->filters = REF_IF_SET (g_array_ref, recipe->filters);
   copy->reshaped = REF_IF_SET (fp_call_tree_ref, recipe->reshaped);
   copy->metric = REF_IF_SET (fp_metric_ref, recipe->metric);
+  copy->options.color_metric = REF_IF_SET (fp_metric_ref, recipe->options.color_metric);
   copy->layout = REF_IF_SET (fp_flame_layout_ref, recipe->layout);
   return copy;
 }
@@ -37,6 +38,7 @@ fp_flame_recipe_free (FpFlameRecipe *recipe)
   clear_source (recipe);
   g_clear_pointer (&recipe->filters, g_array_unref);
   g_clear_pointer (&recipe->metric, fp_metric_unref);
+  g_clear_pointer (&recipe->options.color_metric, fp_metric_unref);
   g_free (recipe);
 }
 

@@ -3,15 +3,18 @@
 #include "app/fp-metric-picker.h"
 
 #include "app/fp-ui.h"
-#include "base/fp-text.h"
 
 #include <glib/gi18n.h>
+
+#define BUTTON_CHARS 20
 
 struct _FpMetricPicker
 {
   AdwBin parent_instance;
   FpViewState *state;
   GtkDropDown *drop_down;
+  char *none_label;   /* set if it picks the second type */
+  GPtrArray *choices; /* the state's FpMetrics, and NULL for none */
 };
 
 G_DEFINE_FINAL_TYPE (FpMetricPicker, fp_metric_picker, ADW_TYPE_BIN)
@@ -19,22 +22,33 @@ G_DEFINE_FINAL_TYPE (FpMetricPicker, fp_metric_picker, ADW_TYPE_BIN)
 static void
 on_selected (FpMetricPicker *self)
 {
-  const GPtrArray *metrics = fp_view_state_get_metrics (self->state);
   const guint selected = gtk_drop_down_get_selected (self->drop_down);
 
-  if (selected < metrics->len)
-    fp_view_state_set_metric (self->state, metrics->pdata[selected]);
+  if (selected >= self->choices->len)
+    return;
+  if (self->none_label != NULL)
+    fp_view_state_set_second_metric (self->state, self->choices->pdata[selected]);
+  else
+    fp_view_state_set_metric (self->state, self->choices->pdata[selected]);
 }
 
 static void
-list_metrics (FpMetricPicker *self, const GPtrArray *metrics)
+list_choices (FpMetricPicker *self)
 {
-  g_autoptr (GtkStringList) names = gtk_string_list_new (NULL);
+  const GPtrArray *metrics = fp_view_state_get_metrics (self->state);
+  g_autoptr (GtkStringList) names
+      = gtk_string_list_new ((const char *[]){ self->none_label, NULL });
 
+  g_ptr_array_set_size (self->choices, 0);
+  g_ptr_array_set_size (self->choices, self->none_label != NULL);
   for (guint i = 0; i < metrics->len; i++)
     {
-      const FpMetric *metric = metrics->pdata[i];
-      gtk_string_list_take (names, fp_text_sanitize (metric->long_name, -1));
+      FpMetric *metric = metrics->pdata[i];
+
+      if (self->none_label == NULL && fp_metric_is_ratio (metric))
+        continue;
+      g_ptr_array_add (self->choices, metric);
+      gtk_string_list_append (names, metric->long_name);
     }
   gtk_drop_down_set_model (self->drop_down, G_LIST_MODEL (names));
 }
@@ -42,13 +56,14 @@ list_metrics (FpMetricPicker *self, const GPtrArray *metrics)
 static void
 on_state_changed (FpMetricPicker *self, FpViewChange changes)
 {
-  GPtrArray *metrics = fp_view_state_get_metrics (self->state);
+  const FpMetric *chosen = self->none_label != NULL ? fp_view_state_get_second_metric (self->state)
+                                                    : fp_view_state_get_metric (self->state);
   guint index;
 
   g_signal_handlers_block_by_func (self->drop_down, on_selected, self);
   if (changes & FP_CHANGE_METRIC_LIST)
-    list_metrics (self, metrics);
-  if (g_ptr_array_find (metrics, fp_view_state_get_metric (self->state), &index))
+    list_choices (self);
+  if (g_ptr_array_find (self->choices, chosen, &index))
     gtk_drop_down_set_selected (self->drop_down, index);
   g_signal_handlers_unblock_by_func (self->drop_down, on_selected, self);
 }
@@ -64,10 +79,41 @@ fp_metric_picker_attach (FpMetricPicker *self, FpViewState *state)
   on_state_changed (self, FP_CHANGE_ALL);
 }
 
+void
+fp_metric_picker_attach_second (FpMetricPicker *self,
+                                FpViewState *state,
+                                const char *hint,
+                                const char *none_label)
+{
+  self->none_label = g_strdup (none_label);
+  fp_widget_set_hint (GTK_WIDGET (self->drop_down), hint);
+  fp_metric_picker_attach (self, state);
+}
+
+static void
+set_up_button_label (GtkListItemFactory *factory, GtkListItem *item)
+{
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
+                                   "max-width-chars", BUTTON_CHARS, NULL);
+
+  gtk_list_item_set_child (item, label);
+}
+
+static void
+bind_button_label (GtkListItemFactory *factory, GtkListItem *item)
+{
+  gtk_label_set_text (GTK_LABEL (gtk_list_item_get_child (item)),
+                      gtk_string_object_get_string (gtk_list_item_get_item (item)));
+}
+
 static void
 fp_metric_picker_finalize (GObject *object)
 {
-  g_clear_object (&FP_METRIC_PICKER (object)->state);
+  FpMetricPicker *self = FP_METRIC_PICKER (object);
+
+  g_clear_object (&self->state);
+  g_ptr_array_unref (self->choices);
+  g_free (self->none_label);
   G_OBJECT_CLASS (fp_metric_picker_parent_class)->finalize (object);
 }
 
@@ -80,7 +126,16 @@ fp_metric_picker_class_init (FpMetricPickerClass *klass)
 static void
 fp_metric_picker_init (FpMetricPicker *self)
 {
+  g_autoptr (GtkListItemFactory) shortening = gtk_signal_list_item_factory_new ();
+
+  self->choices = g_ptr_array_new ();
   self->drop_down = GTK_DROP_DOWN (gtk_drop_down_new (NULL, NULL));
+
+  /* A long name is cut short in the button, and whole in the list. */
+  g_signal_connect (shortening, "setup", G_CALLBACK (set_up_button_label), NULL);
+  g_signal_connect (shortening, "bind", G_CALLBACK (bind_button_label), NULL);
+  gtk_drop_down_set_list_factory (self->drop_down, gtk_drop_down_get_factory (self->drop_down));
+  gtk_drop_down_set_factory (self->drop_down, shortening);
   fp_widget_set_hint (GTK_WIDGET (self->drop_down), _ ("Event Type"));
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->drop_down));
 }

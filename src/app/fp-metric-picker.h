@@ -9,3 +9,9 @@
 G_DECLARE_FINAL_TYPE (FpMetricPicker, fp_metric_picker, FP, METRIC_PICKER, AdwBin)
 
 void fp_metric_picker_attach (FpMetricPicker *self, FpViewState *state);
+
+/* Picks the second type instead, from a list that starts with `none_label`. */
+void fp_metric_picker_attach_second (FpMetricPicker *self,
+                                     FpViewState *state,
+                                     const char *hint,
+                                     const char *none_label);

@@ -6,8 +6,11 @@ struct _FpViewState
   FpRecording *recording;
   FpRange range;
   GArray *threads;
+  FpUserTypes *user_types;
+  FpEventTypes *types;
   GPtrArray *metrics;
-  FpMetric *metric;
+  FpMetric *metric; /* these two are among `metrics` */
+  FpMetric *second_metric;
   FpFunctionId function;
   FpThreadId path_thread;
   FpCriticalPath *path;
@@ -55,31 +58,39 @@ list_threads (const FpRecording *recording)
   return threads;
 }
 
-static GPtrArray *
-list_real_metrics (const FpRecording *recording)
+static FpMetric *
+find_namesake (const GPtrArray *metrics, const FpMetric *wanted)
 {
-  GPtrArray *metrics = g_ptr_array_new_with_free_func ((GDestroyNotify)fp_metric_unref);
-
-  for (guint32 type = 0; recording != NULL && type < recording->types.len; type++)
-    g_ptr_array_add (metrics, fp_metric_new_for_type (recording, type));
-  return metrics;
+  for (guint i = 0; wanted != NULL && i < metrics->len; i++)
+    if (g_str_equal (((const FpMetric *)metrics->pdata[i])->name, wanted->name))
+      return metrics->pdata[i];
+  return NULL;
 }
 
 static void
-take_metrics (FpViewState *self, GPtrArray *metrics)
+remake_types (FpViewState *self)
 {
-  g_autoptr (FpMetric) previous = g_steal_pointer (&self->metric);
+  G_GNUC_UNUSED g_autoptr (GPtrArray) previous = self->metrics;
 
-  g_clear_pointer (&self->metrics, g_ptr_array_unref);
-  self->metrics = metrics;
-  for (guint i = 0; i < metrics->len; i++)
-    {
-      FpMetric *metric = metrics->pdata[i];
-      if (i == 0 || (previous != NULL && g_str_equal (metric->name, previous->name)))
-        self->metric = metric;
-    }
-  if (self->metric != NULL)
-    fp_metric_ref (self->metric);
+  g_clear_pointer (&self->types, fp_event_types_unref);
+  if (self->recording != NULL)
+    self->types = fp_event_types_new (self->recording,
+                                      fp_user_types_get_definitions (self->user_types), NULL);
+  self->metrics
+      = self->types != NULL ? fp_event_types_list_metrics (self->types) : g_ptr_array_new ();
+  self->metric = find_namesake (self->metrics, self->metric);
+  self->second_metric = find_namesake (self->metrics, self->second_metric);
+  if (self->metrics->len > 0 && (self->metric == NULL || fp_metric_is_ratio (self->metric)))
+    self->metric = self->metrics->pdata[0];
+}
+
+static void
+on_user_types_changed (FpViewState *self)
+{
+  if (self->recording == NULL)
+    return;
+  remake_types (self);
+  announce (self, FP_CHANGE_METRIC_LIST | FP_CHANGE_METRIC);
 }
 
 FpViewState *
@@ -106,14 +117,14 @@ fp_view_state_set_recording (FpViewState *self, FpRecording *recording)
     {
       g_array_unref (self->threads);
       self->threads = list_threads (recording);
-      g_clear_pointer (&self->metric, fp_metric_unref);
+      self->metric = self->second_metric = NULL;
       self->path_thread = FP_NONE;
     }
   FP_CLEAR_LATER (&self->path, fp_critical_path_unref);
   if (!same_captures || !ranges_equal (previous->range, recording->range))
     self->range = FP_RANGE_ALL;
   self->function = FP_NONE;
-  take_metrics (self, list_real_metrics (recording));
+  remake_types (self);
   announce (self, FP_CHANGE_ALL);
   FP_CLEAR_LATER (&previous, fp_recording_unref);
 }
@@ -178,11 +189,16 @@ fp_view_state_get_metrics (FpViewState *self)
   return self->metrics;
 }
 
-void
-fp_view_state_set_metrics (FpViewState *self, GPtrArray *metrics)
+FpEventTypes *
+fp_view_state_get_event_types (FpViewState *self)
 {
-  take_metrics (self, g_ptr_array_ref (metrics));
-  announce (self, FP_CHANGE_METRIC_LIST | FP_CHANGE_METRIC);
+  return self->types;
+}
+
+FpUserTypes *
+fp_view_state_get_user_types (FpViewState *self)
+{
+  return self->user_types;
 }
 
 FpMetric *
@@ -194,10 +210,26 @@ fp_view_state_get_metric (FpViewState *self)
 void
 fp_view_state_set_metric (FpViewState *self, FpMetric *metric)
 {
-  if (metric == self->metric)
+  metric = find_namesake (self->metrics, metric);
+  if (metric == NULL || metric == self->metric || fp_metric_is_ratio (metric))
     return;
-  g_clear_pointer (&self->metric, fp_metric_unref);
-  self->metric = fp_metric_ref (metric);
+  self->metric = metric;
+  announce (self, FP_CHANGE_METRIC);
+}
+
+FpMetric *
+fp_view_state_get_second_metric (FpViewState *self)
+{
+  return self->second_metric;
+}
+
+void
+fp_view_state_set_second_metric (FpViewState *self, FpMetric *metric)
+{
+  metric = find_namesake (self->metrics, metric);
+  if (metric == self->second_metric)
+    return;
+  self->second_metric = metric;
   announce (self, FP_CHANGE_METRIC);
 }
 
@@ -309,7 +341,8 @@ fp_view_state_finalize (GObject *object)
   FP_CLEAR_LATER (&self->path, fp_critical_path_unref);
   g_array_unref (self->threads);
   g_ptr_array_unref (self->metrics);
-  g_clear_pointer (&self->metric, fp_metric_unref);
+  g_clear_pointer (&self->types, fp_event_types_unref);
+  g_object_unref (self->user_types);
   g_free (self->search);
   G_OBJECT_CLASS (fp_view_state_parent_class)->finalize (object);
 }
@@ -334,7 +367,10 @@ fp_view_state_init (FpViewState *self)
 {
   self->range = FP_RANGE_ALL;
   self->threads = list_threads (NULL);
-  self->metrics = list_real_metrics (NULL);
+  self->metrics = g_ptr_array_new ();
+  self->user_types = fp_user_types_ref_shared ();
+  g_signal_connect_object (self->user_types, "changed", G_CALLBACK (on_user_types_changed), self,
+                           G_CONNECT_SWAPPED);
   self->function = FP_NONE;
   self->path_thread = FP_NONE;
   self->search = g_strdup ("");

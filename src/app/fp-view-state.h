@@ -7,8 +7,9 @@
 #pragma once
 
 #include "app/fp-job.h"
+#include "app/fp-user-types.h"
 #include "critpath/fp-critical-path.h"
-#include "eventtypes/fp-metric.h"
+#include "eventtypes/fp-event-types.h"
 
 typedef enum
 {
@@ -16,7 +17,7 @@ typedef enum
   FP_CHANGE_RANGE = 1 << 1,
   FP_CHANGE_THREADS = 1 << 2,
   FP_CHANGE_METRIC_LIST = 1 << 3,
-  FP_CHANGE_METRIC = 1 << 4,
+  FP_CHANGE_METRIC = 1 << 4, /* the first or the second */
   FP_CHANGE_FUNCTION = 1 << 5,
   FP_CHANGE_SEARCH = 1 << 6,
   FP_CHANGE_PATH_THREAD = 1 << 7,
@@ -47,14 +48,19 @@ void fp_view_state_set_threads (FpViewState *self, GArray *threads);
 /* The range and the threads as a query, which is valid until the threads change. */
 FpTreeQuery fp_view_state_get_query (FpViewState *self);
 
-/* The FpMetrics on offer: at first, one for each real type. Setting them keeps the current one by
- * name. */
+/* The recording's types with the user's own, or NULL; and the FpMetrics on offer among them, ratios
+ * included. When the user's types change, the chosen metrics are kept by name. */
+FpUserTypes *fp_view_state_get_user_types (FpViewState *self);
+FpEventTypes *fp_view_state_get_event_types (FpViewState *self);
 GPtrArray *fp_view_state_get_metrics (FpViewState *self);
-void fp_view_state_set_metrics (FpViewState *self, GPtrArray *metrics);
 
-/* NULL if the recording measured nothing. */
+/* Never a ratio. NULL while nothing is open. */
 FpMetric *fp_view_state_get_metric (FpViewState *self);
 void fp_view_state_set_metric (FpViewState *self, FpMetric *metric);
+
+/* The type that is shown beside it, as colours or as a column; or NULL. */
+FpMetric *fp_view_state_get_second_metric (FpViewState *self);
+void fp_view_state_set_second_metric (FpViewState *self, FpMetric *metric);
 
 /* The selected function, or FP_NONE. */
 FpFunctionId fp_view_state_get_function (FpViewState *self);

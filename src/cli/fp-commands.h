@@ -4,6 +4,7 @@
 #include "cli/fp-invocation.h"
 
 gboolean fp_info_command (FpInvocation *call, GError **error);
+gboolean fp_event_types_command (FpInvocation *call, GError **error);
 gboolean fp_flame_command (FpInvocation *call, GError **error);
 gboolean fp_critical_path_command (FpInvocation *call, GError **error);
 gboolean fp_functions_command (FpInvocation *call, GError **error);

@@ -19,12 +19,15 @@ typedef struct
   FpFlameOptions layout;
   FpFlamePicture picture;
   double min_percent;
+  char *color_by;
   FpCallTree *tree;
 } Flame;
 
 static void
 clear_flame (Flame *flame)
 {
+  g_free (flame->color_by);
+  g_clear_pointer (&flame->layout.color_metric, fp_metric_unref);
   g_free (flame->path_thread);
 }
 
@@ -54,6 +57,8 @@ parse (Flame *flame, FpInvocation *call, GError **error)
       N_ ("Leave smaller frames out of text; 0.1 by default"), N_ ("NUMBER") },
     { "order", 0, 0, G_OPTION_ARG_FILENAME, &order, N_ ("The order of a picture's frames"),
       "weight|name" },
+    { "color-by", 0, 0, G_OPTION_ARG_FILENAME, &flame->color_by,
+      N_ ("The event type that gives a picture its colors"), N_ ("NAME") },
     { "width", 0, 0, G_OPTION_ARG_INT, &flame->picture.width, N_ ("A picture's width"),
       N_ ("PIXELS") },
     { "root-on-top", 0, 0, G_OPTION_ARG_NONE, &flame->picture.style.root_on_top,
@@ -146,6 +151,12 @@ fp_flame_command (FpInvocation *call, GError **error)
 
   if (!parse (&flame, call, error) || !fp_invocation_load (call, error))
     return FALSE;
+  if (flame.color_by != NULL)
+    {
+      flame.layout.color_metric = fp_invocation_find_metric (call, flame.color_by, error);
+      if (flame.layout.color_metric == NULL)
+        return FALSE;
+    }
 
   g_autoptr (FpCallTree) whole = aggregate (&flame, error);
   g_autoptr (FpCallTree) tree

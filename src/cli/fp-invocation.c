@@ -4,6 +4,7 @@
 
 #include "base/fp-time-parse.h"
 #include "cli/fp-terminal.h"
+#include "eventtypes/fp-type-file.h"
 #include "readers/fp-load.h"
 
 #include <gio/gunixoutputstream.h>
@@ -36,6 +37,9 @@ fp_invocation_clear (FpInvocation *call)
   g_free (call->from);
   g_free (call->to);
   g_free (call->metric_name);
+  g_strfreev (call->assignments);
+  g_clear_pointer (&call->definitions, g_ptr_array_unref);
+  g_clear_pointer (&call->types, fp_event_types_unref);
   g_clear_pointer (&call->recording, fp_recording_unref);
   g_clear_pointer (&call->threads, g_array_unref);
   g_clear_pointer (&call->metric, fp_metric_unref);
@@ -120,6 +124,8 @@ add_shared_options (FpInvocation *call,
   const GOptionEntry metric[] = {
     { "metric", 'm', 0, G_OPTION_ARG_FILENAME, &call->metric_name,
       N_ ("The event type to weigh by"), N_ ("NAME") },
+    { "define", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &call->assignments,
+      N_ ("Define a derived event type; may repeat"), N_ ("NAME=FORMULA") },
     G_OPTION_ENTRY_NULL,
   };
   const GOptionEntry always[] = {
@@ -188,6 +194,10 @@ fp_invocation_parse (FpInvocation *call, const FpSyntax *syntax, GError **error)
                    call->name);
       return FALSE;
     }
+  call->definitions = fp_definitions_new ();
+  for (char **text = call->assignments; text != NULL && *text != NULL; text++)
+    if (!fp_definitions_put_assignment (call->definitions, *text, error))
+      return FALSE;
   /* The range is parsed here too, so that a typing mistake does not wait for the load. */
   return choose_format (call, syntax->formats, error) && parse_range (call, 0, error);
 }
@@ -299,36 +309,86 @@ choose_threads (FpInvocation *call, GError **error)
   return TRUE;
 }
 
-static gboolean
-choose_metric (FpInvocation *call, GError **error)
+gboolean
+fp_invocation_load_types (FpInvocation *call, GError **error)
+{
+  if (call->types != NULL)
+    return TRUE;
+
+  g_autofree char *path = fp_type_file_get_path ();
+  g_autoptr (GError) damage = NULL;
+  g_autoptr (GPtrArray) saved = fp_type_file_load (path, &damage);
+  if (damage != NULL)
+    fp_terminal_print_warning (damage->message);
+  call->types = fp_event_types_new (call->recording, saved, call->definitions);
+
+  /* The type that was asked for is the one that an error should name. */
+  const FpEventType *wanted
+      = call->metric_name != NULL ? fp_event_types_find (call->types, call->metric_name) : NULL;
+  if (wanted != NULL && wanted->status == FP_STATUS_MISTAKEN)
+    return fp_event_type_check (wanted, error);
+  for (guint i = 0; i < fp_event_types_get_count (call->types); i++)
+    {
+      const FpEventType *type = fp_event_types_get (call->types, i);
+
+      if (type->origin == FP_ORIGIN_OPTION && type->status != FP_STATUS_UNAVAILABLE
+          && !fp_event_type_check (type, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static FpMetric *
+answer_missing_type (const FpInvocation *call, const char *name, GError **error)
 {
   static const char *const standard[]
       = { FP_TYPE_TIME, FP_TYPE_CPU, FP_TYPE_OFF_CPU, FP_TYPE_CALLS, FP_TYPE_SAMPLES, NULL };
-  const FpRecording *recording = call->recording;
-  const char *name = call->metric_name;
-  const guint32 type = name != NULL ? fp_recording_find_type (recording, name) : 0;
-
-  if (type != FP_NONE)
-    {
-      call->metric = fp_metric_new_for_type (recording, type);
-      return TRUE;
-    }
-
+  g_autoptr (GPtrArray) metrics = fp_event_types_list_metrics (call->types);
   g_autoptr (GString) list = g_string_new (NULL);
-  for (gsize i = 0; i < recording->types.len; i++)
-    g_string_append_printf (list, "%s%s", i > 0 ? ", " : "", recording->types.data[i].name);
+
+  for (guint i = 0; i < metrics->len; i++)
+    g_string_append_printf (list, "%s%s", i > 0 ? ", " : "", ((FpMetric *)metrics->pdata[i])->name);
 
   g_autofree char *message
       = g_strdup_printf (_ ("This recording has no event type “%s”. It has: %s"), name, list->str);
   if (!g_strv_contains (standard, name))
     {
       g_set_error_literal (error, FP_ERROR, FP_ERROR_USAGE, message);
-      return FALSE;
+      return NULL;
     }
   /* The question is a fair one, and its answer is unknown rather than zero. */
   fp_terminal_print_warning (message);
-  call->metric = fp_metric_new (name, name, FP_UNIT_COUNT, &(FpSum){ 0 }, NULL);
-  return TRUE;
+  return fp_metric_new (name, name, FP_UNIT_COUNT, &(FpSum){ 0 }, NULL);
+}
+
+FpMetric *
+fp_invocation_find_metric (FpInvocation *call, const char *name, GError **error)
+{
+  if (!fp_invocation_load_types (call, error))
+    return NULL;
+
+  const FpEventType *type = fp_event_types_find (call->types, name);
+  if (type == NULL)
+    return answer_missing_type (call, name, error);
+  if (!fp_event_type_check (type, error))
+    return NULL;
+
+  g_autofree char *note = fp_event_type_describe_absent (type);
+  if (note != NULL)
+    fp_terminal_print_warning (note);
+  return fp_metric_ref (type->metric);
+}
+
+static gboolean
+choose_metric (FpInvocation *call, GError **error)
+{
+  if (call->metric_name == NULL && call->assignments == NULL)
+    call->metric = fp_metric_new_for_type (call->recording, 0);
+  else
+    call->metric = fp_invocation_find_metric (
+        call, call->metric_name != NULL ? call->metric_name : call->recording->types.data[0].name,
+        error);
+  return call->metric != NULL;
 }
 
 static FpRecording *

@@ -3,7 +3,7 @@
 
 #include "base/fp-json-writer.h"
 #include "calltree/fp-aggregate.h"
-#include "eventtypes/fp-metric.h"
+#include "eventtypes/fp-event-types.h"
 #include "export/fp-output.h"
 #include "paint/fp-picture.h"
 
@@ -50,15 +50,20 @@ typedef struct
   char *from;
   char *to;
   char *metric_name;
+  GStrv assignments;
 
   /* After fp_invocation_parse(). */
   FpFormat format;
+  GPtrArray *definitions;
 
   /* After fp_invocation_load(). */
   FpRecording *recording;
   GArray *threads; /* of FpThreadId; NULL for all */
   FpRange range;   /* FP_TIME_MIN or FP_TIME_MAX for an end that was not given */
   FpMetric *metric;
+
+  /* After fp_invocation_load_types(). */
+  FpEventTypes *types;
 } FpInvocation;
 
 gboolean fp_invocation_parse (FpInvocation *call, const FpSyntax *syntax, GError **error);
@@ -66,6 +71,12 @@ gboolean fp_invocation_parse (FpInvocation *call, const FpSyntax *syntax, GError
 /* Also prints the recording's warnings. */
 gboolean fp_invocation_load (FpInvocation *call, GError **error);
 void fp_invocation_clear (FpInvocation *call);
+
+/* Reads the user's saved types, once. Fails for a mistake in a --define. */
+gboolean fp_invocation_load_types (FpInvocation *call, GError **error);
+
+/* The real or derived type of that name. Also warns of the names in it that count as zero. */
+FpMetric *fp_invocation_find_metric (FpInvocation *call, const char *name, GError **error);
 
 FpPictureFormat fp_invocation_get_picture_format (const FpInvocation *call);
 

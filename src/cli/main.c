@@ -24,6 +24,7 @@ static const Command commands[] = {
   { "info", N_ ("Say what a recording holds, and which analyses it allows"), fp_info_command },
   { "flame", N_ ("Write the call tree, as text or as a flame graph"), fp_flame_command },
   { "functions", N_ ("List the functions with their costs"), fp_functions_command },
+  { "event-types", N_ ("List the real and derived event types"), fp_event_types_command },
   { "critical-path", N_ ("Show what a thread's time depended on"), fp_critical_path_command },
 };
 

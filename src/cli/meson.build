@@ -1,5 +1,6 @@
 cli_sources = files(
   'fp-critical-path-command.c',
+  'fp-event-types-command.c',
   'fp-flame-command.c',
   'fp-functions-command.c',
   'fp-info-command.c',

@@ -2,16 +2,21 @@
 
 #include "paint/fp-flame-layout.h"
 
-#include "paint/fp-palette.h"
+#include "eventtypes/fp-decimal.h"
 
 #include <glib/gi18n-lib.h>
 
 #define CANCEL_INTERVAL 4096
 
+/* A frame that is narrower than the graph by this factor does not stretch the scale of colours. */
+#define OUTLIER_FACTOR 500
+
 struct FpFlameLayout
 {
   FpCallTree *tree;
   FpMetric *metric;
+  FpMetric *color_metric;
+  FpColorScale color_scale;
   FP_COLUMN (FpFlameFrame) frames;
   FP_COLUMN (guint32) row_ends;
   guint32 *frame_of_node; /* or FP_NONE */
@@ -36,24 +41,53 @@ typedef struct
 
 G_DEFINE_BOXED_TYPE (FpFlameLayout, fp_flame_layout, fp_flame_layout_ref, fp_flame_layout_unref)
 
+/* Widths count units of 10^-scale, with as many of the metric's decimals as there is room for. */
+static guint
+choose_scale (const FpFlameLayout *layout)
+{
+  const FpSum *sum = &layout->metric->numerator;
+  const gint64 *costs = fp_call_tree_get_total (layout->tree, FP_ROOT_NODE);
+  double reach = 0;
+  guint scale = sum->scale;
+
+  for (guint i = 0; i < sum->n_terms; i++)
+    if (costs[sum->terms[i].type] != FP_COST_UNKNOWN)
+      reach += fabs ((double)sum->terms[i].factor * (double)costs[sum->terms[i].type]);
+  for (; scale > 0 && reach > 0x1p62; scale--)
+    reach /= 10;
+  return scale;
+}
+
+/* FALSE if it does not fit. */
+static gboolean
+get_width (FpValue value, guint scale, gint64 *width)
+{
+  FpDecimal number = { value.kind == FP_VALUE_EXACT ? value.mantissa : 0, value.scale };
+
+  for (; number.scale > scale; number.scale--)
+    number.mantissa /= 10;
+  return value.kind != FP_VALUE_OVERFLOW && fp_decimal_rescale (number, scale, width);
+}
+
 static gint64 *
 measure_nodes (FpFlameLayout *layout, GCancellable *cancellable, GError **error)
 {
   const FpNode *nodes = fp_call_tree_get_nodes (layout->tree);
   const guint32 n_nodes = fp_call_tree_get_n_nodes (layout->tree);
   g_autofree gint64 *widths = g_new0 (gint64, n_nodes);
+  const guint scale = choose_scale (layout);
   gint64 total = 0;
 
   for (FpNodeId node = n_nodes; node-- > 0;)
     {
       const FpValue value
           = fp_metric_evaluate (layout->metric, fp_call_tree_get_self (layout->tree, node));
-      const gint64 self = value.kind == FP_VALUE_EXACT ? value.mantissa : 0;
+      gint64 self;
 
       if (node % CANCEL_INTERVAL == 0 && g_cancellable_set_error_if_cancelled (cancellable, error))
         return NULL;
       /* No width is more than the total, so this covers every sum. */
-      if (value.kind == FP_VALUE_OVERFLOW || __builtin_add_overflow (total, MAX (self, 0), &total))
+      if (!get_width (value, scale, &self) || __builtin_add_overflow (total, MAX (self, 0), &total))
         {
           g_set_error (error, FP_ERROR, FP_ERROR_LIMIT,
                        _ ("The values of “%s” are too large to draw"), layout->metric->name);
@@ -162,6 +196,37 @@ place_frames (Placer *placer, GCancellable *cancellable, GError **error)
   return TRUE;
 }
 
+static double
+get_color_value (const FpFlameLayout *layout, const FpFlameFrame *frame)
+{
+  return frame->kind == FP_NODE_FUNCTION
+             ? fp_metric_evaluate (layout->color_metric,
+                                   fp_call_tree_get_total (layout->tree, frame->node))
+                   .number
+             : NAN;
+}
+
+static void
+shade_frames (FpFlameLayout *layout, FpMetric *metric)
+{
+  const gint64 outlier_width = fp_flame_layout_get_total (layout) / OUTLIER_FACTOR;
+  double least = NAN, greatest = NAN;
+
+  layout->color_metric = fp_metric_ref (metric);
+  for (gsize i = 0; i < layout->frames.len; i++)
+    if (layout->frames.data[i].width >= outlier_width || isnan (least))
+      {
+        const double value = get_color_value (layout, &layout->frames.data[i]);
+
+        least = fmin (least, value);
+        greatest = fmax (greatest, value);
+      }
+  layout->color_scale = fp_color_scale_fit (least, greatest);
+  for (gsize i = 0; i < layout->frames.len; i++)
+    layout->frames.data[i].shade = fp_color_scale_get_shade (
+        &layout->color_scale, get_color_value (layout, &layout->frames.data[i]));
+}
+
 FpFlameLayout *
 fp_flame_layout_new (FpCallTree *tree,
                      FpMetric *metric,
@@ -189,6 +254,8 @@ fp_flame_layout_new (FpCallTree *tree,
   Placer placer = { layout, options != NULL ? *options : (FpFlameOptions){ 0 }, widths, siblings };
   if (widths == NULL || !place_frames (&placer, cancellable, error))
     return NULL;
+  if (placer.options.color_metric != NULL)
+    shade_frames (layout, placer.options.color_metric);
   return g_steal_pointer (&layout);
 }
 
@@ -199,6 +266,7 @@ layout_clear (gpointer data)
 
   fp_call_tree_unref (layout->tree);
   fp_metric_unref (layout->metric);
+  g_clear_pointer (&layout->color_metric, fp_metric_unref);
   FP_COLUMN_CLEAR (layout->frames);
   FP_COLUMN_CLEAR (layout->row_ends);
   g_free (layout->frame_of_node);
@@ -226,6 +294,39 @@ FpMetric *
 fp_flame_layout_get_metric (const FpFlameLayout *layout)
 {
   return layout->metric;
+}
+
+FpMetric *
+fp_flame_layout_get_color_metric (const FpFlameLayout *layout)
+{
+  return layout->color_metric;
+}
+
+const FpColorScale *
+fp_flame_layout_get_color_scale (const FpFlameLayout *layout)
+{
+  return layout->color_metric != NULL ? &layout->color_scale : NULL;
+}
+
+static char *
+format_scale_end (const FpMetric *metric, double number)
+{
+  return fp_metric_format (
+      metric, (FpValue){ isnan (number) ? FP_VALUE_UNKNOWN : FP_VALUE_RATIO, .number = number });
+}
+
+FpLegend *
+fp_flame_layout_create_legend (const FpFlameLayout *layout)
+{
+  const FpMetric *metric = layout->color_metric;
+
+  if (metric == NULL)
+    return NULL;
+
+  const FpLegend legend = { layout->color_scale, g_strdup (metric->long_name),
+                            format_scale_end (metric, layout->color_scale.low),
+                            format_scale_end (metric, layout->color_scale.high) };
+  return g_memdup2 (&legend, sizeof legend);
 }
 
 gint64

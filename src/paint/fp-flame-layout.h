@@ -4,6 +4,7 @@
 
 #include "calltree/fp-call-tree.h"
 #include "eventtypes/fp-metric.h"
+#include "paint/fp-legend.h"
 
 typedef enum
 {
@@ -23,6 +24,7 @@ typedef struct
 {
   FpChildOrder child_order;
   FpThreadOrder thread_order;
+  FpMetric *color_metric; /* whose totals give the colours, or NULL */
 } FpFlameOptions;
 
 /* A node that has width: its self value, unless negative, and its children's widths. */
@@ -34,6 +36,7 @@ typedef struct
   guint8 kind; /* FpNodeKind */
   guint8 symbol_tint;
   guint8 binary_tint;
+  FpShade shade;
 } FpFlameFrame;
 
 /* The frames of one depth, from left to right. */
@@ -56,6 +59,11 @@ void fp_flame_layout_unref (FpFlameLayout *layout);
 
 FpCallTree *fp_flame_layout_get_tree (const FpFlameLayout *layout);
 FpMetric *fp_flame_layout_get_metric (const FpFlameLayout *layout);
+
+/* Each gives NULL unless a metric gives the colours. */
+FpMetric *fp_flame_layout_get_color_metric (const FpFlameLayout *layout);
+const FpColorScale *fp_flame_layout_get_color_scale (const FpFlameLayout *layout);
+FpLegend *fp_flame_layout_create_legend (const FpFlameLayout *layout);
 
 /* The root's width. With 0 there are no frames and no rows. */
 gint64 fp_flame_layout_get_total (const FpFlameLayout *layout);

@@ -22,10 +22,13 @@ static FpColor
 get_own_color (const FpFlameScene *scene, const FpFlameFrame *frame)
 {
   const FpPalette *palette = scene->style.palette;
+  const FpColorScale *scale = fp_flame_layout_get_color_scale (scene->layout);
 
   switch ((FpNodeKind)frame->kind)
     {
     case FP_NODE_FUNCTION:
+      if (scale != NULL)
+        return fp_color_scale_get_color (scale, palette, frame->shade);
       return scene->style.color_mode == FP_COLOR_BY_BINARY
                  ? fp_palette_get_category_color (palette, frame->binary_tint)
                  : fp_palette_get_symbol_color (palette, frame->symbol_tint);

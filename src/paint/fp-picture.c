@@ -25,6 +25,7 @@ typedef struct
   FpLabelCache *labels;
   const char *title;
   const GPtrArray *notes;
+  const FpLegend *legend;
 } FlamePage;
 
 static cairo_status_t
@@ -107,7 +108,7 @@ fp_picture_write (GOutputStream *stream,
 static int
 get_graph_top (const FlamePage *page)
 {
-  return MARGIN + (page->title != NULL ? CAPTION_HEIGHT : 0);
+  return MARGIN + ((page->title != NULL) + (page->legend != NULL)) * CAPTION_HEIGHT;
 }
 
 static void
@@ -122,7 +123,12 @@ draw_flame_page (cairo_t *cr, int width, int height, gpointer user_data)
   cairo_translate (cr, MARGIN, get_graph_top (page));
   fp_set_source_color (cr, palette->text, 1);
   if (page->title != NULL)
-    fp_label_cache_draw (page->labels, cr, page->title, 0, -CAPTION_HEIGHT * 0.6, scene->width);
+    fp_label_cache_draw (page->labels, cr, page->title, 0,
+                         MARGIN - get_graph_top (page) + CAPTION_HEIGHT * 0.4, scene->width);
+  if (page->legend != NULL)
+    fp_legend_paint (
+        page->legend, palette, page->labels, cr,
+        &(cairo_rectangle_t){ 0, -CAPTION_HEIGHT, scene->width, CAPTION_HEIGHT * 0.8 });
   fp_set_source_color (cr, palette->dim_text, 1);
   for (guint i = 0; i < page->notes->len; i++)
     fp_label_cache_draw (page->labels, cr, page->notes->pdata[i], 0,
@@ -160,7 +166,9 @@ fp_picture_write_flame (GOutputStream *stream,
   g_autofree char *title = picture->title != NULL ? fp_text_sanitize (picture->title, -1) : NULL;
   const int width = picture->width > 0 ? picture->width : FP_PICTURE_DEFAULT_WIDTH;
   const int row_height = fp_flame_get_row_height (labels);
-  const guint32 max_rows = (FP_PICTURE_MAX_SIZE - 2 * MARGIN - 3 * CAPTION_HEIGHT) / row_height;
+  g_autoptr (FpLegend) legend = fp_flame_layout_create_legend (layout);
+  const guint32 max_rows
+      = (FP_PICTURE_MAX_SIZE - 2 * MARGIN - (3 + (legend != NULL)) * CAPTION_HEIGHT) / row_height;
   const guint32 n_rows = MIN (fp_flame_layout_get_n_rows (layout), max_rows);
   g_autoptr (GPtrArray) notes = list_notes (layout, fp_flame_layout_get_n_rows (layout) - n_rows);
   FlamePage page = {
@@ -173,6 +181,7 @@ fp_picture_write_flame (GOutputStream *stream,
     .labels = labels,
     .title = title,
     .notes = notes,
+    .legend = legend,
   };
   const int height
       = get_graph_top (&page) + page.scene.height + (int)notes->len * CAPTION_HEIGHT + MARGIN;

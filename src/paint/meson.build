@@ -6,6 +6,7 @@ paint_sources = files(
   'fp-flame-search.c',
   'fp-flame-style.c',
   'fp-label-cache.c',
+  'fp-legend.c',
   'fp-overview-paint.c',
   'fp-palette.c',
   'fp-picture.c',

@@ -84,8 +84,17 @@ add_totals (GtkBox *box, const FpFlameLayout *layout, FpNodeId node)
 {
   const FpCallTree *tree = fp_flame_layout_get_tree (layout);
   const gint64 calls = fp_call_tree_get_calls (tree, node);
+  const FpMetric *second = fp_flame_layout_get_color_metric (layout);
   Table table = add_table (box);
 
+  if (second != NULL)
+    {
+      g_autofree char *text = fp_metric_format (
+          second, fp_metric_evaluate (second, fp_call_tree_get_total (tree, node)));
+      add_cell (&table, 0, second->long_name, TRUE);
+      add_cell (&table, 1, text, FALSE);
+      table.row++;
+    }
   add_value (&table, _ ("Total"), layout, fp_call_tree_get_total (tree, node));
   if (fp_call_tree_get_function (tree, node) == NULL)
     return;

@@ -84,7 +84,8 @@ evaluate_sum (const FpSum *sum, const gint64 *costs)
       if (__builtin_add_overflow (total, (__int128)cost * sum->terms[i].factor, &total))
         return overflow;
     }
-  for (; scale > 0 && total % 10 == 0; scale--)
+  /* Digits after the point give way before a value overflows. */
+  for (; scale > 0 && (total % 10 == 0 || ABS (total) > G_MAXINT64); scale--)
     total /= 10;
   if (total > G_MAXINT64 || total < -G_MAXINT64)
     return overflow;
@@ -108,6 +109,16 @@ fp_metric_evaluate (const FpMetric *metric, const gint64 *costs)
   return below.mantissa != 0
              ? (FpValue){ .kind = FP_VALUE_RATIO, .number = above.number / below.number }
              : unknown;
+}
+
+double
+fp_metric_get_part (const FpMetric *metric, guint term, const gint64 *costs)
+{
+  FpMetric part = *metric;
+
+  part.numerator.terms += term;
+  part.numerator.n_terms = 1;
+  return fp_metric_evaluate (&part, costs).number;
 }
 
 char *

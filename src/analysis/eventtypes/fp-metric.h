@@ -64,6 +64,10 @@ fp_metric_is_ratio (const FpMetric *metric)
 
 FpValue fp_metric_evaluate (const FpMetric *metric, const gint64 *costs);
 
+/* What the numerator's term of that index adds to the value: its share times the value. NAN where
+ * the value is unknown. */
+double fp_metric_get_part (const FpMetric *metric, guint term, const gint64 *costs);
+
 /* For people, in the locale: "1.48 s", "12,000", "—". */
 char *fp_metric_format (const FpMetric *metric, FpValue value);
 

@@ -1,0 +1,102 @@
+#include "config.h"
+
+#include "app/fp-flame-key.h"
+
+#include <adwaita.h>
+#include <glib/gi18n.h>
+
+#define LEGEND_HEIGHT 22
+
+struct _FpFlameKey
+{
+  GtkBox parent_instance;
+  FpLegend *legend;
+  GtkWidget *area;
+  GtkWidget *notes;
+};
+
+G_DEFINE_FINAL_TYPE (FpFlameKey, fp_flame_key, GTK_TYPE_BOX)
+
+static void
+draw_legend (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
+{
+  const FpFlameKey *self = data;
+  g_autoptr (FpLabelCache) labels = fp_label_cache_new (gtk_widget_get_pango_context (self->area));
+
+  fp_legend_paint (self->legend,
+                   fp_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ())),
+                   labels, cr, &(cairo_rectangle_t){ 0, 0, width, height });
+}
+
+static void
+show_legend (FpFlameKey *self, FpLegend *legend)
+{
+  g_clear_pointer (&self->legend, fp_legend_free);
+  self->legend = legend;
+  gtk_widget_set_visible (self->area, legend != NULL);
+  if (legend == NULL)
+    return;
+
+  g_autofree char *text = g_strdup_printf (_ ("Colors show %s, from %s to %s"), legend->title,
+                                           legend->low_label, legend->high_label);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->area), GTK_ACCESSIBLE_PROPERTY_LABEL, text,
+                                  -1);
+  gtk_widget_queue_draw (self->area);
+}
+
+static void
+note_absent (GString *notes, const FpEventTypes *types, const FpMetric *metric)
+{
+  const FpEventType *type = metric != NULL ? fp_event_types_find (types, metric->name) : NULL;
+  g_autofree char *note = type != NULL ? fp_event_type_describe_absent (type) : NULL;
+
+  if (note != NULL && strstr (notes->str, note) == NULL)
+    g_string_append_printf (notes, "%s ", note);
+}
+
+void
+fp_flame_key_show (FpFlameKey *self, const FpFlameLayout *layout, const FpEventTypes *types)
+{
+  g_autoptr (GString) notes = g_string_new (NULL);
+
+  if (layout != NULL)
+    {
+      if (fp_flame_layout_has_negative (layout))
+        g_string_append_printf (notes, "%s ", _ ("Some values are negative, and have no width."));
+      note_absent (notes, types, fp_flame_layout_get_metric (layout));
+      note_absent (notes, types, fp_flame_layout_get_color_metric (layout));
+    }
+  show_legend (self, layout != NULL ? fp_flame_layout_create_legend (layout) : NULL);
+  gtk_label_set_text (GTK_LABEL (self->notes), g_strchomp (notes->str));
+  gtk_widget_set_visible (self->notes, notes->len > 0);
+  gtk_widget_set_visible (GTK_WIDGET (self), notes->len > 0 || self->legend != NULL);
+}
+
+static void
+fp_flame_key_finalize (GObject *object)
+{
+  g_clear_pointer (&FP_FLAME_KEY (object)->legend, fp_legend_free);
+  G_OBJECT_CLASS (fp_flame_key_parent_class)->finalize (object);
+}
+
+static void
+fp_flame_key_class_init (FpFlameKeyClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = fp_flame_key_finalize;
+}
+
+static void
+fp_flame_key_init (FpFlameKey *self)
+{
+  self->area = g_object_new (GTK_TYPE_DRAWING_AREA, "content-height", LEGEND_HEIGHT,
+                             "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
+  self->notes
+      = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
+                      PANGO_WRAP_WORD_CHAR, "lines", 3, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (self->area), draw_legend, self, NULL);
+  gtk_widget_add_css_class (self->notes, "warning");
+  gtk_widget_add_css_class (GTK_WIDGET (self), "flame-key");
+  gtk_box_append (GTK_BOX (self), self->area);
+  gtk_box_append (GTK_BOX (self), self->notes);
+  g_object_set (self, "orientation", GTK_ORIENTATION_VERTICAL, "visible", FALSE, NULL);
+}
