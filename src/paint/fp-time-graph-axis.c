@@ -54,7 +54,7 @@ place (__int128 from, gint64 span, FpRange whole)
 }
 
 FpRange
-fp_time_view_zoom (FpRange view, double factor, double anchor, FpRange whole)
+fp_time_range_zoom (FpRange view, double factor, double anchor, FpRange whole)
 {
   const gint64 old = view.to - view.from;
   /* Rounded away from the old span, or small steps would get stuck at a few nanoseconds. */
@@ -65,7 +65,7 @@ fp_time_view_zoom (FpRange view, double factor, double anchor, FpRange whole)
 }
 
 FpRange
-fp_time_view_pan (FpRange view, double fraction, FpRange whole)
+fp_time_range_pan (FpRange view, double fraction, FpRange whole)
 {
   const gint64 span = view.to - view.from;
 
@@ -73,7 +73,7 @@ fp_time_view_pan (FpRange view, double fraction, FpRange whole)
 }
 
 FpRange
-fp_time_view_clamp (FpRange view, FpRange whole)
+fp_time_range_clamp (FpRange view, FpRange whole)
 {
   const __int128 wanted = (__int128)view.to - view.from;
   const gint64 span = limit_span (wanted, whole);
@@ -82,10 +82,10 @@ fp_time_view_clamp (FpRange view, FpRange whole)
 }
 
 FpRange
-fp_time_view_frame (FpRange range, FpRange whole)
+fp_time_range_frame (FpRange range, FpRange whole)
 {
-  return fp_time_view_zoom (fp_time_view_clamp (range, whole), 1 / (1 + 2 * FRAME_MARGIN), 0.5,
-                            whole);
+  return fp_time_range_zoom (fp_time_range_clamp (range, whole), 1 / (1 + 2 * FRAME_MARGIN), 0.5,
+                             whole);
 }
 
 gint64

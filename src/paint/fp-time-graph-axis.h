@@ -26,12 +26,12 @@ int fp_time_axis_get_x (const FpTimeAxis *axis, FpTime time);
 
 /* These keep within `whole`. What is at `anchor`, from 0 at the left to 1 at the right, stays
  * there. */
-FpRange fp_time_view_zoom (FpRange view, double factor, double anchor, FpRange whole);
-FpRange fp_time_view_pan (FpRange view, double fraction, FpRange whole);
-FpRange fp_time_view_clamp (FpRange view, FpRange whole);
+FpRange fp_time_range_zoom (FpRange view, double factor, double anchor, FpRange whole);
+FpRange fp_time_range_pan (FpRange view, double fraction, FpRange whole);
+FpRange fp_time_range_clamp (FpRange view, FpRange whole);
 
 /* `range` with a margin on each side. */
-FpRange fp_time_view_frame (FpRange range, FpRange whole);
+FpRange fp_time_range_frame (FpRange range, FpRange whole);
 
 /* Between a ruler's ticks: the least of 1, 2, 5, 10, 20 and so on that is at least `least`. */
 gint64 fp_ruler_round_step (double least);

@@ -64,7 +64,7 @@ fp_picture_write_time_graph (GOutputStream *stream,
     .palette = picture->palette != NULL ? picture->palette : fp_palette_get (FALSE),
     .labels = labels,
     .view = picture->range.from < picture->range.to
-                ? fp_time_view_clamp (picture->range, model->range)
+                ? fp_time_range_clamp (picture->range, model->range)
                 : model->range,
     .mark = FP_RANGE_ALL,
     .width = picture->width > 0 ? picture->width : FP_PICTURE_DEFAULT_WIDTH,

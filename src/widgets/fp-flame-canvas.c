@@ -3,6 +3,7 @@
 #include "widgets/fp-flame-canvas.h"
 
 #include "paint/fp-flame-paint.h"
+#include "widgets/fp-drawing.h"
 #include "widgets/fp-flame-input.h"
 #include "widgets/fp-flame-tooltip.h"
 
@@ -237,40 +238,6 @@ update_font (FpFlameCanvas *self)
   self->scene.row_height = fp_flame_get_row_height (self->labels);
 }
 
-static GdkTexture *
-render_picture (FpFlameCanvas *self)
-{
-  cairo_surface_t *image = fp_flame_render (&self->scene, self->labels,
-                                            gtk_widget_get_scale_factor (GTK_WIDGET (self)));
-  const int height = cairo_image_surface_get_height (image);
-  const gsize stride = cairo_image_surface_get_stride (image);
-  g_autoptr (GBytes) bytes
-      = g_bytes_new_with_free_func (cairo_image_surface_get_data (image), stride * height,
-                                    (GDestroyNotify)cairo_surface_destroy, image);
-
-  return gdk_memory_texture_new (cairo_image_surface_get_width (image), height, GDK_MEMORY_DEFAULT,
-                                 bytes, stride);
-}
-
-static void
-append_outline (GtkSnapshot *snapshot,
-                const cairo_rectangle_int_t *box,
-                float radius,
-                float thickness,
-                FpColor color,
-                float alpha)
-{
-  const GdkRGBA rgba
-      = { (color >> 16) / 255.f, ((color >> 8) & 0xff) / 255.f, (color & 0xff) / 255.f, alpha };
-  const graphene_rect_t bounds = GRAPHENE_RECT_INIT (box->x, box->y, box->width, box->height);
-  GskRoundedRect outline;
-
-  gsk_rounded_rect_init_from_rect (&outline, &bounds, MIN (radius, box->width / 2.f));
-  gtk_snapshot_append_border (snapshot, &outline,
-                              (float[]){ thickness, thickness, thickness, thickness },
-                              (GdkRGBA[]){ rgba, rgba, rgba, rgba });
-}
-
 /* The outline lies over the gaps around the frame, so that it shows on the thinnest. */
 static gboolean
 outline_node (FpFlameCanvas *self,
@@ -290,7 +257,8 @@ outline_node (FpFlameCanvas *self,
   box.width = MAX (right - box.x, 2 * (int)thickness);
   box.y -= FP_FLAME_GAP;
   box.height += 2 * FP_FLAME_GAP;
-  append_outline (snapshot, &box, FP_FLAME_CORNER_RADIUS + FP_FLAME_GAP, thickness, color, alpha);
+  fp_snapshot_append_outline (snapshot, &box, FP_FLAME_CORNER_RADIUS + FP_FLAME_GAP, thickness,
+                              color, alpha);
   return TRUE;
 }
 
@@ -325,7 +293,8 @@ fp_flame_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   else
     {
       if (self->picture == NULL)
-        self->picture = render_picture (self);
+        self->picture = fp_texture_new_take_image (
+            fp_flame_render (scene, self->labels, gtk_widget_get_scale_factor (widget)));
       gtk_snapshot_append_texture (snapshot, self->picture, &area);
       outline_node (self, snapshot, self->hovered, 1, palette->text, 0.75f);
       shows_selection
@@ -333,8 +302,9 @@ fp_flame_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
                           gtk_widget_is_focus (widget) ? palette->accent : palette->text, 1);
     }
   if (!shows_selection && gtk_widget_has_visible_focus (widget))
-    append_outline (snapshot, &(cairo_rectangle_int_t){ 0, 0, scene->width, scene->height },
-                    FP_FLAME_CORNER_RADIUS, 2, palette->accent, 0.5f);
+    fp_snapshot_append_outline (snapshot,
+                                &(cairo_rectangle_int_t){ 0, 0, scene->width, scene->height },
+                                FP_FLAME_CORNER_RADIUS, 2, palette->accent, 0.5f);
 }
 
 static void

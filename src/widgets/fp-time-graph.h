@@ -37,6 +37,12 @@ void fp_time_graph_set_mark (FpTimeGraph *self, FpRange mark);
  * state with which it begins. FALSE if the model lacks the thread. */
 gboolean fp_time_graph_reveal (FpTimeGraph *self, FpThreadId thread, FpRange range);
 
+/* The same for a call, which may have been clipped to a range. */
+gboolean fp_time_graph_reveal_call (FpTimeGraph *self, const FpCall *call);
+
+/* Draws a line at `time` until the selection changes, and brings it into view. */
+void fp_time_graph_point_at (FpTimeGraph *self, FpTime time);
+
 /* The selected thread, or FP_NONE. `range`, which may be NULL, gets that of the selected state or
  * call, or FP_RANGE_ALL. */
 FpThreadId fp_time_graph_get_selection (FpTimeGraph *self, FpRange *range);
@@ -55,7 +61,8 @@ char *fp_time_graph_describe_selection (FpTimeGraph *self);
  *   row: worker (8) 28.3%   (for each track on screen; the share is of a path) */
 char *fp_time_graph_describe (FpTimeGraph *self);
 
-/* Where a thread's row is at `time`, in the widget's coordinates: its states at depth 0, and its
- * calls from 1. FALSE if that is off screen. */
-gboolean fp_time_graph_locate (
-    FpTimeGraph *self, FpThreadId thread, guint32 depth, FpTime time, graphene_point_t *point);
+/* For each name on screen, and each state or call that is wide enough to aim at, in the widget's
+ * coordinates. */
+#define FP_TIME_BOX_WIDTH 8
+typedef void (*FpTimeBoxFunc) (const char *title, const graphene_rect_t *box, gpointer user_data);
+void fp_time_graph_foreach_box (FpTimeGraph *self, FpTimeBoxFunc func, gpointer user_data);

@@ -1,4 +1,5 @@
 widgets_sources = files(
+  'fp-drawing.c',
   'fp-flame-bar.c',
   'fp-flame-canvas.c',
   'fp-flame-input.c',
@@ -6,6 +7,9 @@ widgets_sources = files(
   'fp-flame-tooltip.c',
   'fp-flame-view.c',
   'fp-overview.c',
+  'fp-time-graph-input.c',
+  'fp-time-graph-view.c',
+  'fp-time-graph.c',
 )
 
 widgets_deps = [paint_dep, gtk_deps]

@@ -2,6 +2,7 @@
  * that lists the widgets on screen. It quits when that input ends. */
 #include "app/fp-application.h"
 #include "widgets/fp-flame-view.h"
+#include "widgets/fp-time-graph.h"
 
 #include <gdk/x11/gdkx.h>
 #include <glib-unix.h>
@@ -89,6 +90,25 @@ put_frames (yajl_gen json, FpFlameView *view)
       }
 }
 
+typedef struct
+{
+  yajl_gen json;
+  GtkWidget *graph;
+} BoxWriter;
+
+/* A time graph's names, states and calls, likewise. */
+static void
+put_box (const char *title, const graphene_rect_t *box, gpointer user_data)
+{
+  const BoxWriter *writer = user_data;
+
+  yajl_gen_map_open (writer->json);
+  put_member (writer->json, "type", "box");
+  put_member (writer->json, "text", title);
+  put_bounds (writer->json, writer->graph, box);
+  yajl_gen_map_close (writer->json);
+}
+
 static char *
 read_text (GtkWidget *widget)
 {
@@ -100,6 +120,8 @@ read_text (GtkWidget *widget)
     return g_strdup (gtk_window_get_title (GTK_WINDOW (widget)));
   if (FP_IS_FLAME_VIEW (widget))
     return fp_flame_view_describe (FP_FLAME_VIEW (widget));
+  if (FP_IS_TIME_GRAPH (widget))
+    return fp_time_graph_describe (FP_TIME_GRAPH (widget));
   return NULL;
 }
 
@@ -130,6 +152,8 @@ put_widget (yajl_gen json, GtkWidget *widget)
     put_widget (json, child);
   if (FP_IS_FLAME_VIEW (widget))
     put_frames (json, FP_FLAME_VIEW (widget));
+  if (FP_IS_TIME_GRAPH (widget))
+    fp_time_graph_foreach_box (FP_TIME_GRAPH (widget), put_box, &(BoxWriter){ json, widget });
   yajl_gen_array_close (json);
   yajl_gen_map_close (json);
 }

@@ -1,0 +1,351 @@
+#include "config.h"
+
+#include "app/fp-timeline-page.h"
+
+#include "app/fp-events-pane.h"
+#include "app/fp-ui.h"
+#include "widgets/fp-time-graph.h"
+
+#include <glib/gi18n.h>
+
+struct _FpTimelinePage
+{
+  FpPage parent_instance;
+  FpJob *job;
+  FpCall wanted_call; /* until a model has it; its thread is FP_NONE for none */
+
+  GtkStack *stack;
+  FpTimeGraph *graph;
+  GtkLabel *selection;
+  GtkToggleButton *overlay;
+  GtkToggleButton *events_toggle;
+  FpEventsPane *events;
+};
+
+G_DEFINE_FINAL_TYPE (FpTimelinePage, fp_timeline_page, FP_TYPE_PAGE)
+
+typedef struct
+{
+  FpRecording *recording;
+  GArray *threads;
+  FpCriticalPath *path;
+  FpTimeModel *previous;
+} Request;
+
+static FpViewState *
+get_state (FpTimelinePage *self)
+{
+  return fp_page_get_state (FP_PAGE (self));
+}
+
+static void
+request_free (gpointer data)
+{
+  Request *request = data;
+
+  fp_recording_unref (request->recording);
+  g_array_unref (request->threads);
+  g_clear_pointer (&request->path, fp_critical_path_unref);
+  g_clear_pointer (&request->previous, fp_time_model_unref);
+  g_free (request);
+}
+
+static gpointer
+make_model (gpointer input, GCancellable *cancellable, GError **error)
+{
+  const Request *request = input;
+  const FpTimeQuery query = {
+    .threads = (const FpThreadId *)request->threads->data,
+    .n_threads = request->threads->len,
+    .path = request->path != NULL ? request->path->spans.data : NULL,
+    .n_spans = request->path != NULL ? request->path->spans.len : 0,
+    .previous = request->previous,
+  };
+
+  return fp_time_model_new (request->recording, &query, cancellable, error);
+}
+
+static void
+show_model (FpTimelinePage *self, FpTimeModel *model)
+{
+  FpTimeModel *old = fp_time_graph_get_model (self->graph);
+
+  /* The graph's reference is often the last. */
+  if (old != NULL)
+    fp_time_model_ref (old);
+  fp_time_graph_set_model (self->graph, model);
+  FP_CLEAR_LATER (&old, fp_time_model_unref);
+}
+
+static void
+reveal_wanted_call (FpTimelinePage *self)
+{
+  if (self->wanted_call.thread == FP_NONE || fp_job_is_running (self->job))
+    return;
+  fp_time_graph_reveal_call (self->graph, &self->wanted_call);
+  gtk_widget_grab_focus (GTK_WIDGET (self->graph));
+  self->wanted_call.thread = FP_NONE;
+}
+
+static void
+on_model_made (gpointer owner, gpointer result, const GError *error)
+{
+  g_autoptr (FpTimeModel) model = result;
+
+  if (error != NULL)
+    fp_show_error (owner, error->message);
+  show_model (owner, model);
+  reveal_wanted_call (owner);
+}
+
+static void
+remake (FpTimelinePage *self)
+{
+  FpViewState *state = get_state (self);
+  FpCriticalPath *path = fp_view_state_get_path (state);
+  FpTimeModel *previous = fp_time_graph_get_model (self->graph);
+  const gboolean has_threads = fp_view_state_get_threads (state)->len > 0;
+
+  gtk_widget_set_visible (GTK_WIDGET (self->overlay), path != NULL);
+  gtk_stack_set_visible_child_name (self->stack, has_threads ? "graph" : "empty");
+  if (!has_threads)
+    {
+      fp_job_cancel (self->job);
+      return;
+    }
+
+  const Request request = {
+    fp_recording_ref (fp_view_state_get_recording (state)),
+    g_array_ref (fp_view_state_get_threads (state)),
+    path != NULL && gtk_toggle_button_get_active (self->overlay) ? fp_critical_path_ref (path)
+                                                                 : NULL,
+    previous != NULL ? fp_time_model_ref (previous) : NULL,
+  };
+  fp_job_start (self->job, g_memdup2 (&request, sizeof request));
+}
+
+/* The events of the selected state or call, or else of the range. */
+static void
+update_events (FpTimelinePage *self)
+{
+  FpRange range;
+  const FpThreadId thread = fp_time_graph_get_selection (self->graph, &range);
+
+  if (!gtk_toggle_button_get_active (self->events_toggle)
+      || fp_time_graph_get_model (self->graph) == NULL)
+    {
+      fp_events_pane_clear (self->events);
+      return;
+    }
+  if (range.from == FP_TIME_MIN)
+    range = fp_view_state_get_range (get_state (self));
+  else
+    range.to++; /* for the event that ends it */
+  fp_events_pane_show (self->events, thread, range);
+}
+
+static void
+on_selection_changed (FpTimelinePage *self)
+{
+  g_autofree char *text = fp_time_graph_describe_selection (self->graph);
+  const gboolean has_path
+      = fp_time_graph_get_selection (self->graph, NULL) != FP_NONE
+        && fp_time_model_get_recording (fp_time_graph_get_model (self->graph))->has_states;
+
+  gtk_label_set_text (self->selection,
+                      *text != '\0' ? text
+                                    : _ ("Click to select, drag for a range, Ctrl+scroll to zoom"));
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->selection), *text != '\0' ? text : NULL);
+  gtk_widget_set_css_classes (GTK_WIDGET (self->selection),
+                              (const char *[]){ *text != '\0' ? "numeric" : "dim-label", NULL });
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "timeline.path-of-thread", has_path);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "timeline.path-of-call",
+                                 has_path && fp_time_graph_has_selected_call (self->graph));
+  update_events (self);
+}
+
+static void
+on_range_marked (FpTimelinePage *self)
+{
+  fp_view_state_set_range (get_state (self), fp_time_graph_get_mark (self->graph));
+}
+
+static void
+on_event_selected (FpTimelinePage *self, gint64 time)
+{
+  fp_time_graph_point_at (self->graph, time);
+}
+
+static void
+show_critical_path (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  FpTimelinePage *self = FP_TIMELINE_PAGE (widget);
+  FpRange range;
+  const FpThreadId thread = fp_time_graph_get_selection (self->graph, &range);
+
+  if (g_str_equal (name, "timeline.path-of-thread"))
+    range = fp_view_state_get_range (get_state (self));
+  gtk_widget_activate_action (widget, "win.critical-path", "(uxx)", thread, range.from, range.to);
+}
+
+/* The toolbar is outside the graph, and so cannot reach its actions. */
+static void
+pass_to_graph (GtkWidget *widget, const char *name, GVariant *action)
+{
+  gtk_widget_activate_action (GTK_WIDGET (FP_TIMELINE_PAGE (widget)->graph),
+                              g_variant_get_string (action, NULL), NULL);
+}
+
+static const FpAdvice *
+fp_timeline_page_check (const FpRecording *recording)
+{
+  static const FpAdvice no_times = {
+    N_ ("No Times in This Recording"),
+    N_ ("It holds totals, but not when things happened. A timeline needs a trace, such as this one "
+        "of the scheduler:"),
+    "lttng create --output=trace\n"
+    "lttng enable-event -k 'sched_*,irq_*,timer_hrtimer_expire_*'\n"
+    "lttng enable-event -k --syscall --all\n"
+    "lttng start\n"
+    "./program\n"
+    "lttng destroy",
+  };
+
+  return recording->timed ? NULL : &no_times;
+}
+
+static void
+fp_timeline_page_clear (FpPage *page)
+{
+  FpTimelinePage *self = FP_TIMELINE_PAGE (page);
+
+  fp_job_cancel (self->job);
+  self->wanted_call.thread = FP_NONE;
+  show_model (self, NULL);
+}
+
+/* A range that was chosen elsewhere must not stay out of sight. */
+static void
+show_range (FpTimelinePage *self)
+{
+  const FpRange range = fp_view_state_get_range (get_state (self));
+  const FpRange view = fp_time_graph_get_view (self->graph);
+
+  fp_time_graph_set_mark (self->graph, range);
+  if (range.to <= view.from || range.from >= view.to)
+    gtk_widget_activate_action (GTK_WIDGET (self->graph), "time.zoom-to-mark", NULL);
+  update_events (self);
+}
+
+static void
+fp_timeline_page_update (FpPage *page, FpViewChange changes)
+{
+  if (changes & (FP_CHANGE_THREADS | FP_CHANGE_PATH))
+    remake (FP_TIMELINE_PAGE (page));
+  if (changes & FP_CHANGE_RANGE)
+    show_range (FP_TIMELINE_PAGE (page));
+}
+
+static gboolean
+fp_timeline_page_grab_focus (GtkWidget *widget)
+{
+  GtkWidget *graph = GTK_WIDGET (FP_TIMELINE_PAGE (widget)->graph);
+
+  return (gtk_widget_get_mapped (graph) && gtk_widget_grab_focus (graph))
+         || GTK_WIDGET_CLASS (fp_timeline_page_parent_class)->grab_focus (widget);
+}
+
+static void
+fp_timeline_page_constructed (GObject *object)
+{
+  static const FpJobFuncs funcs
+      = { make_model, on_model_made, request_free, (GDestroyNotify)fp_time_model_unref };
+  FpTimelinePage *self = FP_TIMELINE_PAGE (object);
+
+  G_OBJECT_CLASS (fp_timeline_page_parent_class)->constructed (object);
+  g_type_ensure (FP_TYPE_TIME_GRAPH);
+  g_type_ensure (FP_TYPE_EVENTS_PANE);
+
+  g_autoptr (GtkBuilder) builder
+      = gtk_builder_new_from_resource (FP_RESOURCE ("ui/fp-timeline-page.ui"));
+  self->stack = GTK_STACK (gtk_builder_get_object (builder, "stack"));
+  self->graph = FP_TIME_GRAPH (gtk_builder_get_object (builder, "graph"));
+  self->selection = GTK_LABEL (gtk_builder_get_object (builder, "selection"));
+  self->overlay = GTK_TOGGLE_BUTTON (gtk_builder_get_object (builder, "overlay"));
+  self->events_toggle = GTK_TOGGLE_BUTTON (gtk_builder_get_object (builder, "events_toggle"));
+  self->events = FP_EVENTS_PANE (gtk_builder_get_object (builder, "events"));
+  self->job = fp_view_state_create_job (get_state (self), &funcs, self);
+
+  fp_events_pane_attach (self->events, get_state (self));
+  fp_time_graph_add_menu_section (self->graph,
+                                  G_MENU_MODEL (gtk_builder_get_object (builder, "path_menu")));
+  g_signal_connect_object (self->graph, "selection-changed", G_CALLBACK (on_selection_changed),
+                           self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->graph, "range-marked", G_CALLBACK (on_range_marked), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->overlay, "toggled", G_CALLBACK (remake), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->events_toggle, "toggled", G_CALLBACK (update_events), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->events, "event-selected", G_CALLBACK (on_event_selected), self,
+                           G_CONNECT_SWAPPED);
+  fp_page_set_content (FP_PAGE (self), GTK_WIDGET (gtk_builder_get_object (builder, "content")));
+  on_selection_changed (self);
+}
+
+static void
+fp_timeline_page_dispose (GObject *object)
+{
+  fp_job_clear (&FP_TIMELINE_PAGE (object)->job);
+  G_OBJECT_CLASS (fp_timeline_page_parent_class)->dispose (object);
+}
+
+static void
+fp_timeline_page_class_init (FpTimelinePageClass *klass)
+{
+  FpPageClass *page_class = FP_PAGE_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->constructed = fp_timeline_page_constructed;
+  G_OBJECT_CLASS (klass)->dispose = fp_timeline_page_dispose;
+  widget_class->grab_focus = fp_timeline_page_grab_focus;
+  page_class->check = fp_timeline_page_check;
+  page_class->clear = fp_timeline_page_clear;
+  page_class->update = fp_timeline_page_update;
+  gtk_widget_class_install_action (widget_class, "timeline.graph", "s", pass_to_graph);
+  gtk_widget_class_install_action (widget_class, "timeline.path-of-thread", NULL,
+                                   show_critical_path);
+  gtk_widget_class_install_action (widget_class, "timeline.path-of-call", NULL, show_critical_path);
+}
+
+static void
+fp_timeline_page_init (FpTimelinePage *self)
+{
+  self->wanted_call.thread = FP_NONE;
+}
+
+/* A critical path's calls can be in threads that are not ticked. */
+static void
+tick_thread (FpViewState *state, FpThreadId thread)
+{
+  GArray *ticked = fp_view_state_get_threads (state);
+  guint place = 0;
+
+  while (place < ticked->len && g_array_index (ticked, FpThreadId, place) < thread)
+    place++;
+  if (place < ticked->len && g_array_index (ticked, FpThreadId, place) == thread)
+    return;
+
+  g_autoptr (GArray) threads = g_array_copy (ticked);
+  fp_view_state_set_threads (state, g_array_insert_val (threads, place, thread));
+}
+
+void
+fp_timeline_show_call (GtkWidget *widget, const FpCall *call)
+{
+  const FpCall wanted = *call;
+  FpTimelinePage *self = FP_TIMELINE_PAGE (fp_page_show (widget, "timeline"));
+
+  tick_thread (get_state (self), wanted.thread);
+  self->wanted_call = wanted;
+  reveal_wanted_call (self);
+}
