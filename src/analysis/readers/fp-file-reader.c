@@ -4,12 +4,18 @@
 
 #include "base/fp-text.h"
 #include "readers/chrome/fp-chrome-reader.h"
+#include "readers/ftrace/fp-ftrace.h"
+#include "readers/perf/fp-perf-script.h"
+#include "readers/text/fp-folded.h"
 
 #include <glib/gi18n-lib.h>
 
 /* The surer a probe is, the earlier it comes. */
 static const FpFileFormat formats[] = {
   { "chrome", fp_chrome_probe, fp_chrome_read },
+  { "ftrace", fp_ftrace_probe, fp_ftrace_read },
+  { "perf script", fp_perf_script_probe, fp_perf_script_read },
+  { "folded stacks", fp_folded_probe, fp_folded_read },
   { NULL },
 };
 

@@ -10,3 +10,6 @@ analysis_sources += files(
 
 subdir('chrome')
 subdir('ctf')
+subdir('ftrace')
+subdir('perf')
+subdir('text')

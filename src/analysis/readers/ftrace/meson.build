@@ -1,0 +1,5 @@
+analysis_sources += files(
+  'fp-ftrace-graph.c',
+  'fp-ftrace-syntax.c',
+  'fp-ftrace.c',
+)

@@ -1,0 +1,10 @@
+/* The text that `perf script` prints. */
+#pragma once
+
+#include "readers/text/fp-text-reader.h"
+
+gboolean fp_perf_script_probe (const char *head, gsize length);
+gboolean fp_perf_script_read (FpReadContext *context, FpInput *input, GError **error);
+
+/* Reads `text`, which perf made of the file that `warnings` names. Fails if it has no sample. */
+gboolean fp_perf_script_read_text (FpLineWarnings *warnings, FpInput *text, GError **error);

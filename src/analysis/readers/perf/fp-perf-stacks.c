@@ -1,0 +1,245 @@
+#include "readers/perf/fp-perf-stacks.h"
+
+#include "base/fp-index.h"
+
+/* Past this many bytes of lines the cache starts again, so that it cannot grow with the file. */
+#define MAX_CACHE_SIZE ((gsize)16 << 20)
+#define N_CACHE_SLOTS (1u << 19)
+#define MAX_LINE_LENGTH 8192
+#define FIRST_KERNEL_ADDRESS ((guint64)0xff00 << 48)
+
+typedef struct
+{
+  guint64 address;
+  FpFrameId id;
+  gboolean lacks_binary;
+} Frame;
+
+/* Its text follows it in the cache. */
+typedef struct
+{
+  Frame frame;
+  guint32 length;
+  guint32 caller; /* the entry that came after it last time, or 0 */
+} Entry;
+
+typedef struct
+{
+  guint32 entry;
+  guint32 hash;
+} Slot;
+
+typedef struct
+{
+  FpFrameId frame;
+  FpStackId stack;
+} Level;
+
+struct FpPerfStacks
+{
+  FpBuilder *builder;
+  char *cache; /* entries go by their offset in it, which is never 0 */
+  gsize cache_size;
+  Slot *slots;
+  guint n_entries;
+  guint32 last_entry;       /* of this sample's last line, or 0 */
+  FP_COLUMN (Frame) frames; /* of this sample, innermost first */
+  FP_COLUMN (Level) levels; /* of the sample before, outermost first */
+};
+
+static void
+empty_cache (FpPerfStacks *self)
+{
+  g_free (self->slots);
+  self->slots = g_new0 (Slot, N_CACHE_SLOTS);
+  self->cache_size = sizeof (Entry);
+  self->n_entries = self->last_entry = 0;
+}
+
+FpPerfStacks *
+fp_perf_stacks_new (FpBuilder *builder)
+{
+  FpPerfStacks *self = g_new0 (FpPerfStacks, 1);
+
+  self->builder = builder;
+  self->cache = g_malloc (MAX_CACHE_SIZE);
+  empty_cache (self);
+  return self;
+}
+
+void
+fp_perf_stacks_free (FpPerfStacks *self)
+{
+  FP_COLUMN_CLEAR (self->frames);
+  FP_COLUMN_CLEAR (self->levels);
+  g_free (self->slots);
+  g_free (self->cache);
+  g_free (self);
+}
+
+static inline guint64
+mix (guint64 hash, const char *sixteen_bytes)
+{
+  guint64 words[2];
+
+  memcpy (words, sixteen_bytes, sizeof words);
+
+  const unsigned __int128 product
+      = (unsigned __int128)(words[0] ^ 0x9e3779b97f4a7c15u) * (words[1] ^ hash);
+  return (guint64)product ^ (guint64)(product >> 64);
+}
+
+static inline gboolean
+is_cacheable (FpSlice line)
+{
+  return fp_slice_length (line) >= 16 && fp_slice_length (line) <= MAX_LINE_LENGTH;
+}
+
+static inline guint64
+hash_line (FpSlice line)
+{
+  guint64 hash = 0xd6e8feb86659fd93u;
+
+  for (const char *at = line.start; at + 16 < line.end; at += 16)
+    hash = mix (hash, at);
+  return mix (hash, line.end - 16);
+}
+
+static inline Entry *
+get_entry (const FpPerfStacks *self, guint32 offset)
+{
+  return (Entry *)(gpointer)(self->cache + offset);
+}
+
+static inline gboolean
+holds_line (const Entry *entry, FpSlice line)
+{
+  return entry->length == fp_slice_length (line)
+         && memcmp (entry + 1, line.start, entry->length) == 0;
+}
+
+/* The slot of the line, or a free one that is ready for it. */
+static inline Slot *
+find_slot (const FpPerfStacks *self, FpSlice line)
+{
+  const guint64 hash = hash_line (line);
+
+  for (guint i = hash >> 32;; i++)
+    {
+      Slot *slot = &self->slots[i % N_CACHE_SLOTS];
+
+      if (slot->entry == 0)
+        slot->hash = (guint32)hash;
+      if (slot->entry == 0
+          || (slot->hash == (guint32)hash && holds_line (get_entry (self, slot->entry), line)))
+        return slot;
+    }
+}
+
+static inline void
+add_entry (FpPerfStacks *self, guint32 entry)
+{
+  if (self->last_entry != 0)
+    get_entry (self, self->last_entry)->caller = entry;
+  self->last_entry = entry;
+  FP_COLUMN_APPEND (self->frames, get_entry (self, entry)->frame);
+}
+
+gboolean
+fp_perf_stacks_add_known (FpPerfStacks *self, FpSlice line)
+{
+  if (!is_cacheable (line))
+    return FALSE;
+
+  guint32 entry = self->last_entry != 0 ? get_entry (self, self->last_entry)->caller : 0;
+  if (entry == 0 || !holds_line (get_entry (self, entry), line))
+    entry = find_slot (self, line)->entry;
+  if (entry != 0)
+    add_entry (self, entry);
+  return entry != 0;
+}
+
+/* A kernel address can still get its name from kallsyms. Other addresses can be offsets in a file,
+ * which perf has already looked for. */
+static Frame
+make_frame (FpBuilder *builder, const FpPerfFrame *frame)
+{
+  char number[sizeof "0x" + 16];
+  FpSlice name = frame->symbol;
+
+  if (fp_slice_is_empty (name) && frame->address >= FIRST_KERNEL_ADDRESS)
+    return (Frame){ frame->address,
+                    fp_builder_get_address_frame (builder, FP_NONE, frame->address, FALSE, 0) };
+  if (fp_slice_is_empty (name))
+    name = (FpSlice){ number, number
+                                  + g_snprintf (number, sizeof number, "0x%" G_GINT64_MODIFIER "x",
+                                                frame->address) };
+  return (Frame){ frame->address,
+                  fp_builder_get_named_frame (builder, fp_slice_intern (name, builder),
+                                              fp_slice_intern (frame->binary, builder), FP_NO_NAME),
+                  fp_slice_is_empty (frame->binary) };
+}
+
+void
+fp_perf_stacks_add (FpPerfStacks *self, const FpPerfFrame *frame, FpSlice line)
+{
+  const Frame made = make_frame (self->builder, frame);
+
+  if (!is_cacheable (line))
+    {
+      FP_COLUMN_APPEND (self->frames, made);
+      return;
+    }
+
+  const gsize length = fp_slice_length (line);
+  const gsize size = sizeof (Entry) + (length + 7) / 8 * 8;
+  if (self->cache_size + size > MAX_CACHE_SIZE || self->n_entries >= N_CACHE_SLOTS / 2)
+    empty_cache (self);
+
+  const guint32 offset = self->cache_size;
+  find_slot (self, line)->entry = offset;
+  *get_entry (self, offset) = (Entry){ made, length };
+  memcpy (get_entry (self, offset) + 1, line.start, length);
+  self->cache_size += size;
+  self->n_entries++;
+  add_entry (self, offset);
+}
+
+/* perf prints no binary for an inlined frame: it is that of the outer frame at the same address. */
+static FpFrameId
+place_inlined (FpBuilder *builder, FpFrameId inlined, FpFrameId outer)
+{
+  const FpCapture *capture = fp_builder_get_capture (builder);
+  const guint32 binary = capture->frames.data[outer].binary;
+
+  if (binary == FP_NONE)
+    return inlined;
+  return fp_builder_get_named_frame (
+      builder, capture->frames.data[inlined].name,
+      fp_builder_intern (builder, capture->binaries.data[binary].path, -1), FP_NO_NAME);
+}
+
+FpStackId
+fp_perf_stacks_take (FpPerfStacks *self)
+{
+  const gsize n = self->frames.len;
+  FpStackId stack = FP_EMPTY_STACK;
+
+  for (gsize depth = 0; depth < n; depth++)
+    {
+      Frame *frame = &self->frames.data[n - 1 - depth];
+
+      if (frame->lacks_binary && depth > 0 && frame->address == frame[1].address)
+        frame->id = place_inlined (self->builder, frame->id, frame[1].id);
+      if (depth >= self->levels.len || self->levels.data[depth].frame != frame->id)
+        {
+          self->levels.len = depth;
+          FP_COLUMN_APPEND (
+              self->levels,
+              (Level){ frame->id, fp_builder_push_frame (self->builder, stack, frame->id) });
+        }
+      stack = self->levels.data[depth].stack;
+    }
+  self->frames.len = self->last_entry = 0;
+  return stack;
+}

@@ -1,0 +1,313 @@
+#include "config.h"
+
+#include "readers/text/fp-folded.h"
+
+#include "readers/text/fp-text-reader.h"
+
+#include <glib/gi18n-lib.h>
+
+#define MAX_SCALE 18
+#define MAX_EXPONENT 9999
+
+/* digits / 10^scale */
+typedef struct
+{
+  guint64 digits;
+  int scale;
+} Count;
+
+/* Only the whole file shows whether "a;b 1 2" has one count or two, so a row keeps both readings.
+ */
+typedef struct
+{
+  FpStackId callers;
+  FpNameId leaf;
+  FpNameId short_leaf; /* without the number that `before` holds */
+  Count before;
+  Count after;
+} Row;
+
+typedef struct
+{
+  FpBuilder *builder;
+  FP_COLUMN (Row) rows;
+  gboolean has_two_columns;
+  /* Sorted files repeat most of the line before: its callers, and the stack at each `;` in them. */
+  GString *last_callers;
+  FP_COLUMN (FpStackId) last_stacks;
+} Reader;
+
+static void
+clear_reader (Reader *self)
+{
+  FP_COLUMN_CLEAR (self->rows);
+  FP_COLUMN_CLEAR (self->last_stacks);
+  g_string_free (self->last_callers, TRUE);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Reader, clear_reader)
+
+/* Takes "12", "0.25", ".5" and "6.25e-2". Digits past the nineteenth are dropped. */
+static gboolean
+parse_count (FpSlice word, Count *count)
+{
+  gboolean has_point = FALSE, has_digits = FALSE;
+  gint64 exponent = 0;
+
+  *count = (Count){ 0 };
+  for (; word.start < word.end && (fp_is_digit (*word.start) || (*word.start == '.' && !has_point));
+       word.start++)
+    if (*word.start == '.')
+      has_point = TRUE;
+    else
+      {
+        const gboolean fits = count->digits < G_MAXUINT64 / 10;
+
+        has_digits = TRUE;
+        if (fits)
+          count->digits = 10 * count->digits + (*word.start - '0');
+        count->scale += has_point - !fits;
+      }
+  if (fp_slice_take_prefix (&word, "e") || fp_slice_take_prefix (&word, "E"))
+    {
+      fp_slice_take_prefix (&word, "+");
+      if (!fp_slice_take_integer (&word, &exponent))
+        return FALSE;
+    }
+  count->scale
+      = count->digits != 0 ? count->scale - (int)CLAMP (exponent, -MAX_EXPONENT, MAX_EXPONENT) : 0;
+  for (; count->scale > 0 && count->digits % 10 == 0; count->scale--)
+    count->digits /= 10;
+  return has_digits && fp_slice_is_empty (word);
+}
+
+/* Takes the count from the end of a line, which must have more than that. */
+static gboolean
+take_count (FpSlice *line, Count *count)
+{
+  FpSlice rest = *line;
+
+  if (!parse_count (fp_slice_take_last_word (&rest), count)
+      || fp_slice_is_empty (fp_slice_trim (rest)))
+    return FALSE;
+  *line = fp_slice_trim (rest);
+  return TRUE;
+}
+
+/* "#1;main 5" is a stack. */
+static gboolean
+is_comment (FpSlice line)
+{
+  Count count;
+
+  if (fp_slice_is_empty (line) || fp_slice_has_prefix (line, "# ")
+      || fp_slice_has_prefix (line, "// "))
+    return TRUE;
+  return (*line.start == '#' || fp_slice_has_prefix (line, "//"))
+         && (fp_slice_find_char (line, ';') == NULL || !take_count (&line, &count));
+}
+
+gboolean
+fp_folded_probe (const char *head, gsize length)
+{
+  FpSlice rest = { head, head + length };
+  guint n_lines = 0, n_counted = 0, n_stacks = 0, n_single_words = 0;
+  Count count;
+
+  if (memchr (head, '\0', length) != NULL)
+    return FALSE;
+  /* A first stack so deep that its count lies past the head. */
+  if (length >= FP_INPUT_HEAD_SIZE && memchr (head, '\n', length) == NULL)
+    return fp_slice_find_char (rest, ';') != NULL && fp_slice_find (rest, "; ") == NULL
+           && *head != '<' && *head != '{';
+  while (!fp_slice_is_empty (rest))
+    {
+      FpSlice line = fp_slice_trim (fp_slice_take_line (&rest));
+
+      if (is_comment (line) || (fp_slice_is_empty (rest) && length >= FP_INPUT_HEAD_SIZE))
+        continue;
+      n_lines++;
+      if (!take_count (&line, &count))
+        continue;
+      take_count (&line, &count);
+
+      /* In prose and code, a space follows a semicolon. */
+      const char *semicolon = fp_slice_find_char (line, ';');
+      n_counted++;
+      n_stacks += semicolon != NULL && semicolon + 1 < line.end && semicolon[1] != ' ';
+      n_single_words += fp_slice_find_char (line, ' ') == NULL && !parse_count (line, &count);
+    }
+  return n_stacks > 0 ? 2 * n_counted >= n_lines
+                      : n_counted == n_lines && 2 * n_single_words > n_lines;
+}
+
+/* Each name in `callers` ends in a semicolon. */
+static FpStackId
+push_callers (Reader *self, FpSlice callers)
+{
+  const gsize n_comparable = MIN (fp_slice_length (callers), self->last_callers->len);
+  gsize depth = 0, n_shared = 0;
+
+  for (gsize i = 0; i < n_comparable && callers.start[i] == self->last_callers->str[i]; i++)
+    if (callers.start[i] == ';')
+      {
+        depth++;
+        n_shared = i + 1;
+      }
+  callers.start += n_shared;
+  g_string_truncate (self->last_callers, n_shared);
+  g_string_append_len (self->last_callers, callers.start, (gssize)fp_slice_length (callers));
+  self->last_stacks.len = depth;
+
+  FpStackId stack = depth > 0 ? FP_COLUMN_LAST (self->last_stacks) : FP_EMPTY_STACK;
+  for (const char *end; (end = fp_slice_find_char (callers, ';')) != NULL; callers.start = end + 1)
+    {
+      if (end > callers.start)
+        stack = fp_push_name (self->builder, stack,
+                              fp_slice_intern ((FpSlice){ callers.start, end }, self->builder));
+      FP_COLUMN_APPEND (self->last_stacks, stack);
+    }
+  return stack;
+}
+
+static gboolean
+add_row (Reader *self, FpSlice line)
+{
+  Row row = { 0 };
+
+  if (!take_count (&line, &row.after))
+    return FALSE;
+
+  const char *semicolon = fp_slice_find_last_char (line, ';');
+  FpSlice leaf = { semicolon != NULL ? semicolon + 1 : line.start, line.end };
+
+  row.callers = push_callers (self, (FpSlice){ line.start, leaf.start });
+  row.leaf = fp_slice_intern (leaf, self->builder);
+  self->has_two_columns = self->has_two_columns && take_count (&leaf, &row.before);
+  if (self->has_two_columns)
+    row.short_leaf = fp_slice_intern (leaf, self->builder);
+  FP_COLUMN_APPEND (self->rows, row);
+  return TRUE;
+}
+
+/* Rounds to the nearest. Fails past 64 bits. */
+static gboolean
+to_weight (Count count, int scale, gint64 *weight)
+{
+  guint64 digits = count.digits;
+
+  for (; count.scale < scale; count.scale++)
+    if (!g_uint64_checked_mul (&digits, digits, 10))
+      return FALSE;
+  for (; count.scale > scale && digits > 0; count.scale--)
+    digits = digits / 10 + (count.scale == scale + 1 && digits % 10 >= 5);
+  *weight = (gint64)digits;
+  return digits <= G_MAXINT64;
+}
+
+static gboolean
+sums_fit (const Reader *self, int scale)
+{
+  gint64 before = 0, after = 0, weight;
+
+  for (gsize i = 0; i < self->rows.len; i++)
+    {
+      const Row *row = &self->rows.data[i];
+
+      if (!to_weight (row->after, scale, &weight) || __builtin_add_overflow (after, weight, &after))
+        return FALSE;
+      if (self->has_two_columns
+          && (!to_weight (row->before, scale, &weight)
+              || __builtin_add_overflow (before, weight, &before)))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+/* The decimals that keep every count exact, or as many as the totals leave room for. */
+static gboolean
+choose_scale (const Reader *self, int *scale, GError **error)
+{
+  int wanted = 0;
+
+  for (gsize i = 0; i < self->rows.len; i++)
+    {
+      wanted = MAX (wanted, self->rows.data[i].after.scale);
+      if (self->has_two_columns)
+        wanted = MAX (wanted, self->rows.data[i].before.scale);
+    }
+  for (*scale = MIN (wanted, MAX_SCALE); !sums_fit (self, *scale); --*scale)
+    if (*scale == 0)
+      {
+        g_set_error (error, FP_ERROR, FP_ERROR_LIMIT, _ ("The counts add up to more than 2⁶³ − 1"));
+        return FALSE;
+      }
+  if (*scale < wanted)
+    fp_builder_warn (
+        self->builder,
+        ngettext ("Counts were rounded to %d decimal place, so that their sum fits in 64 bits.",
+                  "Counts were rounded to %d decimal places, so that their sum fits in 64 bits.",
+                  *scale),
+        *scale);
+  return TRUE;
+}
+
+static void
+add_column (const Reader *self, guint32 thread, gboolean is_before, int scale)
+{
+  const guint16 type = is_before ? fp_builder_add_type (self->builder, FP_TYPE_BASELINE,
+                                                        _ ("Baseline Samples"), FP_UNIT_COUNT)
+                                 : fp_text_reader_add_samples_type (self->builder);
+
+  fp_builder_get_capture (self->builder)->types.data[type].scale = scale;
+  for (gsize i = 0; i < self->rows.len; i++)
+    {
+      const Row *row = &self->rows.data[i];
+      const FpNameId leaf = self->has_two_columns ? row->short_leaf : row->leaf;
+      FpSample sample = { .stack = row->callers, .type = type, .count_type = FP_NO_TYPE };
+
+      /* Some tools end every name with a semicolon. */
+      if (leaf != FP_NO_NAME || row->callers == FP_EMPTY_STACK)
+        sample.stack = fp_push_name (self->builder, row->callers, leaf);
+      if (to_weight (is_before ? row->before : row->after, scale, &sample.weight)
+          && sample.weight != 0)
+        fp_builder_add_sample (self->builder, thread, 0, &sample);
+    }
+}
+
+gboolean
+fp_folded_read (FpReadContext *context, FpInput *input, GError **error)
+{
+  g_auto (FpLineWarnings) warnings = { context, input };
+  g_auto (Reader) self = { .builder = fp_text_reader_add_builder (context, NULL),
+                           .has_two_columns = TRUE,
+                           .last_callers = g_string_new (NULL) };
+  FpLine line;
+  int scale;
+
+  while (!fp_builder_has_failed (self.builder) && fp_input_read_line (input, &line))
+    {
+      const FpSlice text = fp_slice_trim (fp_line_get_slice (&line));
+
+      if (!is_comment (text) && !add_row (&self, text))
+        fp_line_warnings_add (&warnings, line.number,
+                              _ ("It does not end in a count of zero or more, and was left out."));
+    }
+  if (self.rows.len == 0)
+    {
+      g_set_error (error, FP_ERROR, FP_ERROR_INPUT, _ ("No line is a folded stack with a count"));
+      return FALSE;
+    }
+  if (!choose_scale (&self, &scale, error))
+    return FALSE;
+
+  g_autofree char *name = g_path_get_basename (fp_input_get_name (input));
+  const guint32 thread
+      = fp_text_reader_get_stand_in (self.builder, 0, fp_builder_intern (self.builder, name, -1));
+
+  add_column (&self, thread, FALSE, scale);
+  if (self.has_two_columns)
+    add_column (&self, thread, TRUE, scale);
+  fp_builder_count_events (self.builder, self.rows.len, 0, 0);
+  return TRUE;
+}

@@ -1,0 +1,6 @@
+analysis_sources += files(
+  'fp-folded.c',
+  'fp-payload.c',
+  'fp-text-reader.c',
+  'fp-tracepoints.c',
+)
