@@ -7,4 +7,5 @@ gboolean fp_info_command (FpInvocation *call, GError **error);
 gboolean fp_event_types_command (FpInvocation *call, GError **error);
 gboolean fp_flame_command (FpInvocation *call, GError **error);
 gboolean fp_critical_path_command (FpInvocation *call, GError **error);
+gboolean fp_events_command (FpInvocation *call, GError **error);
 gboolean fp_functions_command (FpInvocation *call, GError **error);

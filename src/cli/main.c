@@ -26,6 +26,7 @@ static const Command commands[] = {
   { "functions", N_ ("List the functions with their costs"), fp_functions_command },
   { "event-types", N_ ("List the real and derived event types"), fp_event_types_command },
   { "critical-path", N_ ("Show what a thread's time depended on"), fp_critical_path_command },
+  { "events", N_ ("List raw events with their fields"), fp_events_command },
 };
 
 static void

@@ -1,6 +1,7 @@
 cli_sources = files(
   'fp-critical-path-command.c',
   'fp-event-types-command.c',
+  'fp-events-command.c',
   'fp-flame-command.c',
   'fp-functions-command.c',
   'fp-info-command.c',

@@ -88,6 +88,22 @@ fp_builder_has_failed (const FpBuilder *builder)
 }
 
 void
+fp_builder_add_origin (FpBuilder *builder, const char *format, const char *const *paths)
+{
+  g_autoptr (GStrvBuilder) absolute = g_strv_builder_new ();
+
+  for (gsize i = 0; paths[i] != NULL; i++)
+    {
+      g_autofree char *directory
+          = g_path_is_absolute (paths[i]) ? g_strdup ("") : g_get_current_dir ();
+      g_autofree char *path = g_build_filename (directory, paths[i], NULL);
+
+      g_strv_builder_add (absolute, path);
+    }
+  FP_COLUMN_APPEND (builder->capture->origins, (FpOrigin){ format, g_strv_builder_end (absolute) });
+}
+
+void
 fp_builder_count_events (FpBuilder *builder, guint64 n_events, FpTime first, FpTime last)
 {
   FpCapture *capture = builder->capture;

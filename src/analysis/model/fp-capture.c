@@ -81,6 +81,10 @@ clear_capture (gpointer data)
       FP_COLUMN_CLEAR (capture->gauges.data[i].values);
     }
 
+  for (gsize i = 0; i < capture->origins.len; i++)
+    g_strfreev (capture->origins.data[i].paths);
+
+  FP_COLUMN_CLEAR (capture->origins);
   FP_COLUMN_CLEAR (capture->types);
   FP_COLUMN_CLEAR (capture->counter_types);
   FP_COLUMN_CLEAR (capture->definitions);

@@ -219,6 +219,13 @@ typedef struct
   gboolean in_kernel;
 } FpLoss;
 
+/* Where the raw events can be read again. */
+typedef struct
+{
+  const char *format; /* a static string */
+  GStrv paths;
+} FpOrigin;
+
 typedef struct
 {
   char *host;
@@ -239,6 +246,7 @@ typedef struct
   FP_COLUMN (FpThread) threads;
   FP_COLUMN (FpCpu) cpus; /* by number */
   FP_COLUMN (FpLoss) losses;
+  FP_COLUMN (FpOrigin) origins;
   FP_COLUMN (FpGauge) gauges;
   FP_COLUMN (FpFlow) flows; /* in order of arrival */
   FP_COLUMN (char) args;    /* JSON objects as the input had them, each followed by a NUL */

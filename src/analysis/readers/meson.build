@@ -1,7 +1,9 @@
 analysis_sources += files(
   'fp-file-reader.c',
   'fp-load.c',
+  'fp-events.c',
   'fp-perf.c',
+  'fp-raw-event.c',
   'fp-read-context.c',
   'fp-scheduler-bits.c',
   'fp-scheduler-wakeups.c',

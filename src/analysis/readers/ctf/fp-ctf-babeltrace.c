@@ -34,6 +34,7 @@ struct FpCtfBabeltrace
   GPtrArray *attempts;
   GPtrArray *streams; /* of FpCtfRemoteStream */
   GPtrArray *problems;
+  gboolean with_all_fields;
   gsize *loads; /* the bytes given to each helper */
 };
 
@@ -139,6 +140,7 @@ add_streams (FpCtfBabeltrace *self, const Attempt *attempt, gsize n_bytes, const
       remote->progress = self->context->progress;
       remote->trace = attempt->trace;
       remote->port = port;
+      remote->with_all_fields = self->with_all_fields;
       remote->n_bytes_left = fp_ctf_get_file_size (remote->stream.path);
       first_files_size += remote->n_bytes_left;
       g_ptr_array_add (added, remote);
@@ -293,6 +295,7 @@ start_attempts (FpCtfBabeltrace *self, const GPtrArray *folders)
 FpCtfBabeltrace *
 fp_ctf_babeltrace_open (FpReadContext *context,
                         const GPtrArray *folders,
+                        gboolean with_all_fields,
                         GPtrArray *streams,
                         GPtrArray *problems)
 {
@@ -300,6 +303,7 @@ fp_ctf_babeltrace_open (FpReadContext *context,
 
   self->context = context;
   self->problems = problems;
+  self->with_all_fields = with_all_fields;
   self->pool = fp_ctf_pool_new (context->cancellable);
   self->attempts = g_ptr_array_new_with_free_func (attempt_free);
   self->streams = g_ptr_array_new_with_free_func ((GDestroyNotify)fp_ctf_remote_stream_free);

@@ -217,3 +217,21 @@ fp_ctf_find_traces (FpReadContext *context, const char *path, GPtrArray *folders
     return find_below (context, path, TRUE, folders, error);
   return !g_str_equal (name, "metadata") || find_below (context, parent, FALSE, folders, error);
 }
+
+GPtrArray *
+fp_ctf_open_folders (const char *const *paths, GPtrArray *problems)
+{
+  GPtrArray *folders = g_ptr_array_new_with_free_func ((GDestroyNotify)fp_ctf_folder_free);
+
+  for (guint i = 0; paths[i] != NULL; i++)
+    {
+      g_autoptr (GError) error = NULL;
+      FpCtfFolder *folder = fp_ctf_folder_new (paths[i], &error);
+
+      if (folder != NULL)
+        g_ptr_array_add (folders, folder);
+      else
+        g_ptr_array_add (problems, g_strdup (error->message));
+    }
+  return folders;
+}

@@ -17,6 +17,9 @@ typedef struct
 FpCtfFolder *fp_ctf_folder_new (const char *path, GError **error);
 void fp_ctf_folder_free (FpCtfFolder *folder);
 
+/* An FpCtfFolder for each path that can be read, and a sentence in `problems` for the others. */
+GPtrArray *fp_ctf_open_folders (const char *const *paths, GPtrArray *problems);
+
 /* Whether the four bytes begin a packet of events, in either byte order. */
 gboolean fp_ctf_is_packet_magic (const void *bytes);
 

@@ -196,6 +196,14 @@ sift_down (FpCtfMerge *self, guint parent)
 }
 
 static void
+advance_earliest (FpCtfMerge *self, FpTime limit, FpCtfEventFunc func, gpointer user_data)
+{
+  if (!take_run (self, self->heap[0], limit, func, user_data))
+    self->heap[0] = self->heap[--self->n_cursors];
+  sift_down (self, 0);
+}
+
+static void
 warn_of_steps_back (const FpCtfMerge *self)
 {
   g_autofree char *count = fp_format_count ((gint64)self->n_steps_back);
@@ -257,15 +265,22 @@ fp_ctf_merge_run (FpCtfMerge *merge, FpCtfEventFunc func, FpCtfGapFunc gap_func,
 
       for (guint child = 1; child < MIN (3, merge->n_cursors); child++)
         limit = MIN (limit, merge->heap[child]->time);
-      if (!take_run (merge, merge->heap[0], limit, func, user_data))
-        merge->heap[0] = merge->heap[--merge->n_cursors];
-      sift_down (merge, 0);
+      advance_earliest (merge, limit, func, user_data);
     }
 
   if (merge->n_events > 0)
     fp_builder_count_events (merge->builder, merge->n_events, merge->first, merge->now);
   if (merge->n_steps_back > 0)
     warn_of_steps_back (merge);
+}
+
+gboolean
+fp_ctf_merge_step (FpCtfMerge *merge, FpCtfEventFunc func, gpointer user_data)
+{
+  if (merge->n_cursors == 0)
+    return FALSE;
+  advance_earliest (merge, FP_TIME_MIN, func, user_data);
+  return TRUE;
 }
 
 FpTime

@@ -26,4 +26,7 @@ void fp_ctf_merge_run (FpCtfMerge *merge,
                        FpCtfGapFunc gap_func,
                        gpointer user_data);
 
+/* Instead of running: takes one record, and calls `func` if it is an event. FALSE at the end. */
+gboolean fp_ctf_merge_step (FpCtfMerge *merge, FpCtfEventFunc func, gpointer user_data);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FpCtfMerge, fp_ctf_merge_free)

@@ -4,6 +4,7 @@
 
 #include "base/fp-text.h"
 #include "readers/ctf/fp-ctf-babeltrace.h"
+#include "readers/ctf/fp-ctf-events.h"
 #include "readers/ctf/fp-ctf-folder.h"
 #include "readers/ctf/fp-ctf-kernel.h"
 #include "readers/ctf/fp-ctf-merge.h"
@@ -55,7 +56,7 @@ read_host (FpBuilder *builder, const GPtrArray *streams)
 }
 
 static void
-read_hosts (FpReadContext *context, const GPtrArray *streams)
+read_hosts (FpReadContext *context, const GPtrArray *streams, const char *const *paths)
 {
   g_autoptr (GHashTable) by_builder
       = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
@@ -72,27 +73,12 @@ read_hosts (FpReadContext *context, const GPtrArray *streams)
   for (guint i = 0; i < context->builders->len; i++)
     {
       const GPtrArray *of_host = g_hash_table_lookup (by_builder, context->builders->pdata[i]);
-      if (of_host != NULL)
-        read_host (context->builders->pdata[i], of_host);
+
+      if (of_host == NULL)
+        continue;
+      fp_builder_add_origin (context->builders->pdata[i], FP_CTF_FORMAT, paths);
+      read_host (context->builders->pdata[i], of_host);
     }
-}
-
-static GPtrArray *
-open_folders (const GPtrArray *paths, GPtrArray *problems)
-{
-  GPtrArray *folders = g_ptr_array_new_with_free_func ((GDestroyNotify)fp_ctf_folder_free);
-
-  for (guint i = 0; i < paths->len; i++)
-    {
-      g_autoptr (GError) error = NULL;
-      FpCtfFolder *folder = fp_ctf_folder_new (paths->pdata[i], &error);
-
-      if (folder != NULL)
-        g_ptr_array_add (folders, folder);
-      else
-        g_ptr_array_add (problems, g_strdup (error->message));
-    }
-  return folders;
 }
 
 /* Returns whether any stream gave a record, or was sound and empty. */
@@ -117,11 +103,16 @@ fp_ctf_read (FpReadContext *context, const GPtrArray *folders, GError **error)
 {
   g_autoptr (GPtrArray) problems = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) streams = g_ptr_array_new ();
-  g_autoptr (GPtrArray) opened = open_folders (folders, problems);
-  G_GNUC_UNUSED g_autoptr (FpCtfBabeltrace) decoder
-      = fp_ctf_babeltrace_open (context, opened, streams, problems);
+  g_autofree const char **paths = g_new0 (const char *, folders->len + 1);
 
-  read_hosts (context, streams);
+  for (guint i = 0; i < folders->len; i++)
+    paths[i] = folders->pdata[i];
+
+  g_autoptr (GPtrArray) opened = fp_ctf_open_folders (paths, problems);
+  G_GNUC_UNUSED g_autoptr (FpCtfBabeltrace) decoder
+      = fp_ctf_babeltrace_open (context, opened, FALSE, streams, problems);
+
+  read_hosts (context, streams, paths);
   if (g_cancellable_set_error_if_cancelled (context->cancellable, error))
     return FALSE;
 

@@ -72,7 +72,8 @@ static void
 request_batch (FpCtfRemoteStream *self)
 {
   const FpCtfRequest request
-      = { FP_CTF_WIRE_READ, self->trace, self->port, { self->n_requested++, self->batch_words },
+      = { FP_CTF_WIRE_READ, self->trace,
+          self->port,       { self->n_requested++, self->batch_words, self->with_all_fields },
           on_answer,        self };
   fp_ctf_pool_request (self->pool, self->helper, &request);
 }

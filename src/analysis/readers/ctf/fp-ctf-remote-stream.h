@@ -14,6 +14,7 @@ typedef struct
   guint helper;
   guint trace;
   guint port;
+  gboolean with_all_fields;
   FpProgress *progress;
   gsize n_bytes_left; /* its share of the progress */
 

@@ -35,4 +35,5 @@ typedef struct
 {
   guint32 batch; /* a helper that replaces a dead one skips to it */
   guint32 batch_words;
+  guint32 with_all_fields;
 } FpCtfWireRead;

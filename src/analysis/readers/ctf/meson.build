@@ -9,6 +9,7 @@ ctf_helper = executable('flamepath-ctf-helper',
   'helper/fp-bt-encoder.c',
   'helper/fp-bt-failure.c',
   'helper/fp-bt-plan.c',
+  'helper/fp-bt-tokens.c',
   'helper/fp-bt-trace.c',
   'helper/main.c',
   c_args: '-DFP_BT_MIP_VERSION=@0@'.format(mip_version),
@@ -35,6 +36,8 @@ ctf_helper_config = custom_target(
 analysis_sources += ctf_helper_config
 analysis_sources += files(
   'fp-ctf-babeltrace.c',
+  'fp-ctf-events.c',
+  'fp-ctf-fields.c',
   'fp-ctf-folder.c',
   'fp-ctf-kernel.c',
   'fp-ctf-merge.c',

@@ -1,16 +1,21 @@
 #include "readers/ctf/helper/fp-bt-encoder.h"
 
 #include "readers/ctf/helper/fp-bt-plan.h"
+#include "readers/ctf/helper/fp-bt-tokens.h"
 
 #include <string.h>
 
 #define HEADER_WORDS FP_CTF_WORDS (FpCtfRecord)
+
+/* One word is kept for locating the tokens. */
+#define MAX_BODY_WORDS (FP_CTF_MAX_RECORD_WORDS - HEADER_WORDS - 1)
 
 void
 fp_bt_encoder_init (FpBtEncoder *encoder)
 {
   *encoder = (FpBtEncoder){
     .new_classes = g_ptr_array_new (),
+    .tokens = g_string_new (NULL),
     .plans = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)fp_bt_plan_free),
   };
 }
@@ -21,6 +26,7 @@ fp_bt_encoder_clear (FpBtEncoder *encoder)
   FP_COLUMN_CLEAR (encoder->words);
   g_ptr_array_unref (encoder->new_classes);
   g_hash_table_unref (encoder->plans);
+  g_string_free (encoder->tokens, TRUE);
 }
 
 void
@@ -98,7 +104,7 @@ load_field (FpBtEncoder *self,
 {
   const gsize word = values + binding->word;
   const gsize tail = self->words.len - values;
-  const gsize room = FP_CTF_MAX_RECORD_WORDS - HEADER_WORDS - tail;
+  const gsize room = MAX_BODY_WORDS - tail;
 
   if (binding->type == FP_CTF_INTEGER)
     self->words.data[word] = fp_bt_field_get_integer (field, type);
@@ -115,6 +121,21 @@ load_field (FpBtEncoder *self,
                                                         : add_integers (self, field, room);
       self->words.data[word] = fp_ctf_locate_tail (tail, length);
     }
+}
+
+static void
+add_tokens (FpBtEncoder *self, gsize values, const bt_event *event)
+{
+  fp_bt_write_tokens (self->tokens, event);
+
+  const gsize tail = self->words.len - values;
+  const gsize length = MIN (self->tokens->len, (MAX_BODY_WORDS - tail) * sizeof (gint64));
+  const gsize n_words = (length + sizeof (gint64) - 1) / sizeof (gint64);
+  gint64 *words = add_words (self, n_words + 1);
+
+  words[MAX (n_words, 1) - 1] = 0;
+  memcpy (words, self->tokens->str, length);
+  words[n_words] = fp_ctf_locate_tail (tail, length);
 }
 
 static const FpBtPlan *
@@ -151,6 +172,8 @@ add_event (FpBtEncoder *self, const bt_message *message)
       if (field != NULL)
         load_field (self, start + HEADER_WORDS, binding, field, route->type);
     }
+  if (self->with_all_fields)
+    add_tokens (self, start + HEADER_WORDS, event);
 
   const FpCtfRecord header = {
     .time = self->has_clock

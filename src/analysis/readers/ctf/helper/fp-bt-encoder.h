@@ -9,10 +9,12 @@
 typedef struct
 {
   FP_COLUMN (gint64) words;
+  gboolean with_all_fields;
   gsize n_input_bytes;
   GPtrArray *new_classes; /* of GVariant: those that `words` is the first to use */
 
   GHashTable *plans; /* by bt_event_class */
+  GString *tokens;
   gboolean has_clock;
 } FpBtEncoder;
 

@@ -206,6 +206,7 @@ fill_batch (Port *port, bt_self_component_sink *sink, gpointer data)
   guint64 count;
 
   fp_bt_encoder_begin_batch (&port->encoder);
+  port->encoder.with_all_fields = request->with_all_fields != 0;
   while (port->encoder.words.len < request->batch_words
          && (count = pull_messages (port, sink, &messages)) > 0)
     for (guint64 i = 0; i < count; i++)

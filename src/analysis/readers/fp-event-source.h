@@ -1,0 +1,33 @@
+/* What a format implements to offer its raw events. Its reader notes the paths with
+ * fp_builder_add_origin(), and fp-events.c has a row for the format. */
+#pragma once
+
+#include "readers/fp-events.h"
+
+/* A query as one host sees it: its own clock, and indices into its capture's threads. */
+typedef struct
+{
+  const FpCapture *capture;
+  FpRange range;
+  const guint8 *is_chosen; /* for each thread, or NULL for every event */
+  FpProgress *progress;
+  GCancellable *cancellable;
+} FpEventScope;
+
+typedef struct FpEventSource FpEventSource;
+
+struct FpEventSource
+{
+  /* The next event in the scope, in the scope's terms, or NULL at the end or once cancelled. */
+  FpRawEvent *(*next) (FpEventSource *source);
+  void (*free) (FpEventSource *source);
+};
+
+/* `scope` outlives the source. */
+typedef FpEventSource *(*FpEventSourceOpen) (const FpEventScope *scope,
+                                             const char *const *paths,
+                                             GError **error);
+
+/* Besides strings, int64, uint64, double, "av" and "a{sv}", a field's value can be one of these. */
+#define FP_RAW_HEXADECIMAL "(t)"
+#define FP_RAW_LABELLED "(vs)"
