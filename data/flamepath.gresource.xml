@@ -5,11 +5,13 @@
     <file alias="gtk/help-overlay.ui">ui/help-overlay.ui</file>
     <file>ui/fp-advice-view.ui</file>
     <file>ui/fp-details.ui</file>
+    <file>ui/fp-events-pane.ui</file>
     <file>ui/fp-flame-pane.ui</file>
     <file>ui/fp-notices.ui</file>
     <file>ui/fp-range-bar.ui</file>
     <file>ui/fp-search-bar.ui</file>
     <file>ui/fp-thread-list.ui</file>
+    <file>ui/fp-timeline-page.ui</file>
     <file>ui/fp-warning-row.ui</file>
     <file>ui/fp-warnings.ui</file>
     <file>ui/fp-welcome.ui</file>
@@ -18,6 +20,7 @@
   <gresource prefix="/org/flamepath/Flamepath/icons/scalable/actions">
     <file alias="fp-flame-symbolic.svg">icons/fp-flame-symbolic.svg</file>
     <file alias="fp-sidebar-symbolic.svg">icons/fp-sidebar-symbolic.svg</file>
+    <file alias="fp-timeline-symbolic.svg">icons/fp-timeline-symbolic.svg</file>
     <file alias="org.flamepath.Flamepath.svg">icons/org.flamepath.Flamepath.svg</file>
   </gresource>
 </gresources>

@@ -2,6 +2,7 @@
 
 #include "app/fp-flame-pane.h"
 
+#include "app/fp-call-links.h"
 #include "app/fp-details.h"
 #include "app/fp-filter-chips.h"
 #include "app/fp-flame-key.h"
@@ -226,6 +227,7 @@ fp_flame_pane_new (FpViewState *state)
 
   self->state = g_object_ref (state);
   self->job = fp_view_state_create_job (state, &funcs, self);
+  fp_call_links_attach (self->view);
   fp_metric_picker_attach (self->metric_picker, state);
   fp_metric_picker_attach_second (self->color_picker, state, _ ("Color by Event Type"),
                                   _ ("Usual Colors"));

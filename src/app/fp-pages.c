@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "app/fp-flame-page.h"
+#include "app/fp-timeline-page.h"
 #include "app/fp-window.h"
 
 #include <glib/gi18n.h>
@@ -14,6 +15,7 @@ static const struct
   GType (*get_type) (void);
 } pages[] = {
   { "flame", N_ ("Flame Graph"), "fp-flame-symbolic", fp_flame_page_get_type },
+  { "timeline", N_ ("Timeline"), "fp-timeline-symbolic", fp_timeline_page_get_type },
 };
 
 void

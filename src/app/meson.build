@@ -1,8 +1,10 @@
 app_sources = files(
   'fp-advice-view.c',
   'fp-application.c',
+  'fp-call-links.c',
   'fp-chooser.c',
   'fp-details.c',
+  'fp-events-pane.c',
   'fp-filter-chips.c',
   'fp-flame-key.c',
   'fp-flame-page.c',
@@ -19,6 +21,7 @@ app_sources = files(
   'fp-search-bar.c',
   'fp-thread-list.c',
   'fp-thread-rows.c',
+  'fp-timeline-page.c',
   'fp-ui.c',
   'fp-user-types.c',
   'fp-view-state.c',

@@ -5,3 +5,13 @@ test('flame',
   env: test_env,
   timeout: 180,
 )
+
+test('time-graph',
+  executable('test-time-graph', 'test-time-graph.c', dependencies: [paint_dep, test_support_dep]),
+  suite: 'paint',
+  protocol: 'tap',
+  env: test_env,
+  timeout: 180,
+)
+
+executable('bench-time-graph', 'bench-time-graph.c', dependencies: paint_dep)
