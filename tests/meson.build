@@ -20,6 +20,7 @@ subdir('calltree')
 subdir('critpath')
 subdir('paint')
 subdir('cli')
+subdir('states')
 
 if get_option('gui')
   subdir('widgets')

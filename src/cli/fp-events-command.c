@@ -25,7 +25,8 @@ static void
 print_line (const Printer *printer, const FpRawEvent *event)
 {
   const FpRecording *recording = printer->recording;
-  const guint64 offset = (guint64)event->time - (guint64)recording->range.from;
+  const guint64 offset
+      = (guint64)MAX (event->time, recording->range.from) - (guint64)recording->range.from;
   g_autofree char *fields = fp_raw_event_format_fields (event);
   g_autofree char *cpu = event->cpu != FP_NONE ? g_strdup_printf ("[%03u]", event->cpu) : NULL;
   g_autofree char *nobody

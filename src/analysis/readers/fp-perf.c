@@ -3,6 +3,10 @@
 #include <seccomp.h>
 #include <stdlib.h>
 
+/* From Linux 5.1 on, a new system call has one number on every common architecture. */
+#define FIRST_SHARED_SYSCALL 424
+#define LAST_SHARED_SYSCALL 511
+
 #define CONTEXT_MAX (-4095)
 #define CONTEXT_USER (-512)
 
@@ -52,7 +56,9 @@ fp_perf_add_callchain (
 char *
 fp_get_syscall_name (const char *machine, gint64 number)
 {
-  const char *architecture = machine == NULL                            ? ""
+  const gboolean is_shared = number >= FIRST_SHARED_SYSCALL && number <= LAST_SHARED_SYSCALL;
+  const char *architecture = is_shared                                  ? "x86_64"
+                             : machine == NULL                          ? ""
                              : g_pattern_match_simple ("i?86", machine) ? "x86"
                              : g_str_has_prefix (machine, "armv")       ? "arm"
                                                                         : machine;

@@ -475,6 +475,7 @@ fp_scheduler_dump (FpScheduler *scheduler, FpTime time, const FpTask *task, gboo
 {
   FpTrack *track = get_track (scheduler, task, time);
 
+  fp_scheduler_visit (scheduler, (FpMoment){ time, FP_NONE });
   if (track == NULL)
     return FP_NONE;
   track->is_dumped_asleep = is_asleep;

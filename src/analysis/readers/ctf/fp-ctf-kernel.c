@@ -257,7 +257,9 @@ dispatch (FpCtfKernel *self, const FpCtfEvent *event, FpMoment at)
       fp_scheduler_complete_block_request (scheduler, at);
       break;
     default:
-      fp_scheduler_pass_time (scheduler, at);
+      /* perf lists at time 0 what existed before it began. */
+      if (at.time != 0)
+        fp_scheduler_pass_time (scheduler, at);
     }
 }
 
