@@ -25,6 +25,7 @@ struct FpInput
   gboolean is_drained;
   GError *error;
   char *name;
+  char *path;
   FpProgress *progress;
   gint64 n_reported;
   GCancellable *cancellable;
@@ -139,6 +140,8 @@ fp_input_open (const char *path, FpProgress *progress, GCancellable *cancellable
   if (!is_stdin)
     fcntl (input->fd, F_SETFL, 0);
   input->name = fp_text_sanitize (is_stdin ? _ ("standard input") : name, -1);
+  if (!is_stdin && S_ISREG (status.st_mode))
+    input->path = g_canonicalize_filename (path, NULL);
   input->progress = g_file_test (path, G_FILE_TEST_IS_REGULAR) ? progress : NULL;
   input->cancellable = cancellable;
   if (!read_head (input, archive_read_open_fd (input->archive, input->fd, BLOCK_SIZE), error))
@@ -166,6 +169,7 @@ fp_input_free (FpInput *input)
   g_clear_error (&input->error);
   g_free (input->buffer);
   g_free (input->name);
+  g_free (input->path);
   g_free (input);
 }
 
@@ -173,6 +177,18 @@ const char *
 fp_input_get_name (const FpInput *input)
 {
   return input->name;
+}
+
+const char *
+fp_input_get_path (const FpInput *input)
+{
+  return input->path;
+}
+
+gboolean
+fp_input_is_compressed (const FpInput *input)
+{
+  return archive_filter_code (input->archive, 0) != ARCHIVE_FILTER_NONE;
 }
 
 const char *

@@ -32,6 +32,10 @@ void fp_input_free (FpInput *input);
 /* The path, for messages. */
 const char *fp_input_get_name (const FpInput *input);
 
+/* Absolute, or NULL for what cannot be opened again, such as a pipe. */
+const char *fp_input_get_path (const FpInput *input);
+gboolean fp_input_is_compressed (const FpInput *input);
+
 /* Before the first read: all of the contents or at least FP_INPUT_HEAD_SIZE bytes of them, followed
  * by a NUL. Like every read, it skips a UTF-8 byte order mark. */
 const char *fp_input_peek (const FpInput *input, gsize *length);

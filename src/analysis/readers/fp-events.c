@@ -1,6 +1,8 @@
 #include "readers/fp-events.h"
 
 #include "readers/ctf/fp-ctf-events.h"
+#include "readers/ftrace/fp-ftrace-events.h"
+#include "readers/perf/fp-perf-events.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -11,6 +13,9 @@ static const struct
   FpEventSourceOpen open;
 } formats[] = {
   { FP_CTF_FORMAT, fp_ctf_events_open },
+  { FP_FTRACE_FORMAT, fp_ftrace_events_open },
+  { FP_PERF_DATA_FORMAT, fp_perf_data_events_open },
+  { FP_PERF_SCRIPT_FORMAT, fp_perf_script_events_open },
 };
 
 /* One origin of one host, read one event ahead. */
@@ -167,7 +172,8 @@ fp_events_foreach (const FpRecording *recording,
   if (!fp_events_are_available (recording))
     {
       g_set_error_literal (error, FP_ERROR, FP_ERROR_INPUT,
-                           _ ("Only CTF traces have raw events to list"));
+                           _ ("Only traces of LTTng, perf and ftrace have raw events, and only in "
+                              "a file that can be read again"));
       return FALSE;
     }
 

@@ -5,6 +5,7 @@
 #include "base/fp-text.h"
 #include "readers/chrome/fp-chrome-reader.h"
 #include "readers/ftrace/fp-ftrace.h"
+#include "readers/perf/fp-perf-data.h"
 #include "readers/perf/fp-perf-script.h"
 #include "readers/text/fp-folded.h"
 
@@ -12,6 +13,7 @@
 
 /* The surer a probe is, the earlier it comes. */
 static const FpFileFormat formats[] = {
+  { "perf.data", fp_perf_data_probe, fp_perf_data_read },
   { "chrome", fp_chrome_probe, fp_chrome_read },
   { "ftrace", fp_ftrace_probe, fp_ftrace_read },
   { "perf script", fp_perf_script_probe, fp_perf_script_read },

@@ -2,6 +2,7 @@
 
 #include "readers/ctf/fp-ctf-reader.h"
 #include "readers/fp-file-reader.h"
+#include "readers/perf/fp-perf-data.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -64,11 +65,12 @@ find_inputs (FpReadContext *context, const char *path, const Inputs *inputs, GEr
 
   if (is_stdin || !g_file_test (path, G_FILE_TEST_IS_DIR))
     g_ptr_array_add (inputs->files, g_strdup (path));
-  else if (!find_profiles (path, inputs->files))
+  else if (!fp_perf_data_find (path, inputs->files, context->cancellable)
+           && !find_profiles (path, inputs->files))
     {
       g_set_error (error, FP_ERROR, FP_ERROR_INPUT,
                    _ ("There is no trace in “%s”: no folder below it has a CTF “metadata” file, "
-                      "and it holds no “callgrind.out” file"),
+                      "and it holds no “perf.data” or “callgrind.out” file"),
                    name);
       return FALSE;
     }
@@ -128,21 +130,47 @@ add_found (const char *const *given,
   return g_strv_builder_end (all);
 }
 
+/* The options, with what lies inside the paths. */
+typedef struct
+{
+  FpSymbolOptions options;
+  GStrv sysroots;
+  GStrv files;
+} FoundSymbols;
+
+static FoundSymbols
+find_symbols (const FpLoadOptions *options)
+{
+  static const char *const sysroot_names[] = { "sysroot", NULL };
+  static const char *const kallsyms_names[] = { "kallsyms", "kallsyms.xz", "kallsyms.gz", NULL };
+  GStrv sysroots
+      = add_found (options->symbols.sysroots, options->paths, sysroot_names, G_FILE_TEST_IS_DIR);
+  GStrv files = add_found (NULL, options->paths, kallsyms_names, G_FILE_TEST_IS_REGULAR);
+
+  return (FoundSymbols){ { (const char *const *)sysroots, options->symbols.symbol_files,
+                           (const char *const *)files },
+                         sysroots,
+                         files };
+}
+
+static void
+clear_found_symbols (FoundSymbols *found)
+{
+  g_strfreev (found->sysroots);
+  g_strfreev (found->files);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FoundSymbols, clear_found_symbols)
+
 static FpRecording *
 name_and_join (FpRecordingParts parts,
                const FpLoadOptions *options,
                GCancellable *cancellable,
                GError **error)
 {
-  static const char *const sysroot_names[] = { "sysroot", NULL };
-  static const char *const kallsyms_names[] = { "kallsyms", "kallsyms.xz", "kallsyms.gz", NULL };
-  g_auto (GStrv) sysroots
-      = add_found (options->symbols.sysroots, options->paths, sysroot_names, G_FILE_TEST_IS_DIR);
-  g_auto (GStrv) files = add_found (NULL, options->paths, kallsyms_names, G_FILE_TEST_IS_REGULAR);
-  const FpSymbolOptions symbols = { (const char *const *)sysroots, options->symbols.symbol_files,
-                                    (const char *const *)files };
+  g_auto (FoundSymbols) found = find_symbols (options);
   g_autoptr (FpFunctions) functions
-      = fp_symbols_resolve (parts.captures, parts.n_captures, &symbols, cancellable, error);
+      = fp_symbols_resolve (parts.captures, parts.n_captures, &found.options, cancellable, error);
 
   if (functions == NULL)
     return NULL;
@@ -160,7 +188,8 @@ fp_load (const FpLoadOptions *options,
   g_autoptr (GPtrArray) captures
       = g_ptr_array_new_with_free_func ((GDestroyNotify)fp_capture_unref);
   g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func (g_free);
-  FpReadContext context = { cancellable, progress, builders, warnings };
+  g_auto (FoundSymbols) found = find_symbols (options);
+  FpReadContext context = { cancellable, progress, builders, warnings, &found.options };
 
   if (!read_paths (&context, options->paths, error))
     return NULL;

@@ -3,6 +3,7 @@
 
 #include "base/fp-progress.h"
 #include "model/fp-builder.h"
+#include "symbols/fp-symbols.h"
 
 typedef struct
 {
@@ -10,6 +11,8 @@ typedef struct
   FpProgress *progress; /* in bytes of input */
   GPtrArray *builders;
   GPtrArray *warnings;
+  const FpSymbolOptions
+      *symbols; /* for a reader that has another program name addresses, or NULL */
 } FpReadContext;
 
 /* The same host name and boot give the same builder. Either may be NULL where unknown. */

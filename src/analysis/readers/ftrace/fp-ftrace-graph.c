@@ -51,7 +51,7 @@ struct FpFtraceGraph
   FpBuilder *builder;
   FP_COLUMN (Task) tasks;
   FpIndex task_by_key;
-  FP_COLUMN (gint64) tid_by_cpu; /* -1 before the first switch */
+
   gboolean has_times;
   gboolean has_durations;
   guint64 n_partial;
@@ -64,15 +64,6 @@ fp_ftrace_graph_new (FpBuilder *builder)
 
   self->builder = builder;
   return self;
-}
-
-void
-fp_ftrace_graph_find_task (const FpFtraceGraph *self, FpTextEvent *event)
-{
-  const guint32 cpu = event->cpu != FP_NONE ? event->cpu : 0;
-
-  if (event->tid < 0 && cpu < self->tid_by_cpu.len)
-    event->tid = self->tid_by_cpu.data[cpu];
 }
 
 static Task *
@@ -104,18 +95,12 @@ get_named_thread (FpFtraceGraph *self, gint64 tid, FpSlice comm)
 void
 fp_ftrace_graph_switch (FpFtraceGraph *self, const FpFtraceLine *line)
 {
-  const guint32 cpu = line->event.cpu != FP_NONE ? line->event.cpu : 0;
-
-  if (cpu >= FP_MAX_CPUS)
-    return;
-  while (self->tid_by_cpu.len <= cpu)
-    FP_COLUMN_APPEND (self->tid_by_cpu, -1);
-
   const guint32 first = fp_index_lookup (&self->task_by_key, KEY_FIRST_ON_CPU, line->event.cpu);
   const guint32 thread = get_named_thread (self, line->event.tid, line->event.comm);
 
   /* The first switch tells whose the calls before it were. */
-  if (self->tid_by_cpu.data[cpu] < 0 && first != FP_NONE)
+  if (first != FP_NONE && self->tasks.data[first].thread == FP_NONE
+      && !self->tasks.data[first].is_idle)
     {
       self->tasks.data[first].thread = thread;
       self->tasks.data[first].is_idle = thread == FP_NONE;
@@ -123,7 +108,6 @@ fp_ftrace_graph_switch (FpFtraceGraph *self, const FpFtraceLine *line)
                        thread != FP_NONE ? thread : line->event.cpu, first);
     }
   get_named_thread (self, line->next_tid, line->next_comm);
-  self->tid_by_cpu.data[cpu] = line->next_tid;
 }
 
 /* It claims the calls that ended since its entry, or if the trace lacks that, the last ones that
@@ -332,7 +316,7 @@ fp_ftrace_graph_finish (FpFtraceGraph *self)
       warn (self);
     }
   FP_COLUMN_CLEAR (self->tasks);
-  FP_COLUMN_CLEAR (self->tid_by_cpu);
+
   fp_index_clear (&self->task_by_key);
   g_free (self);
 }

@@ -12,9 +12,6 @@ FpFtraceGraph *fp_ftrace_graph_new (FpBuilder *builder);
 /* Gives the builder the calls, and frees `self`. */
 void fp_ftrace_graph_finish (FpFtraceGraph *self);
 
-/* For a line with no task column, fills in the task that the CPU last switched to, if any. */
-void fp_ftrace_graph_find_task (const FpFtraceGraph *self, FpTextEvent *event);
-
 /* `thread` is FP_NONE for the idle task, or for the CPU's task before its first switch. */
 void fp_ftrace_graph_add_call (FpFtraceGraph *self, guint32 thread, const FpFtraceLine *line);
 void fp_ftrace_graph_switch (FpFtraceGraph *self, const FpFtraceLine *line);

@@ -289,7 +289,10 @@ parse_graph (FpFtraceSyntax *syntax, FpSlice text, FpFtraceLine *line)
   const gboolean has_columns = text.start != start;
   FpSlice body = fp_slice_trim (text);
   const char *arrow = fp_slice_find (body, " => ");
+  guint32 *current = &syntax->tid_by_cpu[line->event.cpu % FP_MAX_CPUS];
 
+  if (line->event.tid < 0)
+    line->event.tid = (gint64)*current - 1;
   line->call.indent = body.start - text.start;
   if (fp_slice_is_empty (body) || fp_slice_has_prefix (body, "==========>")
       || fp_slice_has_prefix (body, "<=========="))
@@ -309,7 +312,10 @@ parse_graph (FpFtraceSyntax *syntax, FpSlice text, FpFtraceLine *line)
       && parse_graph_task ((FpSlice){ body.start, arrow }, &line->event.tid, &line->event.comm)
       && parse_graph_task ((FpSlice){ arrow + strlen (" => "), body.end }, &line->next_tid,
                            &line->next_comm))
-    return FP_FTRACE_LINE_SWITCH;
+    {
+      *current = (guint32)line->next_tid + 1;
+      return FP_FTRACE_LINE_SWITCH;
+    }
   if (!has_columns || !parse_call (body, &line->call))
     return FP_FTRACE_LINE_BAD;
   line->event.name = fp_slice_of (line->call.enters ? "funcgraph_entry" : "funcgraph_exit");

@@ -48,6 +48,8 @@ typedef struct
   gboolean is_html;
   gboolean in_trace;
   char syscall[64];
+  /* For function_graph with no task column: what each CPU last switched to, plus one. */
+  guint32 tid_by_cpu[FP_MAX_CPUS];
 } FpFtraceSyntax;
 
 /* `head` is the start of the file, up to a NUL. */

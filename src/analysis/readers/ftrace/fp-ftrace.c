@@ -2,7 +2,9 @@
 
 #include "readers/ftrace/fp-ftrace.h"
 
+#include "readers/ftrace/fp-ftrace-events.h"
 #include "readers/ftrace/fp-ftrace-graph.h"
+#include "readers/text/fp-text-events.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -143,12 +145,9 @@ read_function (Reader *self, guint32 thread, const FpTextEvent *event)
 }
 
 static void
-read_event (Reader *self, FpFtraceLine *line, guint64 number, gboolean is_call)
+read_event (Reader *self, const FpFtraceLine *line, guint64 number, gboolean is_call)
 {
   const FpTextEvent *event = &line->event;
-
-  fp_ftrace_graph_find_task (self->graph, &line->event);
-
   const guint32 thread = fp_tracepoints_add (self->tracepoints, event, number);
 
   self->has_counter_clock |= line->has_counter_clock;
@@ -236,6 +235,7 @@ fp_ftrace_read (FpReadContext *context, FpInput *input, GError **error)
 
   while (!fp_builder_has_failed (builder) && fp_input_read_line (input, &line))
     read_line (&self, &syntax, &line);
+  fp_text_events_offer (builder, FP_FTRACE_FORMAT, input);
   fp_ftrace_graph_finish (self.graph);
   fp_tracepoints_finish (self.tracepoints);
   FP_COLUMN_CLEAR (self.marker_stacks);

@@ -1,4 +1,5 @@
 analysis_sources += files(
+  'fp-ftrace-events.c',
   'fp-ftrace-graph.c',
   'fp-ftrace-syntax.c',
   'fp-ftrace.c',

@@ -2,7 +2,9 @@
 
 #include "readers/perf/fp-perf-script.h"
 
+#include "readers/perf/fp-perf-events.h"
 #include "readers/perf/fp-perf-stacks.h"
+#include "readers/text/fp-text-events.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -349,7 +351,7 @@ count_first_event (FpBuilder *builder)
     }
 }
 
-gboolean
+FpBuilder *
 fp_perf_script_read_text (FpLineWarnings *warnings, FpInput *text, GError **error)
 {
   g_auto (Reader) self
@@ -363,7 +365,7 @@ fp_perf_script_read_text (FpLineWarnings *warnings, FpInput *text, GError **erro
         continue;
       read_line (&self, &line);
       if (self.builder != NULL && fp_builder_has_failed (self.builder))
-        return TRUE;
+        return self.builder;
     }
   /* Past damage, the rest of the last stack is missing. */
   if (fp_input_check (text, NULL))
@@ -371,17 +373,20 @@ fp_perf_script_read_text (FpLineWarnings *warnings, FpInput *text, GError **erro
   if (g_hash_table_size (self.events) == 0)
     {
       g_set_error (error, FP_ERROR, FP_ERROR_INPUT, _ ("perf recorded no samples"));
-      return FALSE;
+      return NULL;
     }
   if (!self.has_profile)
     count_first_event (self.builder);
-  return TRUE;
+  return self.builder;
 }
 
 gboolean
 fp_perf_script_read (FpReadContext *context, FpInput *input, GError **error)
 {
   g_auto (FpLineWarnings) warnings = { context, input };
+  FpBuilder *builder = fp_perf_script_read_text (&warnings, input, error);
 
-  return fp_perf_script_read_text (&warnings, input, error);
+  if (builder != NULL)
+    fp_text_events_offer (builder, FP_PERF_SCRIPT_FORMAT, input);
+  return builder != NULL;
 }

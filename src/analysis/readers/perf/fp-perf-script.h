@@ -6,5 +6,6 @@
 gboolean fp_perf_script_probe (const char *head, gsize length);
 gboolean fp_perf_script_read (FpReadContext *context, FpInput *input, GError **error);
 
-/* Reads `text`, which perf made of the file that `warnings` names. Fails if it has no sample. */
-gboolean fp_perf_script_read_text (FpLineWarnings *warnings, FpInput *text, GError **error);
+/* Reads `text`, which perf made of the file that `warnings` names. Returns the context's builder
+ * for it, or fails if it has no sample. */
+FpBuilder *fp_perf_script_read_text (FpLineWarnings *warnings, FpInput *text, GError **error);

@@ -147,7 +147,7 @@ parse_special (FpPayload *payload, FpSlice event, FpSlice text)
     return !fp_slice_has_prefix (text, "prev_comm=") && parse_compact_switch (payload, text);
   if (fp_slice_has_prefix (event, "sched_wak"))
     return !fp_slice_has_prefix (text, "comm=") && parse_compact_wake (payload, text);
-  if (fp_slice_is (event, "tracing_mark_write"))
+  if (fp_slice_is (event, "tracing_mark_write") || fp_slice_has_prefix (event, "funcgraph_"))
     add_field (payload, "text", text);
   else if (fp_slice_has_prefix (event, "sys_exit_"))
     add_field (payload, "ret", text);

@@ -1,0 +1,9 @@
+/* ftrace's lines as raw events. */
+#pragma once
+
+#include "readers/fp-event-source.h"
+
+#define FP_FTRACE_FORMAT "ftrace"
+
+FpEventSource *
+fp_ftrace_events_open (const FpEventScope *scope, const char *const *paths, GError **error);

@@ -1,0 +1,270 @@
+#include "config.h"
+
+#include "readers/perf/fp-perf-data.h"
+
+#include "readers/perf/fp-perf-events.h"
+#include "readers/perf/fp-perf-process.h"
+#include "readers/perf/fp-perf-script.h"
+#include "readers/text/fp-text-events.h"
+#include "symbols/fp-unpack.h"
+
+#include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+/* A private folder for what perf can take only as a file. A zeroed one is not yet made. */
+typedef struct
+{
+  char *root;
+  GSList *paths; /* the newest first */
+} Scratch;
+
+static void
+clear_scratch (Scratch *scratch)
+{
+  for (const GSList *link = scratch->paths; link != NULL; link = link->next)
+    g_remove (link->data);
+  g_slist_free_full (scratch->paths, g_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Scratch, clear_scratch)
+
+/* Makes the folders above `name`. Returns a path that is removed in the end. */
+static const char *
+reserve_path (Scratch *scratch, const char *name, GError **error)
+{
+  if (scratch->root == NULL)
+    {
+      scratch->root = g_dir_make_tmp ("flamepath-perf-XXXXXX", error);
+      if (scratch->root == NULL)
+        return NULL;
+      scratch->paths = g_slist_prepend (NULL, scratch->root);
+    }
+
+  char *path = g_build_filename (scratch->root, name, NULL);
+  for (const char *slash = path + strlen (scratch->root);
+       (slash = strchr (slash + 1, '/')) != NULL;)
+    {
+      g_autofree char *folder = g_strndup (path, slash - path);
+
+      if (g_mkdir (folder, 0700) == 0)
+        scratch->paths = g_slist_prepend (scratch->paths, g_steal_pointer (&folder));
+    }
+  scratch->paths = g_slist_prepend (scratch->paths, path);
+  return path;
+}
+
+gboolean
+fp_perf_data_find (const char *folder, GPtrArray *files, GCancellable *cancellable)
+{
+  g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
+  const guint n_before = files->len;
+
+  g_ptr_array_add (folders, g_strdup (folder));
+  for (guint i = 0; i < folders->len && !g_cancellable_is_cancelled (cancellable); i++)
+    {
+      const char *parent = folders->pdata[i];
+      g_autoptr (GDir) dir = g_dir_open (parent, 0, NULL);
+      g_autofree char *base = g_path_get_basename (parent);
+      const char *wanted = g_str_equal (base, "perf.data") ? "data" : "perf.data";
+
+      for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
+        {
+          g_autofree char *path = g_build_filename (parent, name, NULL);
+          GStatBuf status;
+
+          if (g_str_equal (name, wanted) && g_file_test (path, G_FILE_TEST_IS_REGULAR))
+            g_ptr_array_add (files, g_steal_pointer (&path));
+          else if (g_lstat (path, &status) == 0 && S_ISDIR (status.st_mode))
+            g_ptr_array_add (folders, g_steal_pointer (&path));
+        }
+    }
+  return files->len > n_before;
+}
+
+gboolean
+fp_perf_data_probe (const char *head, gsize length)
+{
+  return g_str_has_prefix (head, "PERFILE2") || g_str_has_prefix (head, "2ELIFREP");
+}
+
+char *
+fp_perf_data_get_input_option (const char *path)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *part = g_strconcat (path, ".0", NULL);
+
+  /* `perf record --threads` writes a folder, with the header in "data". */
+  return g_strconcat (
+      "--input=",
+      g_str_has_suffix (path, "/data") && g_file_test (part, G_FILE_TEST_EXISTS) ? folder : path,
+      NULL);
+}
+
+/* perf seeks, so a pipe or a compressed file is copied. */
+static const char *
+get_plain_path (FpInput *input, Scratch *scratch, GError **error)
+{
+  if (fp_input_get_path (input) != NULL && !fp_input_is_compressed (input))
+    return fp_input_get_path (input);
+
+  const char *path = reserve_path (scratch, "perf.data", error);
+  g_autoptr (GFile) file = path != NULL ? g_file_new_for_path (path) : NULL;
+  g_autoptr (GFileOutputStream) copy
+      = file != NULL ? g_file_create (file, G_FILE_CREATE_PRIVATE, NULL, error) : NULL;
+  gsize length;
+
+  if (copy == NULL)
+    return NULL;
+  for (const char *block; (block = fp_input_read_block (input, &length)) != NULL;)
+    if (!g_output_stream_write_all (G_OUTPUT_STREAM (copy), block, length, NULL, NULL, error))
+      return NULL;
+  return path;
+}
+
+/* Links `name` in the scratch sysroot to that in the first of `roots` that has it. */
+static gboolean
+link_first (Scratch *scratch, const char *const *roots, const char *name, GFileTest kind)
+{
+  for (; *roots != NULL; roots++)
+    {
+      g_autofree char *relative = g_build_filename (*roots, name, NULL);
+      g_autofree char *target = g_canonicalize_filename (relative, NULL);
+      g_autofree char *inside = g_build_filename ("sysroot", name, NULL);
+      const char *path = g_file_test (target, kind) ? reserve_path (scratch, inside, NULL) : NULL;
+
+      if (path != NULL)
+        return symlink (target, path) == 0;
+    }
+  return FALSE;
+}
+
+/* Returns how many of the binaries that the file lists were found. */
+static guint
+link_binaries (Scratch *scratch,
+               const char *input_option,
+               const char *const *roots,
+               GCancellable *cancellable)
+{
+  g_autoptr (FpPerfProcess) perf = fp_perf_process_start (
+      (const char *const[]){ "buildid-list", "--force", input_option, NULL }, cancellable, NULL);
+  guint n_linked = 0;
+  FpLine line;
+
+  while (perf != NULL && fp_input_read_line (fp_perf_process_get_output (perf), &line))
+    {
+      const char *space = strstr (line.text, " /");
+      g_autofree char *name = space != NULL ? g_canonicalize_filename (space + 1, "/") : NULL;
+
+      n_linked += name != NULL && link_first (scratch, roots, name, G_FILE_TEST_IS_REGULAR);
+    }
+  return n_linked;
+}
+
+/* perf takes one sysroot and then looks nowhere else. So it is given links to each binary where it
+ * is found first: in one of the sysroots, or on this machine. */
+static char *
+get_symfs_option (Scratch *scratch, const char *input_option, const FpReadContext *context)
+{
+  const char *const *sysroots = context->symbols != NULL ? context->symbols->sysroots : NULL;
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  if (sysroots == NULL || sysroots[0] == NULL)
+    return NULL;
+  g_strv_builder_addv (builder, (const char **)sysroots);
+  g_strv_builder_add (builder, "/");
+
+  g_auto (GStrv) all = g_strv_builder_end (builder);
+  const char *const *roots = (const char *const *)all;
+  if (link_binaries (scratch, input_option, roots, context->cancellable) == 0)
+    return g_strconcat ("--symfs=", sysroots[0], NULL);
+
+  /* Links to folders come last, so that nothing is ever made through one. */
+  link_first (scratch, roots, "/usr/lib/debug", G_FILE_TEST_IS_DIR);
+  link_first (scratch, (const char *const[]){ g_get_home_dir (), NULL }, "/.debug",
+              G_FILE_TEST_IS_DIR);
+  return g_strconcat ("--symfs=", scratch->root, "/sysroot", NULL);
+}
+
+static const char *
+find_kallsyms (const char *const *paths)
+{
+  for (; paths != NULL && *paths != NULL; paths++)
+    {
+      g_autofree char *name = g_path_get_basename (*paths);
+
+      if (strstr (name, "kallsyms") != NULL && g_file_test (*paths, G_FILE_TEST_IS_REGULAR))
+        return *paths;
+    }
+  return NULL;
+}
+
+/* It may be compressed, which perf cannot read. A bad one is reported when symbols are resolved. */
+static char *
+get_kallsyms_option (Scratch *scratch, const FpReadContext *context)
+{
+  const FpSymbolOptions *symbols = context->symbols;
+  const char *path = symbols != NULL ? find_kallsyms (symbols->symbol_files) : NULL;
+
+  if (symbols != NULL && path == NULL)
+    path = find_kallsyms (symbols->found_files);
+
+  g_autofree char *text
+      = path != NULL ? fp_unpack_text_file (path, context->cancellable, NULL) : NULL;
+  const char *copy = text != NULL ? reserve_path (scratch, "kallsyms", NULL) : NULL;
+  return copy != NULL
+                 && g_file_set_contents_full (copy, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL)
+             ? g_strconcat ("--kallsyms=", copy, NULL)
+             : NULL;
+}
+
+static FpPerfProcess *
+start_script (const FpReadContext *context, const char *path, Scratch *scratch, GError **error)
+{
+  g_autofree char *input = fp_perf_data_get_input_option (path);
+  g_autofree char *symfs = get_symfs_option (scratch, input, context);
+  g_autofree char *kallsyms = get_kallsyms_option (scratch, context);
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  /* Once +pid is given, tracepoints keep their stacks only if those are asked for too. */
+  g_strv_builder_add_many (builder, "script", "--force", input, "--header", "--ns",
+                           "--show-lost-events", "--fields=+pid,+ip,+sym,+dso", symfs, NULL);
+  if (kallsyms != NULL)
+    g_strv_builder_add (builder, kallsyms);
+
+  g_auto (GStrv) arguments = g_strv_builder_end (builder);
+  return fp_perf_process_start ((const char *const *)arguments, context->cancellable, error);
+}
+
+gboolean
+fp_perf_data_read (FpReadContext *context, FpInput *input, GError **error)
+{
+  g_auto (Scratch) scratch = { 0 };
+  g_auto (FpLineWarnings) warnings = { context, input };
+  const char *path = get_plain_path (input, &scratch, error);
+  g_autoptr (FpPerfProcess) perf
+      = path != NULL ? start_script (context, path, &scratch, error) : NULL;
+  g_autoptr (GError) no_samples = NULL;
+  g_autoptr (GError) failure = NULL;
+
+  if (perf == NULL)
+    return FALSE;
+
+  FpBuilder *builder
+      = fp_perf_script_read_text (&warnings, fp_perf_process_get_output (perf), &no_samples);
+  if (builder != NULL && fp_builder_has_failed (builder))
+    return TRUE;
+  fp_perf_process_wait (perf, &failure);
+  if (builder == NULL || (failure != NULL && !g_error_matches (failure, FP_ERROR, FP_ERROR_INPUT)))
+    {
+      g_propagate_error (error, failure != NULL ? g_steal_pointer (&failure)
+                                                : g_steal_pointer (&no_samples));
+      return FALSE;
+    }
+  if (failure != NULL)
+    fp_read_context_warn (context, _ ("Only the start of %s could be read. %s."),
+                          fp_input_get_name (input), failure->message);
+  if (!fp_input_is_compressed (input))
+    fp_text_events_offer (builder, FP_PERF_DATA_FORMAT, input);
+  return TRUE;
+}

@@ -1,0 +1,173 @@
+#include "config.h"
+
+#include "readers/text/fp-text-events.h"
+
+#include "base/fp-index.h"
+#include "base/fp-text.h"
+#include "readers/text/fp-payload.h"
+
+#include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
+
+typedef struct
+{
+  FpEventSource source;
+  const FpEventScope *scope;
+  FpEventLines lines;
+  FpIndex latest_by_tid;
+  guint32 *earlier; /* for each thread, the one that had its tid before */
+} Source;
+
+void
+fp_text_events_offer (FpBuilder *builder, const char *format, const FpInput *input)
+{
+  const char *const paths[] = { fp_input_get_path (input), NULL };
+
+  if (paths[0] != NULL && fp_builder_get_capture (builder)->timed)
+    fp_builder_add_origin (builder, format, paths);
+}
+
+FpInput *
+fp_text_events_open_file (const FpEventScope *scope, const char *path, GError **error)
+{
+  g_autofree char *name = g_filename_display_name (path);
+  GStatBuf status;
+
+  if (g_stat (path, &status) == 0)
+    fp_progress_add_work (scope->progress, status.st_size);
+
+  FpInput *input = fp_input_open (path, scope->progress, scope->cancellable, error);
+  if (input == NULL)
+    g_prefix_error (error, _ ("Cannot open “%s”: "), name);
+  return input;
+}
+
+static guint32
+find_thread (const Source *self, gint64 tid, FpTime time)
+{
+  guint32 thread = tid >= 0 ? fp_index_lookup (&self->latest_by_tid, tid, 0) : FP_NONE;
+
+  while (thread != FP_NONE && self->earlier[thread] != FP_NONE
+         && self->scope->capture->threads.data[thread].life.from > time)
+    thread = self->earlier[thread];
+  return thread;
+}
+
+static gboolean
+is_chosen (const Source *self, gint64 tid, FpTime time)
+{
+  const guint32 thread = find_thread (self, tid, time);
+
+  return thread != FP_NONE && self->scope->is_chosen[thread];
+}
+
+static gboolean
+concerns_chosen (const Source *self, const FpTextEvent *event, const FpPayload *payload)
+{
+  static const char *const keys[] = { "pid", "prev_pid", "next_pid", "child_pid" };
+
+  if (self->scope->is_chosen == NULL || is_chosen (self, event->tid, event->time))
+    return TRUE;
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    if (is_chosen (self, fp_payload_get_integer (payload, keys[i], -1), event->time))
+      return TRUE;
+  return FALSE;
+}
+
+static char *
+sanitize (FpSlice text)
+{
+  return fp_slice_is_empty (text) ? g_strdup ("")
+                                  : fp_text_sanitize (text.start, (gssize)fp_slice_length (text));
+}
+
+static GVariant *
+to_variant (const FpField *field)
+{
+  const gboolean is_name
+      = fp_slice_has_suffix (field->key, "comm") || fp_slice_has_suffix (field->key, "name");
+  FpSlice digits = field->value;
+  guint64 address;
+  gint64 number;
+
+  if (!is_name && fp_slice_to_integer (digits, &number))
+    return g_variant_new_int64 (number);
+  if (!is_name && fp_slice_take_prefix (&digits, "0x") && fp_slice_to_address (digits, &address))
+    return g_variant_new (FP_RAW_HEXADECIMAL, address);
+  return g_variant_new_take_string (sanitize (field->value));
+}
+
+static FpRawEvent *
+make_event (const Source *self, const FpTextEvent *event, const FpPayload *payload)
+{
+  GVariantBuilder fields;
+
+  g_variant_builder_init (&fields, G_VARIANT_TYPE_VARDICT);
+  for (guint i = 0; i < payload->n_fields; i++)
+    {
+      g_autofree char *key = fp_slice_dup (payload->fields[i].key);
+
+      g_variant_builder_add (&fields, "{sv}", key, to_variant (&payload->fields[i]));
+    }
+  if (event->period >= 0)
+    g_variant_builder_add (&fields, "{sv}", "context.period", g_variant_new_int64 (event->period));
+
+  const FpRawEvent raw
+      = { .time = event->time,
+          .thread = find_thread (self, event->tid, event->time),
+          .cpu = event->cpu,
+          .name = fp_slice_is_empty (event->name) ? g_strdup ("sample") : sanitize (event->name),
+          .fields = g_variant_ref_sink (g_variant_builder_end (&fields)) };
+  return g_memdup2 (&raw, sizeof raw);
+}
+
+static FpRawEvent *
+source_next (FpEventSource *source)
+{
+  const Source *self = (Source *)source;
+  const FpRange range = self->scope->range;
+  FpTextEvent event;
+  FpPayload payload;
+  FpLine line;
+
+  while (fp_input_read_line (self->lines.input, &line))
+    {
+      if (!self->lines.parse (self->lines.state, fp_line_get_slice (&line), &event)
+          || !event.has_time || event.time < range.from)
+        continue;
+      if (event.time >= range.to)
+        break;
+      fp_payload_parse (&payload, fp_tracepoint_get_bare_name (event.name), event.payload);
+      if (concerns_chosen (self, &event, &payload))
+        return make_event (self, &event, &payload);
+    }
+  return NULL;
+}
+
+static void
+source_free (FpEventSource *source)
+{
+  Source *self = (Source *)source;
+
+  self->lines.free (self->lines.state);
+  fp_index_clear (&self->latest_by_tid);
+  g_free (self->earlier);
+  g_free (self);
+}
+
+FpEventSource *
+fp_text_events_new (const FpEventScope *scope, const FpEventLines *lines)
+{
+  const FpCapture *capture = scope->capture;
+  Source *self = g_new (Source, 1);
+
+  *self = (Source){
+    { source_next, source_free }, scope, *lines, .earlier = g_new (guint32, capture->threads.len)
+  };
+  for (guint32 i = 0; i < capture->threads.len; i++)
+    {
+      self->earlier[i] = fp_index_lookup (&self->latest_by_tid, capture->threads.data[i].tid, 0);
+      fp_index_insert (&self->latest_by_tid, capture->threads.data[i].tid, 0, i);
+    }
+  return &self->source;
+}
