@@ -4,6 +4,7 @@
 
 #include "app/fp-ui.h"
 #include "base/fp-text.h"
+#include "widgets/fp-state-bar.h"
 
 #include <glib/gi18n.h>
 
@@ -30,6 +31,7 @@ struct _FpDetails
   GtkLabel *self_share;
   GtkLabel *calls;
   GtkGrid *statistics;
+  FpStateBar *states;
   GtkLabel *cells[FP_N_CALL_TIMES][N_COLUMNS];
 };
 
@@ -104,9 +106,18 @@ fp_details_show (FpDetails *self, const FpSubject *subject)
   gtk_widget_set_visible (GTK_WIDGET (self->statistics), subject->recording->has_calls);
   for (guint time = 0; time < FP_N_CALL_TIMES; time++)
     show_statistic (self->cells[time], subject->statistics[time]);
-  for (guint column = 0; column < N_COLUMNS; column++)
-    gtk_widget_set_visible (GTK_WIDGET (self->cells[FP_CALL_CPU][column]),
-                            subject->recording->has_states);
+  for (guint column = COLUMN_MIN; column < N_COLUMNS; column++)
+    {
+      GtkLabel *cell = self->cells[FP_CALL_CPU][column];
+
+      if (!subject->recording->has_states)
+        gtk_label_set_text (cell, _ ("unknown"));
+      gtk_widget_set_tooltip_text (GTK_WIDGET (cell), subject->recording->has_states
+                                                          ? NULL
+                                                          : _ ("CPU time needs a kernel trace"));
+    }
+  gtk_widget_set_visible (GTK_WIDGET (self->states), subject->state_times != NULL);
+  fp_state_bar_set_times (self->states, subject->state_times);
 }
 
 void
@@ -124,6 +135,7 @@ fp_details_show_node (FpDetails *self,
     .self = fp_call_tree_get_self (tree, node),
     .whole = fp_call_tree_get_total (tree, FP_ROOT_NODE),
     .calls = fp_call_tree_get_calls (tree, node),
+    .state_times = fp_call_tree_get_state_times (tree, node),
   };
 
   for (guint time = 0; time < FP_N_CALL_TIMES; time++)
@@ -151,6 +163,7 @@ fp_details_class_init (FpDetailsClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  g_type_ensure (FP_TYPE_STATE_BAR);
   gtk_widget_class_set_template_from_resource (widget_class, FP_RESOURCE ("ui/fp-details.ui"));
   gtk_widget_class_bind_template_child (widget_class, FpDetails, name);
   gtk_widget_class_bind_template_child (widget_class, FpDetails, place);
@@ -160,6 +173,7 @@ fp_details_class_init (FpDetailsClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FpDetails, self_share);
   gtk_widget_class_bind_template_child (widget_class, FpDetails, calls);
   gtk_widget_class_bind_template_child (widget_class, FpDetails, statistics);
+  gtk_widget_class_bind_template_child (widget_class, FpDetails, states);
 }
 
 static void

@@ -19,6 +19,7 @@ typedef struct
   const gint64 *whole;
   gint64 calls;                                   /* -1 where unknown */
   const FpStatistic *statistics[FP_N_CALL_TIMES]; /* each may be NULL */
+  const gint64 *state_times;                      /* one for each FpState, or NULL */
 } FpSubject;
 
 #define FP_TYPE_DETAILS (fp_details_get_type ())

@@ -42,6 +42,7 @@ static const struct
   { "invert", "false", FP_STAGE_RESHAPE }, { "collapse-recursion", "false", FP_STAGE_RESHAPE },
   { "child-order", "0", FP_STAGE_LAYOUT }, { "thread-order", "0", FP_STAGE_LAYOUT },
   { "color-mode", "0", FP_STAGE_DRAW },    { "root-on-top", "true", FP_STAGE_DRAW },
+  { "states", "false", FP_STAGE_DRAW },
 };
 
 static int
@@ -73,6 +74,18 @@ read_choices (FpFlamePane *self, FpFlameRecipe *recipe)
   recipe->options.thread_order = get_option (self, "thread-order");
 }
 
+/* The option is on offer only for a recording that has thread states. */
+static void
+update_state_rows (FpFlamePane *self)
+{
+  const FpRecording *recording = fp_view_state_get_recording (self->state);
+  const gboolean has_states = recording != NULL && recording->has_states;
+
+  g_object_set (g_action_map_lookup_action (G_ACTION_MAP (self->options), "states"), "enabled",
+                has_states, NULL);
+  g_object_set (self->view, "shows-states", has_states && get_option (self, "states"), NULL);
+}
+
 static void
 remake (FpFlamePane *self, FpFlameStage stage)
 {
@@ -80,6 +93,7 @@ remake (FpFlamePane *self, FpFlameStage stage)
 
   g_object_set (self->view, "color-mode", get_option (self, "color-mode"), "root-on-top",
                 get_option (self, "root-on-top"), NULL);
+  update_state_rows (self);
   if (stage == FP_STAGE_DRAW || (recipe->recording == NULL && recipe->aggregated == NULL)
       || fp_view_state_get_metric (self->state) == NULL)
     return;

@@ -8,12 +8,15 @@
 
 #include <glib/gi18n.h>
 
+#define GRAPH_SHARE 0.62
+
 struct _FpTimelinePage
 {
   FpPage parent_instance;
   FpJob *job;
   FpCall wanted_call; /* until a model has it; its thread is FP_NONE for none */
 
+  GtkPaned *paned;
   GtkStack *stack;
   FpTimeGraph *graph;
   GtkLabel *selection;
@@ -188,12 +191,26 @@ show_critical_path (GtkWidget *widget, const char *name, GVariant *parameter)
   gtk_widget_activate_action (widget, "win.critical-path", "(uxx)", thread, range.from, range.to);
 }
 
-/* The toolbar is outside the graph, and so cannot reach its actions. */
+/* The toolbar is outside the graph, and so cannot reach its actions. A button is named after one.
+ */
 static void
-pass_to_graph (GtkWidget *widget, const char *name, GVariant *action)
+on_tool_clicked (FpTimelinePage *self, GtkBuildable *button)
 {
-  gtk_widget_activate_action (GTK_WIDGET (FP_TIMELINE_PAGE (widget)->graph),
-                              g_variant_get_string (action, NULL), NULL);
+  g_autofree char *action = g_strconcat ("time.", gtk_buildable_get_buildable_id (button), NULL);
+
+  gtk_widget_activate_action (GTK_WIDGET (self->graph), action, NULL);
+}
+
+static void
+on_events_toggled (FpTimelinePage *self)
+{
+  gboolean is_placed;
+
+  g_object_get (self->paned, "position-set", &is_placed, NULL);
+  if (!is_placed)
+    gtk_paned_set_position (self->paned,
+                            (int)(gtk_widget_get_height (GTK_WIDGET (self->paned)) * GRAPH_SHARE));
+  update_events (self);
 }
 
 static const FpAdvice *
@@ -258,6 +275,7 @@ fp_timeline_page_grab_focus (GtkWidget *widget)
 static void
 fp_timeline_page_constructed (GObject *object)
 {
+  static const char *const tools[] = { "zoom-out", "zoom-in", "reset", "previous", "next" };
   static const FpJobFuncs funcs
       = { make_model, on_model_made, request_free, (GDestroyNotify)fp_time_model_unref };
   FpTimelinePage *self = FP_TIMELINE_PAGE (object);
@@ -268,6 +286,7 @@ fp_timeline_page_constructed (GObject *object)
 
   g_autoptr (GtkBuilder) builder
       = gtk_builder_new_from_resource (FP_RESOURCE ("ui/fp-timeline-page.ui"));
+  self->paned = GTK_PANED (gtk_builder_get_object (builder, "paned"));
   self->stack = GTK_STACK (gtk_builder_get_object (builder, "stack"));
   self->graph = FP_TIME_GRAPH (gtk_builder_get_object (builder, "graph"));
   self->selection = GTK_LABEL (gtk_builder_get_object (builder, "selection"));
@@ -284,10 +303,13 @@ fp_timeline_page_constructed (GObject *object)
   g_signal_connect_object (self->graph, "range-marked", G_CALLBACK (on_range_marked), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->overlay, "toggled", G_CALLBACK (remake), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->events_toggle, "toggled", G_CALLBACK (update_events), self,
+  g_signal_connect_object (self->events_toggle, "toggled", G_CALLBACK (on_events_toggled), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->events, "event-selected", G_CALLBACK (on_event_selected), self,
                            G_CONNECT_SWAPPED);
+  for (guint i = 0; i < G_N_ELEMENTS (tools); i++)
+    g_signal_connect_object (gtk_builder_get_object (builder, tools[i]), "clicked",
+                             G_CALLBACK (on_tool_clicked), self, G_CONNECT_SWAPPED);
   fp_page_set_content (FP_PAGE (self), GTK_WIDGET (gtk_builder_get_object (builder, "content")));
   on_selection_changed (self);
 }
@@ -311,7 +333,6 @@ fp_timeline_page_class_init (FpTimelinePageClass *klass)
   page_class->check = fp_timeline_page_check;
   page_class->clear = fp_timeline_page_clear;
   page_class->update = fp_timeline_page_update;
-  gtk_widget_class_install_action (widget_class, "timeline.graph", "s", pass_to_graph);
   gtk_widget_class_install_action (widget_class, "timeline.path-of-thread", NULL,
                                    show_critical_path);
   gtk_widget_class_install_action (widget_class, "timeline.path-of-call", NULL, show_critical_path);

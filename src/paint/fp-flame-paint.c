@@ -1,5 +1,7 @@
 #include "paint/fp-flame-paint.h"
 
+#include "paint/fp-state-split.h"
+
 #include <wchar.h>
 
 #define LABEL_PADDING 5
@@ -57,7 +59,7 @@ get_box (const FpFlameScene *scene, const FpFlameCell *cell)
   /* A state is not code, and its shape says so whatever the colours. */
   if (box.width >= ROUNDED_MIN_WIDTH)
     box.radius = frame->kind == FP_NODE_STATE
-                     ? MIN (box.width, scene->row_height - FP_FLAME_GAP) / 2
+                     ? MIN (box.width, fp_flame_scene_get_frame_height (scene)) / 2
                      : FP_FLAME_CORNER_RADIUS;
   if (scene->search != NULL && fp_flame_search_has_match (scene->search, cell->frames))
     {
@@ -84,7 +86,7 @@ draw_label (const FpFlameScene *scene, FpLabelCache *labels, cairo_t *cr, const 
       = fp_color_mix (fp_color_get_ink (box->fill), box->fill, box->is_muted ? 0.3 : 0);
   const int padding = MAX (LABEL_PADDING, box->radius - 2);
   const double left = box->cell->left + padding;
-  const double middle = top + (scene->row_height - FP_FLAME_GAP) / 2.0;
+  const double middle = top + fp_flame_scene_get_frame_height (scene) / 2.0;
   const double room = box->width - padding - LABEL_PADDING / 2.0;
 
   fp_set_source_color (cr, ink, 1);
@@ -98,6 +100,28 @@ draw_label (const FpFlameScene *scene, FpLabelCache *labels, cairo_t *cr, const 
       fp_set_source_color (cr, fp_color_mix (ink, box->fill, 0.3), 1);
       fp_label_cache_draw (labels, cr, value, left + used, middle, room - used);
     }
+}
+
+/* Work is drawn thicker than waiting, so that the shape tells them apart too. */
+static void
+draw_states (const FpFlameScene *scene, cairo_t *cr, const Box *box, int top)
+{
+  const gint64 *times = fp_call_tree_get_state_times (fp_flame_layout_get_tree (scene->layout),
+                                                      box->cell->frames.begin->node);
+  FpStatePart parts[FP_N_STATES];
+  const guint n_parts = times != NULL ? fp_state_split (times, box->width, parts) : 0;
+
+  for (guint i = 0; i < n_parts; i++)
+    if (parts[i].left < parts[i].right)
+      {
+        cairo_rectangle (cr, box->cell->left + parts[i].left,
+                         top + fp_flame_scene_get_frame_height (scene) + FP_FLAME_GAP,
+                         parts[i].right - parts[i].left,
+                         FP_FLAME_STATE_ROW - (fp_state_is_on_cpu (parts[i].state) ? 2 : 4));
+        fp_set_source_color (cr, fp_palette_get_state_color (scene->style.palette, parts[i].state),
+                             1);
+        cairo_fill (cr);
+      }
 }
 
 void
@@ -114,7 +138,7 @@ fp_flame_paint (const FpFlameScene *scene, FpLabelCache *labels, cairo_t *cr)
         {
           const Box box = get_box (scene, cell);
           const cairo_rectangle_t area
-              = { cell->left, top, box.width, scene->row_height - FP_FLAME_GAP };
+              = { cell->left, top, box.width, fp_flame_scene_get_frame_height (scene) };
 
           if (box.radius > 0)
             fp_rounded_rectangle (cr, &area, box.radius);
@@ -124,6 +148,8 @@ fp_flame_paint (const FpFlameScene *scene, FpLabelCache *labels, cairo_t *cr)
           cairo_fill (cr);
           if (cell->right - cell->left >= FP_FLAME_LABEL_WIDTH)
             draw_label (scene, labels, cr, &box, top);
+          if (scene->style.shows_states && box.radius > 0)
+            draw_states (scene, cr, &box, top);
         }
     }
 }
@@ -160,7 +186,7 @@ round_corners (const Raster *raster, const Box *box, int top)
   const int left = box->cell->left * raster->scale;
   const int right = left + box->width * raster->scale - 1;
   const int first = top * raster->scale;
-  const int last = first + (raster->scene->row_height - FP_FLAME_GAP) * raster->scale - 1;
+  const int last = first + fp_flame_scene_get_frame_height (raster->scene) * raster->scale - 1;
 
   for (int y = 0; y < radius; y++)
     {
@@ -198,8 +224,8 @@ fill_row (Raster *raster, guint32 depth, int top)
       if (box.radius > 0)
         g_array_append_val (raster->cells, *cell);
     }
-  for (int y = top * raster->scale; y < (top + scene->row_height - FP_FLAME_GAP) * raster->scale;
-       y++)
+  for (int y = top * raster->scale;
+       y < (top + fp_flame_scene_get_frame_height (scene)) * raster->scale; y++)
     {
       guint32 *line = get_line (raster, y);
       if (line != NULL)
@@ -237,6 +263,8 @@ fp_flame_render (const FpFlameScene *scene, FpLabelCache *labels, int scale)
           round_corners (&raster, &box, top);
           if (box.cell->right - box.cell->left >= FP_FLAME_LABEL_WIDTH)
             draw_label (scene, labels, cr, &box, top);
+          if (scene->style.shows_states && box.radius > 0)
+            draw_states (scene, cr, &box, top);
         }
     }
   cairo_destroy (cr);

@@ -147,7 +147,7 @@ fp_flame_scene_get_bounds (const FpFlameScene *scene, FpNodeId node, cairo_recta
   bounds->x = MIN (snap (get_x (scene, frame->start)), scene->width - 1);
   bounds->y = fp_flame_scene_get_row_top (scene, nodes[node].depth);
   bounds->width = MAX (snap (get_x (scene, end)) - bounds->x - FP_FLAME_GAP, 1);
-  bounds->height = scene->row_height - FP_FLAME_GAP;
+  bounds->height = fp_flame_scene_get_frame_height (scene);
   return end > scene->extent.origin
          && frame->start <= fp_flame_extent_get_position (&scene->extent, 1 - DBL_EPSILON)
          && bounds->y + bounds->height > 0 && bounds->y < scene->height;

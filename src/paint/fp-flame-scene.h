@@ -10,6 +10,9 @@
 /* Between frames, to the right of each and below it. */
 #define FP_FLAME_GAP 1
 
+/* What a style that shows states adds to each row. */
+#define FP_FLAME_STATE_ROW 7
+
 /* A narrower cell has no label. */
 #define FP_FLAME_LABEL_WIDTH 32
 
@@ -42,6 +45,12 @@ typedef struct
 } FpFlameCellIter;
 
 int fp_flame_get_row_height (const FpLabelCache *labels);
+
+static inline int
+fp_flame_scene_get_frame_height (const FpFlameScene *scene)
+{
+  return scene->row_height - FP_FLAME_GAP - (scene->style.shows_states ? FP_FLAME_STATE_ROW : 0);
+}
 
 /* The depths on screen are from `*first` to before `*end`. */
 void fp_flame_scene_get_depths (const FpFlameScene *scene, guint32 *first, guint32 *end);

@@ -19,4 +19,5 @@ typedef struct
   const FpPalette *palette;
   FpColorMode color_mode;
   gboolean root_on_top;
+  gboolean shows_states; /* a thin row under each frame, with its time by thread state */
 } FpFlameStyle;

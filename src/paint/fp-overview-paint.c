@@ -1,6 +1,8 @@
 #include "paint/fp-overview-paint.h"
 
-#include "base/fp-text.h"
+#include "paint/fp-time-graph-axis.h"
+
+#include <math.h>
 
 #define MARGIN 12.0
 #define BAR_PITCH 4.0
@@ -42,25 +44,18 @@ fp_overview_scene_get_time (const FpOverviewScene *scene, double x)
   return scene->activity->range.from + llround (MAX (fraction, 0) * get_length (scene));
 }
 
-/* The least of 1, 2, 5, 10, 20 and so on that is at least `least`. */
-static double
-round_step (double least)
-{
-  const double power = pow (10, floor (log10 (MAX (least, 1))));
-
-  return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
-}
-
 static void
 paint_ruler (const FpOverviewScene *scene, cairo_t *cr, PangoLayout *text, double top)
 {
   const double scale = get_plot_width (scene) / get_length (scene);
-  const double step = round_step (6 * (scene->height - top) / scale);
+  const double step = (double)fp_ruler_round_step (6 * (scene->height - top) / scale);
 
   for (int i = 0; i * step <= get_length (scene); i++)
     {
       const double x = floor (MARGIN + i * step * scale);
-      g_autofree char *label = i > 0 ? fp_format_duration (i * step) : g_strdup ("0");
+      g_autofree char *label
+          = i > 0 ? fp_ruler_format (i * (gint64)step, (gint64)get_length (scene), (gint64)step)
+                  : g_strdup ("0");
       int width;
 
       fp_set_source_color (cr, scene->palette->grid, 1);

@@ -165,7 +165,8 @@ fp_picture_write_flame (GOutputStream *stream,
   g_autoptr (FpLabelCache) labels = fp_label_cache_new (NULL);
   g_autofree char *title = picture->title != NULL ? fp_text_sanitize (picture->title, -1) : NULL;
   const int width = picture->width > 0 ? picture->width : FP_PICTURE_DEFAULT_WIDTH;
-  const int row_height = fp_flame_get_row_height (labels);
+  const int row_height
+      = fp_flame_get_row_height (labels) + (picture->style.shows_states ? FP_FLAME_STATE_ROW : 0);
   g_autoptr (FpLegend) legend = fp_flame_layout_create_legend (layout);
   const guint32 max_rows
       = (FP_PICTURE_MAX_SIZE - 2 * MARGIN - (3 + (legend != NULL)) * CAPTION_HEIGHT) / row_height;

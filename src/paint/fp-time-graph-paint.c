@@ -303,7 +303,7 @@ paint_mark (const FpTimeCanvas *canvas)
                    scene->plot.height);
   cairo_rectangle (canvas->cr, right, scene->plot.y, scene->plot.x + axis.width - right,
                    scene->plot.height);
-  fp_set_source_color (canvas->cr, palette->background, 0.55);
+  fp_set_source_color (canvas->cr, palette->background, 0.4);
   cairo_fill (canvas->cr);
   fp_time_canvas_fill (canvas, left, scene->plot.y - 3, right - left, 3, palette->accent);
   for (guint i = 0; i < G_N_ELEMENTS (edges); i++)

@@ -1,6 +1,6 @@
 #include "paint/fp-time-graph-plot.h"
 
-#define LABEL_WIDTH 40
+#define LABEL_WIDTH 36
 #define LABEL_PADDING 4
 #define GAP_WIDTH 4 /* a narrower box has no gap after it */
 #define INSTANT_PITCH 8

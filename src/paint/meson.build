@@ -10,6 +10,7 @@ paint_sources = files(
   'fp-overview-paint.c',
   'fp-palette.c',
   'fp-picture.c',
+  'fp-state-split.c',
   'fp-time-graph-axis.c',
   'fp-time-graph-canvas.c',
   'fp-time-graph-digest.c',

@@ -225,6 +225,13 @@ on_theme_changed (FpFlameCanvas *self)
 }
 
 static void
+update_row_height (FpFlameCanvas *self)
+{
+  self->scene.row_height = fp_flame_get_row_height (self->labels)
+                           + (self->scene.style.shows_states ? FP_FLAME_STATE_ROW : 0);
+}
+
+static void
 update_font (FpFlameCanvas *self)
 {
   PangoContext *context = gtk_widget_get_pango_context (GTK_WIDGET (self));
@@ -235,7 +242,7 @@ update_font (FpFlameCanvas *self)
   g_clear_object (&self->picture);
   self->labels = fp_label_cache_new (context);
   self->font_serial = pango_context_get_serial (context);
-  self->scene.row_height = fp_flame_get_row_height (self->labels);
+  update_row_height (self);
 }
 
 /* The outline lies over the gaps around the frame, so that it shows on the thinnest. */
@@ -484,6 +491,14 @@ void
 fp_flame_canvas_set_root_on_top (FpFlameCanvas *self, gboolean root_on_top)
 {
   self->scene.style.root_on_top = root_on_top;
+  scroll_to (self, self->scene.scroll);
+}
+
+void
+fp_flame_canvas_set_shows_states (FpFlameCanvas *self, gboolean shows_states)
+{
+  self->scene.style.shows_states = shows_states;
+  update_row_height (self);
   scroll_to (self, self->scene.scroll);
 }
 

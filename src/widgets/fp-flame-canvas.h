@@ -18,6 +18,7 @@ const FpFlameScene *fp_flame_canvas_get_scene (FpFlameCanvas *self);
 
 void fp_flame_canvas_set_color_mode (FpFlameCanvas *self, FpColorMode mode);
 void fp_flame_canvas_set_root_on_top (FpFlameCanvas *self, gboolean root_on_top);
+void fp_flame_canvas_set_shows_states (FpFlameCanvas *self, gboolean shows_states);
 
 /* Borrowed until it is replaced or the layout changes. */
 void fp_flame_canvas_set_search (FpFlameCanvas *self, const FpFlameSearch *search);

@@ -35,6 +35,7 @@ enum
   PROP_SELECTED_NODE,
   PROP_COLOR_MODE,
   PROP_ROOT_ON_TOP,
+  PROP_SHOWS_STATES,
   PROP_SEARCH_TEXT,
   PROP_SEARCH_REGEX,
   PROP_CAN_RESHAPE,
@@ -354,6 +355,9 @@ fp_flame_view_set_property (GObject *object, guint id, const GValue *value, GPar
     case PROP_COLOR_MODE:
       fp_flame_canvas_set_color_mode (self->canvas, g_value_get_enum (value));
       break;
+    case PROP_SHOWS_STATES:
+      fp_flame_canvas_set_shows_states (self->canvas, g_value_get_boolean (value));
+      break;
     case PROP_ROOT_ON_TOP:
       fp_flame_canvas_set_root_on_top (self->canvas, g_value_get_boolean (value));
       break;
@@ -392,6 +396,9 @@ fp_flame_view_get_property (GObject *object, guint id, GValue *value, GParamSpec
       break;
     case PROP_COLOR_MODE:
       g_value_set_enum (value, fp_flame_canvas_get_scene (self->canvas)->style.color_mode);
+      break;
+    case PROP_SHOWS_STATES:
+      g_value_set_boolean (value, fp_flame_canvas_get_scene (self->canvas)->style.shows_states);
       break;
     case PROP_ROOT_ON_TOP:
       g_value_set_boolean (value, fp_flame_canvas_get_scene (self->canvas)->style.root_on_top);
@@ -506,6 +513,7 @@ fp_flame_view_class_init (FpFlameViewClass *klass)
   properties[PROP_COLOR_MODE]
       = g_param_spec_enum ("color-mode", NULL, NULL, FP_TYPE_COLOR_MODE, FP_COLOR_BY_SYMBOL, flags);
   properties[PROP_ROOT_ON_TOP] = g_param_spec_boolean ("root-on-top", NULL, NULL, TRUE, flags);
+  properties[PROP_SHOWS_STATES] = g_param_spec_boolean ("shows-states", NULL, NULL, FALSE, flags);
   properties[PROP_SEARCH_TEXT] = g_param_spec_string ("search-text", NULL, NULL, NULL, flags);
   properties[PROP_SEARCH_REGEX] = g_param_spec_boolean ("search-regex", NULL, NULL, FALSE, flags);
   properties[PROP_CAN_RESHAPE] = g_param_spec_boolean ("can-reshape", NULL, NULL, TRUE, flags);

@@ -6,6 +6,7 @@
  *   selected-node  guint: an FpNodeId of the layout's tree, or FP_NONE. Notified with every layout
  *   color-mode     FpColorMode
  *   root-on-top    gboolean, TRUE at first
+ *   shows-states   gboolean: a thin row under each frame, with its time by thread state
  *   search-text    string; the view runs the search itself, off the main thread
  *   search-regex   gboolean
  *   can-reshape    gboolean, TRUE at first: whether the menu offers the three signals

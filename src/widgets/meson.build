@@ -7,6 +7,7 @@ widgets_sources = files(
   'fp-flame-tooltip.c',
   'fp-flame-view.c',
   'fp-overview.c',
+  'fp-state-bar.c',
   'fp-time-graph-input.c',
   'fp-time-graph-view.c',
   'fp-time-graph.c',

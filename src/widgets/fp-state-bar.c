@@ -1,0 +1,141 @@
+#include "config.h"
+
+#include "widgets/fp-state-bar.h"
+
+#include "base/fp-text.h"
+#include "paint/fp-label-cache.h"
+#include "paint/fp-palette.h"
+#include "paint/fp-state-split.h"
+
+#include <adwaita.h>
+#include <glib/gi18n-lib.h>
+
+#define MIN_WIDTH 200
+#define MAX_WIDTH 520
+#define BAR_HEIGHT 10
+#define SWATCH 9
+#define GAP 5
+#define LINE_GAP 2
+
+struct _FpStateBar
+{
+  GtkDrawingArea parent_instance;
+  gint64 times[FP_N_STATES];
+};
+
+G_DEFINE_FINAL_TYPE (FpStateBar, fp_state_bar, GTK_TYPE_DRAWING_AREA)
+
+static int
+compare_shares (const void *a, const void *b)
+{
+  const double difference = ((const FpStatePart *)b)->share - ((const FpStatePart *)a)->share;
+
+  return (difference > 0) - (difference < 0);
+}
+
+static guint
+list_largest_first (const FpStateBar *self, int width, FpStatePart *parts)
+{
+  const guint n_parts = fp_state_split (self->times, width, parts);
+
+  qsort (parts, n_parts, sizeof *parts, compare_shares);
+  return n_parts;
+}
+
+static void
+draw_key (cairo_t *cr,
+          FpLabelCache *labels,
+          const FpPalette *palette,
+          const FpStatePart *part,
+          const cairo_rectangle_t *box)
+{
+  g_autofree char *share = fp_format_share (part->share);
+  const double middle = box->y + box->height / 2;
+  const double share_end = box->x + SWATCH + GAP + fp_label_cache_measure (labels, "00.0%");
+
+  fp_rounded_rectangle (
+      cr, &(cairo_rectangle_t){ box->x, round (middle - SWATCH / 2.0), SWATCH, SWATCH }, 2);
+  fp_set_source_color (cr, fp_palette_get_state_color (palette, part->state), 1);
+  cairo_fill (cr);
+  fp_set_source_color (cr, palette->text, 1);
+  fp_label_cache_draw (labels, cr, share, share_end - fp_label_cache_measure (labels, share),
+                       middle, box->width);
+  fp_set_source_color (cr, palette->dim_text, 1);
+  fp_label_cache_draw (labels, cr, fp_state_get_label (part->state), share_end + GAP, middle,
+                       box->x + box->width - share_end - GAP);
+}
+
+static void
+draw (GtkDrawingArea *area, cairo_t *cr, int available, int height, gpointer user_data)
+{
+  g_autoptr (FpLabelCache) labels
+      = fp_label_cache_new (gtk_widget_get_pango_context (GTK_WIDGET (area)));
+  const FpPalette *palette
+      = fp_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
+  const int width = MIN (available, MAX_WIDTH);
+  const double line = fp_label_cache_get_height (labels) + LINE_GAP;
+  const guint n_lines = MAX ((int)((height - BAR_HEIGHT - GAP) / line), 1);
+  const guint n_columns = MAX (width / MIN_WIDTH, 1);
+  FpStatePart parts[FP_N_STATES];
+  const guint n_parts = list_largest_first (FP_STATE_BAR (area), width, parts);
+
+  for (guint i = 0; i < MIN (n_parts, n_lines * n_columns); i++)
+    {
+      const guint column = i / n_lines;
+      const double column_width = (double)width / n_columns;
+      draw_key (cr, labels, palette, &parts[i],
+                &(cairo_rectangle_t){ column * column_width,
+                                      height - (n_lines - i % n_lines) * line + LINE_GAP,
+                                      column_width - GAP, line });
+    }
+  fp_rounded_rectangle (cr, &(cairo_rectangle_t){ 0, LINE_GAP, width, BAR_HEIGHT }, 3);
+  cairo_clip (cr);
+  for (guint i = 0; i < n_parts; i++)
+    {
+      cairo_rectangle (cr, parts[i].left, 0, parts[i].right - parts[i].left, height);
+      fp_set_source_color (cr, fp_palette_get_state_color (palette, parts[i].state), 1);
+      cairo_fill (cr);
+    }
+}
+
+void
+fp_state_bar_set_times (FpStateBar *self, const gint64 *times)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  FpStatePart parts[FP_N_STATES];
+
+  for (FpState state = 0; state < FP_N_STATES; state++)
+    self->times[state] = times != NULL ? times[state] : 0;
+  for (guint i = 0, n_parts = list_largest_first (self, 1, parts); i < n_parts; i++)
+    {
+      g_autofree char *share = fp_format_share (parts[i].share);
+      g_autofree char *time = fp_format_duration ((double)self->times[parts[i].state]);
+
+      if (i > 0)
+        g_string_append_c (text, '\n');
+      /* Translators: a thread state, the time in it, and its share */
+      g_string_append_printf (text, _ ("%s: %s, %s"), fp_state_get_label (parts[i].state), time,
+                              share);
+    }
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self), text->len > 0 ? text->str : NULL);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  text->str, -1);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static void
+fp_state_bar_class_init (FpStateBarClass *klass)
+{
+  gtk_widget_class_set_accessible_role (GTK_WIDGET_CLASS (klass), GTK_ACCESSIBLE_ROLE_IMG);
+}
+
+static void
+fp_state_bar_init (FpStateBar *self)
+{
+  gtk_drawing_area_set_content_width (GTK_DRAWING_AREA (self), MIN_WIDTH);
+  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (self), draw, NULL, NULL);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  _ ("Time by thread state"), -1);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
+                           G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+}
