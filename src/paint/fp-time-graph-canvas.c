@@ -127,7 +127,10 @@ fp_time_get_loss_color (const FpPalette *palette, double strength)
 FpColor
 fp_time_get_state_fill (const FpPalette *palette, FpState state)
 {
-  const double fade = fp_state_is_on_cpu (state) ? 0 : state == FP_STATE_PREEMPTED ? 0.45 : 0.7;
+  const double fade = fp_state_is_on_cpu (state)    ? 0
+                      : state == FP_STATE_PREEMPTED ? 0.45
+                      : palette->dark               ? 0.62
+                                                    : 0.7;
 
   return fp_color_mix (fp_palette_get_state_color (palette, state), palette->background, fade);
 }

@@ -146,19 +146,26 @@ write_label (const Plot *plot,
 }
 
 static FpColor
-get_turn_color (const Plot *plot, const FpStateSummary *cpu, gsize n_passed)
+get_turn_color (const Plot *plot, guint32 thread)
 {
   const FpHost *host = fp_time_model_get_host (plot->model, plot->track);
 
-  /* Where the CPU has just gone idle, the turn before. */
-  if (cpu->threads[n_passed - 1] == FP_NONE && n_passed > 1)
-    n_passed--;
-  if (cpu->threads[n_passed - 1] == FP_NONE)
-    return plot->palette->neutral;
   return fp_palette_get_category_color (
-      plot->palette, fp_tint_for_name (plot->model->recording->threads
-                                           .data[host->first_thread + cpu->threads[n_passed - 1]]
-                                           .label));
+      plot->palette,
+      fp_tint_for_name (plot->model->recording->threads.data[host->first_thread + thread].label));
+}
+
+/* Of a CPU's column with the changes from `first` to before `end`. Where several threads take
+ * turns, their colours would be noise. */
+static FpColor
+get_turns_color (const Plot *plot, const FpStateSummary *cpu, gsize first, gsize end)
+{
+  const guint32 thread
+      = cpu->threads[cpu->threads[end - 1] == FP_NONE && end > 1 ? end - 2 : end - 1];
+
+  if (end - first > 2 || thread == FP_NONE)
+    return fp_color_mix (plot->palette->process, plot->palette->accent, 0.35);
+  return get_turn_color (plot, thread);
 }
 
 static FpState
@@ -180,8 +187,9 @@ set_state_columns (Plot *plot, const FpStateSummary *summary, Run run)
   if (state == FP_STATE_ABSENT || run.left >= run.right)
     return;
 
-  const FpColor fill = summary->changes == NULL ? get_turn_color (plot, summary, run.index)
-                                                : plot->state_fills[state];
+  const FpColor fill = summary->changes == NULL
+                           ? get_turn_color (plot, summary->threads[run.index - 1])
+                           : plot->state_fills[state];
   for (int x = run.left; x < run.right; x++)
     {
       plot->fills[x] = fill;
@@ -191,15 +199,19 @@ set_state_columns (Plot *plot, const FpStateSummary *summary, Run run)
 }
 
 /* A column with several states is a bar as high as its share of work, in front of its longest wait.
- */
-static void
+ * Returns how many changes are before its end. */
+static gsize
 set_mixed_column (Plot *plot,
                   const FpStateSummary *summary,
-                  gsize n_passed,
-                  const FpStateTimes *times,
+                  gsize n_before,
+                  const FpTime *edges,
                   int x,
                   int height)
 {
+  FpStateTimes measured;
+  const gsize n_passed = fp_state_summary_measure (summary, n_before,
+                                                   (FpRange){ edges[x], edges[x + 1] }, &measured);
+  const FpStateTimes *times = &measured;
   const gint64 busy
       = times->of[FP_STATE_USER] + times->of[FP_STATE_SYSCALL] + times->of[FP_STATE_INTERRUPTED];
   FpState wait = find_longest (times, FP_STATE_PREEMPTED, FP_STATE_WAIT_IRQ);
@@ -216,7 +228,7 @@ set_mixed_column (Plot *plot,
         plot->fills[x] = plot->state_fills[wait];
     }
   if (busy == 0)
-    return;
+    return n_passed;
 
   /* Even the shortest run stands above a wait's bar. */
   const int n_steps = (height + FP_TIME_WAIT_BAR - 1) / FP_TIME_WAIT_BAR;
@@ -224,8 +236,9 @@ set_mixed_column (Plot *plot,
   plot->bar_heights[x]
       = MIN (MAX (steps, summary->changes != NULL ? 2 : 1) * FP_TIME_WAIT_BAR, G_MAXUINT8);
   plot->bars[x] = summary->changes == NULL
-                      ? get_turn_color (plot, summary, n_passed)
+                      ? get_turns_color (plot, summary, n_before, n_passed)
                       : plot->state_bars[find_longest (times, FP_STATE_USER, FP_STATE_INTERRUPTED)];
+  return n_passed;
 }
 
 static void
@@ -240,15 +253,13 @@ set_states (Plot *plot, const FpTrackStates *states, int height)
   for (int x = 0; x < end; x++)
     {
       const int left = x;
-      FpStateTimes times;
 
       while (x < end && (n == summary->n_changes || summary->times[n] >= edges[x + 1]))
         x++;
       set_state_columns (plot, summary, (Run){ left, x, n });
       if (x == end)
         break;
-      n = fp_state_summary_measure (summary, n, (FpRange){ edges[x], edges[x + 1] }, &times);
-      set_mixed_column (plot, summary, n, &times, x, height);
+      n = set_mixed_column (plot, summary, n, edges, x, height);
     }
 }
 
