@@ -10,7 +10,11 @@ cli_sources = files(
   'fp-print.c',
   'fp-terminal.c',
   'fp-tree-report.c',
+  'fp-record-command.c',
   'main.c',
+  'record/fp-child.c',
+  'record/fp-lttng-recorder.c',
+  'record/fp-perf-recorder.c',
 )
 
 flamepath_cli = executable('flamepath-cli', cli_sources, dependencies: paint_dep, install: true)

@@ -1,6 +1,7 @@
 foreach name : [
   'chrome',
   'commands',
+  'record',
   'critical_path',
 ]
   test('cli-' + name, python, args: [tap_runner, files('test_@0@.py'.format(name))],

@@ -1,0 +1,190 @@
+#include "cli/fp-terminal.h"
+#include "cli/record/fp-child.h"
+#include "readers/fp-load.h"
+
+#include <glib/gi18n.h>
+#include <signal.h>
+#include <unistd.h>
+
+#define DAEMON_TRIES 600
+#define DAEMON_POLL_MICROSECONDS 50000
+
+#define KERNEL_EVENTS                                                                              \
+  "sched_switch,sched_waking,sched_wakeup,sched_wakeup_new,sched_process_fork,sched_process_exec," \
+  "sched_process_exit,sched_process_free,irq_handler_entry,irq_handler_exit,irq_softirq_entry,"    \
+  "irq_softirq_exit,timer_hrtimer_expire_entry,timer_hrtimer_expire_exit,block_rq_complete,"       \
+  "net_dev_queue,net_if_receive_skb,lttng_statedump_*"
+
+#define PRELOADS "liblttng-ust-cyg-profile.so.1:liblttng-ust-dl.so.1:liblttng-ust-fork.so.1"
+
+typedef struct
+{
+  const FpRecordRequest *request;
+  char *name;
+  char *option;        /* --session=NAME */
+  GSubprocess *daemon; /* if it was started for this session */
+} Session;
+
+#define LTTNG(session, error, ...)                                                                 \
+  fp_run_tool ((session)->request,                                                                 \
+               (const char *[]){ "lttng", "--no-sessiond", __VA_ARGS__, NULL }, NULL, error)
+
+static gboolean
+start_daemon (Session *session, GError **error)
+{
+  const char *const argv[]
+      = { "lttng-sessiond", "--quiet", session->request->with_kernel ? NULL : "--no-kernel", NULL };
+
+  if (session->request->is_dry_run)
+    {
+      fp_print_command (argv, " --daemonize  # unless one is running");
+      return TRUE;
+    }
+  if (LTTNG (session, NULL, "list"))
+    return TRUE;
+
+  session->daemon = fp_start_tool (argv, G_SUBPROCESS_FLAGS_NONE, error);
+  if (session->daemon == NULL)
+    return FALSE;
+  for (int i = 0; i < DAEMON_TRIES && g_subprocess_get_identifier (session->daemon) != NULL; i++)
+    {
+      if (LTTNG (session, NULL, "list"))
+        return TRUE;
+      g_usleep (DAEMON_POLL_MICROSECONDS);
+    }
+  return LTTNG (session, error, "list");
+}
+
+static void
+stop_daemon (Session *session)
+{
+  if (session->daemon == NULL)
+    return;
+  g_subprocess_send_signal (session->daemon, SIGTERM);
+  g_subprocess_wait (session->daemon, NULL, NULL);
+  g_clear_object (&session->daemon);
+}
+
+static gboolean
+enable_kernel (const Session *session, GError **error)
+{
+  static const char events[] = KERNEL_EVENTS;
+
+  if (LTTNG (session, error, "enable-channel", session->option, "--kernel", "--subbuf-size=4M",
+             "--num-subbuf=8", "kernel")
+      && LTTNG (session, error, "enable-event", session->option, "--kernel", "--channel=kernel",
+                events)
+      && LTTNG (session, error, "enable-event", session->option, "--kernel", "--channel=kernel",
+                "--syscall", "--all"))
+    return TRUE;
+  g_prefix_error (
+      error, "%s\n",
+      _ ("Kernel events need LTTng's kernel modules (lttng-modules-dkms), and root, or the group "
+         "“tracing” with a session daemon that runs as root. “--perf --kernel” needs no modules."));
+  return FALSE;
+}
+
+/* A blocking channel makes the program wait for the disk rather than lose events. */
+static gboolean
+enable_user_space (const Session *session, GError **error)
+{
+  g_autofree char *pid = g_strdup_printf ("--vpid=%d", session->request->pid);
+
+  return LTTNG (session, error, "enable-channel", session->option, "--userspace",
+                "--blocking-timeout=inf", "--subbuf-size=2M", "--num-subbuf=8", "user")
+         && LTTNG (session, error, "add-context", session->option, "--userspace", "--channel=user",
+                   "--type=vpid", "--type=vtid", "--type=procname")
+         && LTTNG (session, error, "enable-event", session->option, "--userspace", "--channel=user",
+                   "--all")
+         && (session->request->pid == 0
+             || LTTNG (session, error, "track", session->option, "--userspace", pid));
+}
+
+static gboolean
+run_program (const FpRecordRequest *request, GError **error)
+{
+  const char *others = g_getenv ("LD_PRELOAD");
+  g_autofree char *preload
+      = g_strconcat ("LD_PRELOAD=" PRELOADS, others != NULL ? ":" : NULL, others, NULL);
+  g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
+  gboolean succeeded;
+
+  g_strv_builder_add_many (words, "env", "LTTNG_UST_ALLOW_BLOCKING=1",
+                           "LTTNG_UST_REGISTER_TIMEOUT=60000", preload, NULL);
+  g_strv_builder_addv (words, (const char **)request->program);
+
+  g_auto (GStrv) argv = g_strv_builder_end (words);
+  if (!fp_run_in_foreground (request, (const char *const *)argv, &succeeded, error))
+    return FALSE;
+  if (!succeeded)
+    fp_terminal_print_warning (_ ("The program failed. What it did until then is recorded."));
+  return TRUE;
+}
+
+static gboolean
+trace (const Session *session, GError **error)
+{
+  const FpRecordRequest *request = session->request;
+
+  if ((request->with_kernel && !enable_kernel (session, error))
+      || !enable_user_space (session, error) || !LTTNG (session, error, "start", session->name))
+    return FALSE;
+  if (request->program != NULL)
+    return run_program (request, error);
+  fp_wait_for_duration (request);
+  return TRUE;
+}
+
+static gboolean
+run_session (const Session *session, GError **error)
+{
+  g_autofree char *output = g_strconcat ("--output=", session->request->folder, "/trace", NULL);
+
+  if (!LTTNG (session, error, "create", session->name, output))
+    return FALSE;
+
+  const gboolean has_traced = trace (session, error);
+  return LTTNG (session, has_traced ? error : NULL, "destroy", session->name) && has_traced;
+}
+
+static gboolean
+list_binaries (const FpRecordRequest *request, GPtrArray *binaries, GError **error)
+{
+  const FpLoadOptions options = { .paths = (const char *[]){ request->folder, NULL } };
+  g_autoptr (FpRecording) recording = fp_load (&options, NULL, NULL, error);
+
+  if (recording == NULL)
+    {
+      g_prefix_error (error, "%s\n",
+                      _ ("Nothing usable was recorded. LTTng needs a dynamically linked program "
+                         "and liblttng-ust1; --perf records any program."));
+      return FALSE;
+    }
+  for (guint i = 0; i < recording->warnings->len; i++)
+    fp_terminal_print_warning (recording->warnings->pdata[i]);
+  if (!recording->has_calls)
+    fp_terminal_print_warning (_ ("No function calls were recorded. Build the program with "
+                                  "-finstrument-functions, or record it as it is with --perf."));
+
+  for (gsize host = 0; host < recording->hosts.len; host++)
+    {
+      const FpCapture *capture = recording->hosts.data[host].capture;
+
+      for (gsize i = 0; i < capture->binaries.len; i++)
+        g_ptr_array_add (binaries, g_strdup (capture->binaries.data[i].path));
+    }
+  return TRUE;
+}
+
+gboolean
+fp_record_with_lttng (const FpRecordRequest *request, GPtrArray *binaries, GError **error)
+{
+  g_autofree char *name = g_strdup_printf ("flamepath-%d", (int)getpid ());
+  g_autofree char *option = g_strconcat ("--session=", name, NULL);
+  Session session = { request, name, option };
+  const gboolean has_recorded = fp_require_tool (request, "lttng", "lttng-tools", error)
+                                && start_daemon (&session, error) && run_session (&session, error);
+
+  stop_daemon (&session);
+  return has_recorded && (request->is_dry_run || list_binaries (request, binaries, error));
+}
