@@ -8,9 +8,12 @@
     <file>ui/fp-events-pane.ui</file>
     <file>ui/fp-flame-pane.ui</file>
     <file>ui/fp-notices.ui</file>
+    <file>ui/fp-path-page.ui</file>
+    <file>ui/fp-path-panel.ui</file>
     <file>ui/fp-range-bar.ui</file>
     <file>ui/fp-search-bar.ui</file>
     <file>ui/fp-thread-list.ui</file>
+    <file>ui/fp-thread-picker.ui</file>
     <file>ui/fp-timeline-page.ui</file>
     <file>ui/fp-warning-row.ui</file>
     <file>ui/fp-warnings.ui</file>
@@ -19,6 +22,7 @@
   </gresource>
   <gresource prefix="/org/flamepath/Flamepath/icons/scalable/actions">
     <file alias="fp-flame-symbolic.svg">icons/fp-flame-symbolic.svg</file>
+    <file alias="fp-path-symbolic.svg">icons/fp-path-symbolic.svg</file>
     <file alias="fp-sidebar-symbolic.svg">icons/fp-sidebar-symbolic.svg</file>
     <file alias="fp-timeline-symbolic.svg">icons/fp-timeline-symbolic.svg</file>
     <file alias="org.flamepath.Flamepath.svg">icons/org.flamepath.Flamepath.svg</file>

@@ -7,6 +7,7 @@
 #include "app/fp-filter-chips.h"
 #include "app/fp-flame-key.h"
 #include "app/fp-metric-picker.h"
+#include "app/fp-path-menu.h"
 #include "app/fp-ui.h"
 
 #include <glib/gi18n.h>
@@ -242,6 +243,7 @@ fp_flame_pane_new (FpViewState *state)
   self->state = g_object_ref (state);
   self->job = fp_view_state_create_job (state, &funcs, self);
   fp_call_links_attach (self->view);
+  fp_path_menu_attach (self->view);
   fp_metric_picker_attach (self->metric_picker, state);
   fp_metric_picker_attach_second (self->color_picker, state, _ ("Color by Event Type"),
                                   _ ("Usual Colors"));
@@ -290,6 +292,12 @@ FpFlameView *
 fp_flame_pane_get_view (FpFlamePane *self)
 {
   return self->view;
+}
+
+gboolean
+fp_flame_pane_is_inverted (FpFlamePane *self)
+{
+  return get_option (self, "invert");
 }
 
 static gboolean

@@ -22,3 +22,4 @@ void fp_flame_pane_clear (FpFlamePane *self);
 
 /* For its selection and its context menu. */
 FpFlameView *fp_flame_pane_get_view (FpFlamePane *self);
+gboolean fp_flame_pane_is_inverted (FpFlamePane *self);

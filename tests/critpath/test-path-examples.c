@@ -218,6 +218,17 @@ test_refusals (void)
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
+static void
+test_suggestion (void)
+{
+  FpBuilder *builder = begin ("A R0 B10|L R0 B5 R10 B15 R20|X R0 B10 R20");
+
+  fp_builder_name_thread (builder, 1, fp_builder_intern (builder, "lttng-consumerd", -1));
+
+  g_autoptr (FpRecording) recording = fp_test_finish_schedule (builder, 70);
+  g_assert_cmpuint (fp_critical_path_suggest_thread (recording), ==, 2);
+}
+
 static FpPathSummary *
 summarize (FpBuilder *builder)
 {
@@ -365,6 +376,7 @@ main (int argc, char **argv)
   g_test_add_func ("/path/clock", test_clock);
   g_test_add_func ("/path/lost-events", test_lost_events);
   g_test_add_func ("/path/refusals", test_refusals);
+  g_test_add_func ("/path/suggestion", test_suggestion);
   g_test_add_func ("/path/sets", test_sets);
   g_test_add_func ("/path/namesakes", test_namesakes);
   g_test_add_func ("/path/contributors", test_contributors);

@@ -42,11 +42,11 @@ static void
 add_span (Walk *walk, FpThreadId thread, FpTime from, FpState state, FpSpanCause cause)
 {
   FpCriticalPath *path = walk->path;
-  FpSpan *later = path->spans.len > 0 ? &FP_COLUMN_LAST (path->spans) : NULL;
 
-  if (later != NULL && later->thread == thread && later->state == state
+  if (path->spans.len > 0 && FP_COLUMN_LAST (path->spans).thread == thread
+      && FP_COLUMN_LAST (path->spans).state == state
       && memcmp (&FP_COLUMN_LAST (path->causes), &cause, sizeof cause) == 0)
-    later->range.from = from;
+    FP_COLUMN_LAST (path->spans).range.from = from;
   else
     {
       FP_COLUMN_APPEND (path->spans, (FpSpan){ { from, walk->cursor }, thread, state });
@@ -177,8 +177,9 @@ step (Walk *walk)
 static void
 reverse (FpCriticalPath *path)
 {
-  for (gsize i = 0, j = path->spans.len - 1; i < j; i++, j--)
+  for (gsize i = 0; i < path->spans.len / 2; i++)
     {
+      const gsize j = path->spans.len - 1 - i;
       const FpSpan span = path->spans.data[i];
       const FpSpanCause cause = path->causes.data[i];
 
@@ -309,7 +310,7 @@ fp_critical_path_get_query (const FpCriticalPath *path, FpGrouping grouping)
 typedef struct
 {
   gsize n_instrumented; /* threads */
-  gsize n_states;
+  gsize n_events;
 } Interest;
 
 static gboolean
@@ -317,7 +318,16 @@ is_more_interesting (const Interest *a, const Interest *b)
 {
   if (a->n_instrumented != b->n_instrumented)
     return a->n_instrumented > b->n_instrumented;
-  return a->n_states > b->n_states;
+  return a->n_events > b->n_events;
+}
+
+static gboolean
+is_tracer (const char *process)
+{
+  static const char *const names[]
+      = { "perf", "trace-cmd", "lttng", "lttng-consumerd", "lttng-sessiond", "lttng-relayd", NULL };
+
+  return g_strv_contains (names, process);
 }
 
 FpThreadId
@@ -331,7 +341,9 @@ fp_critical_path_suggest_thread (const FpRecording *recording)
       const FpThreadInfo *thread = &recording->threads.data[i];
 
       interests[thread->process].n_instrumented += thread->data->lanes.len > 0;
-      interests[thread->process].n_states += thread->data->states.times.len;
+      if (!is_tracer (recording->processes.data[thread->process].name))
+        interests[thread->process].n_events
+            += thread->data->states.times.len + thread->data->samples.times.len;
     }
   for (FpThreadId i = 0; i < recording->threads.len; i++)
     {

@@ -119,15 +119,19 @@ describe_holders (const FpPreemption *preemption, const FpRecording *recording)
       const FpCpuHolder *holder = &preemption->holders.list.data[i];
       g_autofree char *share = format_rough_share (holder->time, preemption->portion.time);
 
-      if (i > 0 && (double)holder->time < MIN_PREEMPTED_SHARE * (double)preemption->portion.time)
-        break;
       g_string_append_printf (list, "%s%s %s", i > 0 ? ", " : "",
                               holder->thread != FP_NONE
                                   ? recording->threads.data[holder->thread].label
                                   : _ ("nobody (waking from idle)"),
                               share);
     }
-  return g_strdup_printf (_ ("Who had it: %s."), list->str);
+  if (preemption->holders.list.len <= MAX_HOLDERS)
+    return g_strdup_printf (_ ("Who had it: %s."), list->str);
+
+  const gulong n_others = preemption->holders.list.len - MAX_HOLDERS;
+  return g_strdup_printf (
+      ngettext ("Who had it: %s, and %'lu other.", "Who had it: %s, and %'lu others.", n_others),
+      list->str, n_others);
 }
 
 static FpPathNote

@@ -1,0 +1,318 @@
+#include "config.h"
+
+#include "app/fp-path-page.h"
+
+#include "app/fp-flame-pane.h"
+#include "app/fp-path-layout.h"
+#include "app/fp-path-panel.h"
+#include "app/fp-thread-picker.h"
+#include "app/fp-ui.h"
+#include "base/fp-text.h"
+#include "widgets/fp-time-graph.h"
+
+#include <glib/gi18n.h>
+
+/* Roughly. The time graph starts as tall as a few rows need, and leaves the rest to the flames. */
+#define TIME_GRAPH_MARGINS 66
+#define TIME_GRAPH_ROW 21
+
+struct _FpPathPage
+{
+  FpPage parent_instance;
+  FpJob *job;
+  GtkLabel *extent;
+  GtkStack *stack;
+  AdwStatusPage *empty;
+  FpPathLayout *layout;
+  FpFlamePane *pane;
+  FpTimeGraph *graph;
+  FpPathPanel *panel;
+};
+
+G_DEFINE_FINAL_TYPE (FpPathPage, fp_path_page, FP_TYPE_PAGE)
+
+typedef struct
+{
+  FpRecording *recording;
+  FpThreadId thread;
+  FpRange range;
+  FpTimeModel *previous; /* or NULL */
+} Question;
+
+typedef struct
+{
+  FpPathSummary *summary;
+  FpTimeModel *model;
+  gulong n_threads;
+} Answer;
+
+static void
+free_question (gpointer data)
+{
+  Question *question = data;
+
+  fp_recording_unref (question->recording);
+  g_clear_pointer (&question->previous, fp_time_model_unref);
+  g_free (question);
+}
+
+static void
+free_answer (gpointer data)
+{
+  Answer *answer = data;
+
+  fp_path_summary_unref (answer->summary);
+  fp_time_model_unref (answer->model);
+  g_free (answer);
+}
+
+static gpointer
+find_answer (gpointer input, GCancellable *cancellable, GError **error)
+{
+  const Question *question = input;
+  g_autoptr (FpCriticalPath) path = fp_critical_path_new (question->recording, question->thread,
+                                                          question->range, cancellable, error);
+  g_autoptr (FpPathSummary) summary
+      = path != NULL ? fp_path_summary_new (path, cancellable, error) : NULL;
+
+  if (summary == NULL)
+    return NULL;
+
+  const FpTimeQuery query = { .path = path->spans.data,
+                              .n_spans = path->spans.len,
+                              .path_only = TRUE,
+                              .previous = question->previous };
+  const FpPathSet *threads = &summary->sets[FP_SET_BY_THREAD];
+  Answer answer = { .model = fp_time_model_new (path->recording, &query, cancellable, error) };
+  if (answer.model == NULL)
+    return NULL;
+  for (gsize i = 0; i < threads->rows.len; i += 1 + threads->rows.data[i].n_children)
+    answer.n_threads++;
+  answer.summary = g_steal_pointer (&summary);
+  return g_memdup2 (&answer, sizeof answer);
+}
+
+static void
+show_model (FpPathPage *self, FpTimeModel *model)
+{
+  FpTimeModel *old = fp_time_graph_get_model (self->graph);
+
+  /* The graph's reference is often the last. */
+  if (old != NULL)
+    fp_time_model_ref (old);
+  fp_time_graph_set_model (self->graph, model);
+  fp_time_graph_set_mark (self->graph, FP_RANGE_ALL);
+  FP_CLEAR_LATER (&old, fp_time_model_unref);
+}
+
+static void
+fp_path_page_clear (FpPage *page)
+{
+  FpPathPage *self = FP_PATH_PAGE (page);
+
+  fp_job_cancel (self->job);
+  fp_flame_pane_clear (self->pane);
+  fp_path_panel_show (self->panel, NULL);
+  show_model (self, NULL);
+  gtk_label_set_text (self->extent, "");
+  gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->layout));
+}
+
+static void
+show_failure (FpPathPage *self, const char *reason)
+{
+  g_autofree char *markup = g_markup_escape_text (reason, -1);
+
+  fp_path_page_clear (FP_PAGE (self));
+  adw_status_page_set_description (self->empty, markup);
+  gtk_widget_set_visible (adw_status_page_get_child (self->empty),
+                          fp_view_state_has_range (fp_page_get_state (FP_PAGE (self))));
+  gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->empty));
+  fp_view_state_set_path (fp_page_get_state (FP_PAGE (self)), NULL);
+}
+
+static void
+on_answered (gpointer owner, gpointer result, const GError *error)
+{
+  FpPathPage *self = owner;
+  Answer *answer = result;
+
+  if (error != NULL)
+    {
+      show_failure (self, error->message);
+      return;
+    }
+
+  FpCriticalPath *path = answer->summary->path;
+  const FpTreeQuery query = fp_critical_path_get_query (path, FP_GROUP_THREAD);
+  g_autofree char *length = fp_format_duration ((double)fp_critical_path_get_length (path));
+
+  fp_label_take_text (
+      self->extent,
+      g_strdup_printf (ngettext ("%s in %'lu thread", "%s across %'lu threads", answer->n_threads),
+                       length, answer->n_threads));
+  fp_flame_pane_set_query (self->pane, &query);
+  fp_path_panel_show (self->panel, answer->summary);
+  show_model (self, answer->model);
+  gtk_widget_set_size_request (GTK_WIDGET (self->graph), -1,
+                               TIME_GRAPH_MARGINS
+                                   + TIME_GRAPH_ROW * (int)CLAMP (answer->n_threads, 4, 6));
+  gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->layout));
+  fp_view_state_set_path (fp_page_get_state (FP_PAGE (self)), path);
+  fp_release_later (answer, free_answer);
+}
+
+static void
+ask (FpPathPage *self, FpViewState *state)
+{
+  FpRecording *recording = fp_view_state_get_recording (state);
+  const FpThreadId thread = fp_view_state_get_path_thread (state);
+  const FpRange life = recording->threads.data[thread].life;
+  const FpRange range = fp_view_state_get_range (state);
+  FpTimeModel *previous = fp_time_graph_get_model (self->graph);
+  const Question question = { fp_recording_ref (recording),
+                              thread,
+                              { MAX (range.from, life.from), MIN (range.to, life.to) },
+                              previous != NULL ? fp_time_model_ref (previous) : NULL };
+
+  fp_job_start (self->job, g_memdup2 (&question, sizeof question));
+}
+
+/* Counts and samples give waiting no width, and waiting is what a path is about. */
+static void
+prefer_time (FpViewState *state)
+{
+  static const char *const times[] = { FP_TYPE_TIME, FP_TYPE_CPU, FP_TYPE_OFF_CPU, NULL };
+  const GPtrArray *metrics = fp_view_state_get_metrics (state);
+
+  for (guint i = 0;
+       i < metrics->len && !g_strv_contains (times, fp_view_state_get_metric (state)->name); i++)
+    if (g_str_equal (((const FpMetric *)metrics->pdata[i])->name, FP_TYPE_TIME))
+      fp_view_state_set_metric (state, metrics->pdata[i]);
+}
+
+static void
+fp_path_page_update (FpPage *page, FpViewChange changes)
+{
+  FpPathPage *self = FP_PATH_PAGE (page);
+  FpViewState *state = fp_page_get_state (page);
+
+  fp_flame_pane_update (self->pane, changes);
+  if (changes & FP_CHANGE_PATH_THREAD)
+    prefer_time (state);
+  if (!(changes & (FP_CHANGE_RANGE | FP_CHANGE_PATH_THREAD)))
+    return;
+  if (fp_view_state_get_path_thread (state) != FP_NONE)
+    ask (self, state);
+  else /* which calls this again */
+    fp_view_state_set_path_thread (
+        state, fp_critical_path_suggest_thread (fp_view_state_get_recording (state)));
+}
+
+static const FpAdvice *
+fp_path_page_check (const FpRecording *recording)
+{
+  static const FpAdvice no_states = {
+    N_ ("No Scheduler Events in This Trace"),
+    N_ ("A critical path follows who woke whom, which only the kernel knows. Add these events to "
+        "your session, as root:"),
+    "lttng enable-event -k 'sched_switch,sched_waking,sched_wakeup_new'\n"
+    "lttng enable-event -k 'sched_process_*,lttng_statedump_process_state'\n"
+    "lttng enable-event -k 'irq_*,timer_hrtimer_expire_*,block_rq_complete'\n"
+    "lttng enable-event -k --syscall --all",
+  };
+
+  return recording->has_states ? NULL : &no_states;
+}
+
+static void
+on_activated (FpPathPage *self, const FpPortion *place, const FpContributor *contributor)
+{
+  FpFlameView *view = fp_flame_pane_get_view (self->pane);
+  const FpFlameLayout *layout = fp_flame_view_get_layout (view);
+
+  fp_path_layout_reveal (self->layout, contributor != NULL ? FP_PART_FLAME : FP_PART_TIME);
+  fp_time_graph_reveal (self->graph, place->thread, place->longest);
+  if (contributor != NULL && layout != NULL)
+    fp_flame_view_set_selected_node (
+        view, fp_contributor_find_node (contributor, fp_flame_layout_get_tree (layout),
+                                        fp_flame_pane_is_inverted (self->pane)));
+}
+
+static void
+on_range_marked (FpPathPage *self)
+{
+  const FpRange mark = fp_time_graph_get_mark (self->graph);
+
+  if (mark.from != FP_TIME_MIN)
+    fp_view_state_set_range (fp_page_get_state (FP_PAGE (self)), mark);
+}
+
+static void
+fp_path_page_constructed (GObject *object)
+{
+  static const FpJobFuncs funcs = { find_answer, on_answered, free_question, free_answer };
+  FpPathPage *self = FP_PATH_PAGE (object);
+  FpViewState *state = fp_page_get_state (FP_PAGE (self));
+
+  G_OBJECT_CLASS (fp_path_page_parent_class)->constructed (object);
+  g_type_ensure (FP_TYPE_PATH_LAYOUT);
+  g_type_ensure (FP_TYPE_THREAD_PICKER);
+
+  g_autoptr (GtkBuilder) builder
+      = gtk_builder_new_from_resource (FP_RESOURCE ("ui/fp-path-page.ui"));
+  self->extent = GTK_LABEL (gtk_builder_get_object (builder, "extent"));
+  self->stack = GTK_STACK (gtk_builder_get_object (builder, "stack"));
+  self->empty = ADW_STATUS_PAGE (gtk_builder_get_object (builder, "empty"));
+  self->layout = FP_PATH_LAYOUT (gtk_builder_get_object (builder, "layout"));
+  self->pane = fp_flame_pane_new (state);
+  self->graph = FP_TIME_GRAPH (fp_time_graph_new ());
+  self->panel = g_object_new (FP_TYPE_PATH_PANEL, NULL);
+  self->job = fp_view_state_create_job (state, &funcs, self);
+
+  fp_path_layout_fill (self->layout,
+                       (GtkWidget *[]){ GTK_WIDGET (self->pane), GTK_WIDGET (self->graph),
+                                        GTK_WIDGET (self->panel) },
+                       GTK_BOX (gtk_builder_get_object (builder, "switcher")));
+  fp_thread_picker_attach (FP_THREAD_PICKER (gtk_builder_get_object (builder, "picker")), state);
+  g_signal_connect_object (self->panel, "activated", G_CALLBACK (on_activated), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->graph, "range-marked", G_CALLBACK (on_range_marked), self,
+                           G_CONNECT_SWAPPED);
+  fp_page_set_content (FP_PAGE (self), GTK_WIDGET (gtk_builder_get_object (builder, "content")));
+}
+
+static gboolean
+fp_path_page_grab_focus (GtkWidget *widget)
+{
+  GtkWidget *pane = GTK_WIDGET (FP_PATH_PAGE (widget)->pane);
+
+  return gtk_widget_get_mapped (pane)
+             ? gtk_widget_grab_focus (pane)
+             : GTK_WIDGET_CLASS (fp_path_page_parent_class)->grab_focus (widget);
+}
+
+static void
+fp_path_page_dispose (GObject *object)
+{
+  fp_job_clear (&FP_PATH_PAGE (object)->job);
+  G_OBJECT_CLASS (fp_path_page_parent_class)->dispose (object);
+}
+
+static void
+fp_path_page_class_init (FpPathPageClass *klass)
+{
+  FpPageClass *page_class = FP_PAGE_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->constructed = fp_path_page_constructed;
+  G_OBJECT_CLASS (klass)->dispose = fp_path_page_dispose;
+  GTK_WIDGET_CLASS (klass)->grab_focus = fp_path_page_grab_focus;
+  page_class->check = fp_path_page_check;
+  page_class->clear = fp_path_page_clear;
+  page_class->update = fp_path_page_update;
+}
+
+static void
+fp_path_page_init (FpPathPage *self)
+{
+}

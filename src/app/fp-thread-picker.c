@@ -1,0 +1,180 @@
+#include "config.h"
+
+#include "app/fp-thread-picker.h"
+
+#include "app/fp-index-model.h"
+#include "app/fp-ui.h"
+
+#include <glib/gi18n.h>
+
+struct _FpThreadPicker
+{
+  AdwBin parent_instance;
+  FpViewState *state;
+  GArray *listed; /* of FpThreadId */
+
+  GtkLabel *chosen;
+  GtkPopover *popover;
+  GtkEditable *search;
+  GtkWidget *scroller;
+  GtkWidget *no_match;
+  GtkSingleSelection *selection;
+  FpIndexModel *model;
+};
+
+G_DEFINE_FINAL_TYPE (FpThreadPicker, fp_thread_picker, ADW_TYPE_BIN)
+
+static gboolean
+contains (const char *text, const char *folded_part)
+{
+  g_autofree char *folded = g_utf8_casefold (text, -1);
+
+  return strstr (folded, folded_part) != NULL;
+}
+
+/* Instrumented threads come first. */
+static void
+list_threads (FpThreadPicker *self)
+{
+  const FpRecording *recording = fp_view_state_get_recording (self->state);
+  g_autofree char *wanted = g_utf8_casefold (gtk_editable_get_text (self->search), -1);
+
+  g_array_set_size (self->listed, 0);
+  for (int with_calls = 1; recording != NULL && with_calls >= 0; with_calls--)
+    for (FpThreadId id = 0; id < recording->threads.len; id++)
+      {
+        const FpThreadInfo *thread = &recording->threads.data[id];
+
+        if (thread->data->states.times.len > 0 && (thread->data->lanes.len > 0) == with_calls
+            && (*wanted == '\0' || contains (thread->label, wanted)
+                || contains (recording->processes.data[thread->process].name, wanted)))
+          g_array_append_val (self->listed, id);
+      }
+  fp_index_model_reset (self->model, self->listed->len);
+  gtk_widget_set_visible (self->scroller, self->listed->len > 0);
+  gtk_widget_set_visible (self->no_match, self->listed->len == 0);
+}
+
+static void
+on_show (FpThreadPicker *self)
+{
+  gtk_editable_set_text (self->search, "");
+  list_threads (self);
+  gtk_widget_grab_focus (GTK_WIDGET (self->search));
+}
+
+static void
+on_row_activated (FpThreadPicker *self, guint position)
+{
+  if (position >= self->listed->len)
+    return;
+  gtk_popover_popdown (self->popover);
+  fp_view_state_set_path_thread (self->state, g_array_index (self->listed, FpThreadId, position));
+}
+
+static void
+on_search_activated (FpThreadPicker *self)
+{
+  on_row_activated (self, gtk_single_selection_get_selected (self->selection));
+}
+
+static void
+on_search_stopped (FpThreadPicker *self)
+{
+  gtk_popover_popdown (self->popover);
+}
+
+static void
+on_setup (FpThreadPicker *self, GtkListItem *item)
+{
+  GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12));
+
+  gtk_box_append (box, g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "ellipsize",
+                                     PANGO_ELLIPSIZE_MIDDLE, NULL));
+  gtk_box_append (box,
+                  g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "css-classes",
+                                (const char *[]){ "dim-label", "caption", NULL }, NULL));
+  gtk_list_item_set_child (item, GTK_WIDGET (box));
+}
+
+static void
+on_bind (FpThreadPicker *self, GtkListItem *item)
+{
+  const FpRecording *recording = fp_view_state_get_recording (self->state);
+  const FpThreadInfo *thread
+      = &recording->threads
+             .data[g_array_index (self->listed, FpThreadId, gtk_list_item_get_position (item))];
+  const char *process = recording->processes.data[thread->process].name;
+  GtkWidget *box = gtk_list_item_get_child (item);
+
+  gtk_label_set_text (GTK_LABEL (gtk_widget_get_first_child (box)), thread->label);
+  gtk_label_set_text (GTK_LABEL (gtk_widget_get_last_child (box)),
+                      g_str_equal (process, thread->name) ? "" : process);
+}
+
+static void
+on_state_changed (FpThreadPicker *self, FpViewChange changes)
+{
+  const FpRecording *recording = fp_view_state_get_recording (self->state);
+  const FpThreadId thread = fp_view_state_get_path_thread (self->state);
+
+  if (changes & FP_CHANGE_RECORDING)
+    {
+      gtk_popover_popdown (self->popover);
+      g_array_set_size (self->listed, 0);
+      fp_index_model_reset (self->model, 0);
+    }
+  if (changes & FP_CHANGE_PATH_THREAD)
+    gtk_label_set_text (self->chosen, thread != FP_NONE ? recording->threads.data[thread].label
+                                                        : _ ("Choose a Thread"));
+}
+
+void
+fp_thread_picker_attach (FpThreadPicker *self, FpViewState *state)
+{
+  self->state = g_object_ref (state);
+  g_signal_connect_object (state, "changed", G_CALLBACK (on_state_changed), self,
+                           G_CONNECT_SWAPPED);
+}
+
+static void
+fp_thread_picker_finalize (GObject *object)
+{
+  FpThreadPicker *self = FP_THREAD_PICKER (object);
+
+  g_clear_object (&self->state);
+  g_array_unref (self->listed);
+  G_OBJECT_CLASS (fp_thread_picker_parent_class)->finalize (object);
+}
+
+static void
+fp_thread_picker_class_init (FpThreadPickerClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = fp_thread_picker_finalize;
+  g_type_ensure (FP_TYPE_INDEX_MODEL);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               FP_RESOURCE ("ui/fp-thread-picker.ui"));
+  gtk_widget_class_bind_template_child (widget_class, FpThreadPicker, chosen);
+  gtk_widget_class_bind_template_child (widget_class, FpThreadPicker, popover);
+  gtk_widget_class_bind_template_child (widget_class, FpThreadPicker, search);
+  gtk_widget_class_bind_template_child (widget_class, FpThreadPicker, scroller);
+  gtk_widget_class_bind_template_child (widget_class, FpThreadPicker, no_match);
+  gtk_widget_class_bind_template_child (widget_class, FpThreadPicker, selection);
+  gtk_widget_class_bind_template_child (widget_class, FpThreadPicker, model);
+  gtk_widget_class_bind_template_callback (widget_class, list_threads);
+  gtk_widget_class_bind_template_callback (widget_class, on_show);
+  gtk_widget_class_bind_template_callback (widget_class, on_row_activated);
+  gtk_widget_class_bind_template_callback (widget_class, on_search_activated);
+  gtk_widget_class_bind_template_callback (widget_class, on_search_stopped);
+  gtk_widget_class_bind_template_callback (widget_class, on_setup);
+  gtk_widget_class_bind_template_callback (widget_class, on_bind);
+}
+
+static void
+fp_thread_picker_init (FpThreadPicker *self)
+{
+  self->listed = g_array_new (FALSE, FALSE, sizeof (FpThreadId));
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
