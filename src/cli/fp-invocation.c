@@ -37,6 +37,7 @@ fp_invocation_clear (FpInvocation *call)
   g_free (call->from);
   g_free (call->to);
   g_free (call->metric_name);
+  fp_clock_options_clear (&call->clocks);
   g_strfreev (call->assignments);
   g_clear_pointer (&call->definitions, g_ptr_array_unref);
   g_clear_pointer (&call->types, fp_event_types_unref);
@@ -147,6 +148,7 @@ add_shared_options (FpInvocation *call,
     g_option_context_add_main_entries (context, range, GETTEXT_PACKAGE);
   if (takes & FP_TAKES_METRIC)
     g_option_context_add_main_entries (context, metric, GETTEXT_PACKAGE);
+  fp_clock_options_add_entries (&call->clocks, context);
   g_option_context_add_main_entries (context, always, GETTEXT_PACKAGE);
 }
 
@@ -199,7 +201,8 @@ fp_invocation_parse (FpInvocation *call, const FpSyntax *syntax, GError **error)
     if (!fp_definitions_put_assignment (call->definitions, *text, error))
       return FALSE;
   /* The range is parsed here too, so that a typing mistake does not wait for the load. */
-  return choose_format (call, syntax->formats, error) && parse_range (call, 0, error);
+  return choose_format (call, syntax->formats, error) && parse_range (call, 0, error)
+         && fp_clock_options_parse (&call->clocks, error);
 }
 
 static gboolean
@@ -397,6 +400,7 @@ load (const FpInvocation *call, GError **error)
   const FpLoadOptions options = {
     .paths = (const char *const *)call->paths,
     .symbols = { (const char *const *)call->sysroots, (const char *const *)call->symbol_files },
+    .sync = call->clocks.sync,
   };
   FpProgress progress = { 0 };
   G_GNUC_UNUSED g_autoptr (FpProgressLine) line = fp_progress_line_new (&progress);

@@ -3,6 +3,7 @@
 
 #include "base/fp-json-writer.h"
 #include "calltree/fp-aggregate.h"
+#include "cli/fp-clock-options.h"
 #include "eventtypes/fp-event-types.h"
 #include "export/fp-output.h"
 #include "paint/fp-picture.h"
@@ -50,6 +51,7 @@ typedef struct
   char *from;
   char *to;
   char *metric_name;
+  FpClockOptions clocks;
   GStrv assignments;
 
   /* After fp_invocation_parse(). */

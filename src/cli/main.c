@@ -28,6 +28,7 @@ static const Command commands[] = {
   { "critical-path", N_ ("Show what a thread's time depended on"), fp_critical_path_command },
   { "events", N_ ("List raw events with their fields"), fp_events_command },
   { "record", N_ ("Record a program with LTTng or perf"), fp_record_command },
+  { "sync", N_ ("Show how the hosts' clocks are corrected"), fp_sync_command },
 };
 
 static void

@@ -1,4 +1,5 @@
 cli_sources = files(
+  'fp-clock-options.c',
   'fp-critical-path-command.c',
   'fp-event-types-command.c',
   'fp-events-command.c',
@@ -8,6 +9,8 @@ cli_sources = files(
   'fp-invocation.c',
   'fp-path-report.c',
   'fp-print.c',
+  'fp-sync-command.c',
+  'fp-sync-report.c',
   'fp-terminal.c',
   'fp-tree-report.c',
   'fp-record-command.c',

@@ -1,4 +1,9 @@
 paint_sources = files(
+  'fp-clock-map.c',
+  'fp-clock-picture.c',
+  'fp-clock-plot-time.c',
+  'fp-clock-plot-transits.c',
+  'fp-clock-plot.c',
   'fp-flame-extent.c',
   'fp-flame-layout.c',
   'fp-flame-paint.c',
@@ -10,6 +15,7 @@ paint_sources = files(
   'fp-overview-paint.c',
   'fp-palette.c',
   'fp-picture.c',
+  'fp-plot-frame.c',
   'fp-state-split.c',
   'fp-time-graph-axis.c',
   'fp-time-graph-canvas.c',

@@ -3,6 +3,7 @@
 #include "critpath/fp-critical-path.h"
 
 #include "calltree/fp-call-tree-private.h"
+#include "critpath/fp-transit.h"
 
 #include <glib/gi18n.h>
 
@@ -101,12 +102,30 @@ explain_start (Walk *walk, const Place *place)
     add_gap (walk, place, FP_TIME_MIN, FP_STATE_UNKNOWN, FP_GAP_CYCLE);
 }
 
+/* The transit is the sender's, and before it the sender's own path. */
+static gboolean
+follow_packet (Walk *walk, const Place *place, FpTime from, guint32 wakeup)
+{
+  const FpTransit transit = fp_find_transit (walk->path->recording, place->visit->thread, wakeup);
+
+  if (transit.sender == FP_NONE)
+    return FALSE;
+  if (transit.sent < walk->cursor)
+    add_span (walk, transit.sender, MAX (transit.sent, from), FP_STATE_WAIT_NETWORK,
+              (FpSpanCause){ FP_NONE });
+  if (walk->cursor > from && !follow (walk, transit.sender, from))
+    add_span (walk, transit.sender, from, FP_STATE_WAIT_NETWORK, (FpSpanCause){ FP_NONE });
+  return TRUE;
+}
+
 static void
 explain_wait (Walk *walk, const Place *place, FpTime from, FpStateChange change)
 {
   const FpThread *thread = place->info->data;
   const FpWakeup *wakeup = change.detail != FP_NONE ? &thread->wakeups.data[change.detail] : NULL;
 
+  if (wakeup != NULL && follow_packet (walk, place, from, change.detail))
+    return;
   if (wakeup != NULL && wakeup->waker != FP_NONE)
     {
       if (!follow (walk, place->host->first_thread + wakeup->waker, from))

@@ -4,4 +4,5 @@ analysis_sources += files(
   'fp-path-sets.c',
   'fp-path-summary.c',
   'fp-path-words.c',
+  'fp-transit.c',
 )

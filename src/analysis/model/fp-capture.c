@@ -95,6 +95,7 @@ clear_capture (gpointer data)
   FP_COLUMN_CLEAR (capture->threads);
   FP_COLUMN_CLEAR (capture->cpus);
   FP_COLUMN_CLEAR (capture->losses);
+  fp_network_clear (&capture->network);
   FP_COLUMN_CLEAR (capture->gauges);
   FP_COLUMN_CLEAR (capture->flows);
   FP_COLUMN_CLEAR (capture->args);

@@ -4,6 +4,7 @@
 
 #include "base/fp-column.h"
 #include "model/fp-names.h"
+#include "model/fp-network.h"
 #include "model/fp-state.h"
 
 #define FP_MAX_STACK_DEPTH 1000000
@@ -246,6 +247,7 @@ typedef struct
   FP_COLUMN (FpThread) threads;
   FP_COLUMN (FpCpu) cpus; /* by number */
   FP_COLUMN (FpLoss) losses;
+  FpNetwork network;
   FP_COLUMN (FpOrigin) origins;
   FP_COLUMN (FpGauge) gauges;
   FP_COLUMN (FpFlow) flows; /* in order of arrival */

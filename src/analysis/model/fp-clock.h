@@ -24,3 +24,14 @@ fp_clock_to_reference (const FpClock *clock, FpTime time)
 /* The latest own time that is not after `time` on the reference clock. FP_TIME_MIN and FP_TIME_MAX
  * stay as they are. */
 FpTime fp_clock_from_reference (const FpClock *clock, FpTime time);
+
+/* The line through two pairs of own and reference time, whose own times differ. */
+FpClock fp_clock_through (const FpTime first[2], const FpTime second[2]);
+
+FpClock fp_clock_invert (const FpClock *clock);
+
+/* `first`, and then `second`. It keeps the origin of `first`. */
+FpClock fp_clock_compose (const FpClock *first, const FpClock *second);
+
+/* How much later than `reference` the clock puts `time`, with no rounding to nanoseconds. */
+double fp_clock_measure (const FpClock *clock, FpTime time, FpTime reference);

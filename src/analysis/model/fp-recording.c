@@ -159,7 +159,9 @@ fp_recording_new (const FpRecordingParts *parts)
   for (guint i = 0; i < parts->n_captures; i++)
     FP_COLUMN_APPEND (recording->hosts,
                       (FpHost){ fp_capture_ref (parts->captures[i]),
-                                parts->clocks != NULL ? parts->clocks[i] : (FpClock){ 0 } });
+                                parts->sync != NULL     ? parts->sync->hosts.data[i].clock
+                                : parts->clocks != NULL ? parts->clocks[i]
+                                                        : (FpClock){ 0 } });
   for (guint i = 0; i < parts->n_captures; i++)
     {
       const FpCapture *capture = parts->captures[i];
@@ -171,6 +173,11 @@ fp_recording_new (const FpRecordingParts *parts)
     }
   add_types (recording);
   copy_warnings (recording->warnings, fp_functions_get_warnings (parts->functions), NULL);
+  if (parts->sync != NULL)
+    {
+      recording->sync = fp_sync_ref (parts->sync);
+      copy_warnings (recording->warnings, parts->sync->warnings, NULL);
+    }
   return recording;
 }
 
@@ -196,6 +203,7 @@ clear_recording (gpointer data)
   FP_COLUMN_CLEAR (recording->processes);
   FP_COLUMN_CLEAR (recording->types);
   fp_functions_unref (recording->functions);
+  g_clear_pointer (&recording->sync, fp_sync_unref);
   g_ptr_array_unref (recording->warnings);
   g_ptr_array_unref (recording->load_warnings);
 }

@@ -5,6 +5,7 @@
 
 #include "model/fp-clock.h"
 #include "model/fp-functions.h"
+#include "model/fp-sync.h"
 
 /* Indices into the recording's `threads` and `processes`. */
 typedef guint32 FpThreadId;
@@ -45,7 +46,8 @@ typedef struct
   /* A cost vector has one gint64 for each of these. The first is the default. */
   FP_COLUMN (FpRealType) types;
   FpFunctions *functions;
-  GPtrArray *warnings; /* all of them: the load's, the captures' and the functions' */
+  FpSync *sync;        /* messages and clocks; NULL in a recording that fp_load() did not make */
+  GPtrArray *warnings; /* all of them: the load's, the captures', the functions' and the clocks' */
   GPtrArray *load_warnings;
 
   gboolean timed;
@@ -64,6 +66,7 @@ typedef struct
   FpFunctions *functions;
   const FpClock *clocks;          /* one for each capture, or NULL */
   const GPtrArray *load_warnings; /* those of no one capture, or NULL */
+  FpSync *sync;                   /* or NULL. Its clocks replace `clocks` */
 } FpRecordingParts;
 
 FpRecording *fp_recording_new (const FpRecordingParts *parts);

@@ -8,6 +8,9 @@ analysis_sources += files(
   'fp-clock.c',
   'fp-functions.c',
   'fp-names.c',
+  'fp-network-builder.c',
+  'fp-network.c',
   'fp-recording.c',
   'fp-state.c',
+  'fp-sync.c',
 )

@@ -4,6 +4,7 @@
 
 #include "base/fp-text.h"
 #include "readers/chrome/fp-chrome-reader.h"
+#include "readers/fp-message-list.h"
 #include "readers/ftrace/fp-ftrace.h"
 #include "readers/perf/fp-perf-data.h"
 #include "readers/perf/fp-perf-script.h"
@@ -15,6 +16,7 @@
 static const FpFileFormat formats[] = {
   { "perf.data", fp_perf_data_probe, fp_perf_data_read },
   { "chrome", fp_chrome_probe, fp_chrome_read },
+  { "messages", fp_message_list_probe, fp_message_list_read },
   { "ftrace", fp_ftrace_probe, fp_ftrace_read },
   { "perf script", fp_perf_script_probe, fp_perf_script_read },
   { "folded stacks", fp_folded_probe, fp_folded_read },

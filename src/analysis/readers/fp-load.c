@@ -162,11 +162,11 @@ clear_found_symbols (FoundSymbols *found)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FoundSymbols, clear_found_symbols)
 
-static FpRecording *
-name_and_join (FpRecordingParts parts,
-               const FpLoadOptions *options,
-               GCancellable *cancellable,
-               GError **error)
+FpRecording *
+fp_load_join (FpRecordingParts parts,
+              const FpLoadOptions *options,
+              GCancellable *cancellable,
+              GError **error)
 {
   g_auto (FoundSymbols) found = find_symbols (options);
   g_autoptr (FpFunctions) functions
@@ -174,8 +174,14 @@ name_and_join (FpRecordingParts parts,
 
   if (functions == NULL)
     return NULL;
+
+  g_autoptr (FpSync) sync
+      = parts.sync != NULL
+            ? fp_sync_ref (parts.sync)
+            : fp_synchronize (parts.captures, parts.n_captures, &options->sync, cancellable, error);
   parts.functions = functions;
-  return fp_recording_new (&parts);
+  parts.sync = sync;
+  return sync != NULL ? fp_recording_new (&parts) : NULL;
 }
 
 FpRecording *
@@ -210,7 +216,7 @@ fp_load (const FpLoadOptions *options,
   const FpRecordingParts parts = { .captures = (FpCapture **)captures->pdata,
                                    .n_captures = captures->len,
                                    .load_warnings = warnings };
-  return name_and_join (parts, options, cancellable, error);
+  return fp_load_join (parts, options, cancellable, error);
 }
 
 FpRecording *
@@ -221,17 +227,13 @@ fp_load_symbols (const FpRecording *recording,
 {
   const guint n_hosts = recording->hosts.len;
   g_autofree FpCapture **captures = g_new (FpCapture *, n_hosts);
-  g_autofree FpClock *clocks = g_new (FpClock, n_hosts);
 
   for (guint i = 0; i < n_hosts; i++)
-    {
-      captures[i] = recording->hosts.data[i].capture;
-      clocks[i] = recording->hosts.data[i].clock;
-    }
+    captures[i] = recording->hosts.data[i].capture;
 
   const FpRecordingParts parts = { .captures = captures,
                                    .n_captures = n_hosts,
-                                   .clocks = clocks,
+                                   .sync = recording->sync,
                                    .load_warnings = recording->load_warnings };
-  return name_and_join (parts, options, cancellable, error);
+  return fp_load_join (parts, options, cancellable, error);
 }

@@ -4,12 +4,14 @@
 #include "base/fp-progress.h"
 #include "model/fp-recording.h"
 #include "symbols/fp-symbols.h"
+#include "sync/fp-synchronize.h"
 
 typedef struct
 {
   const char *const *paths; /* NULL-terminated */
   /* Besides these, a `sysroot` folder or `kallsyms` file inside a path is used unasked. */
   FpSymbolOptions symbols;
+  FpSyncOptions sync;
 } FpLoadOptions;
 
 FpRecording *fp_load (const FpLoadOptions *options,
@@ -22,3 +24,25 @@ FpRecording *fp_load_symbols (const FpRecording *recording,
                               const FpLoadOptions *options,
                               GCancellable *cancellable,
                               GError **error);
+
+/* The same captures, on other clocks. It reads no trace again, and thread ids stay. */
+FpRecording *fp_load_clocks (const FpRecording *recording,
+                             const FpSyncOptions *options,
+                             GCancellable *cancellable,
+                             GError **error);
+
+/* Adds traces. `recording` was made of the first `n_read` of the options' paths, which are read
+ * again only if a new path holds more of one of its hosts. */
+FpRecording *fp_load_more (const FpRecording *recording,
+                           const FpLoadOptions *options,
+                           guint n_read,
+                           FpProgress *progress,
+                           GCancellable *cancellable,
+                           GError **error);
+
+/* The last step of a load: names the functions, and corrects the clocks unless `parts` has a
+ * `sync`. */
+FpRecording *fp_load_join (FpRecordingParts parts,
+                           const FpLoadOptions *options,
+                           GCancellable *cancellable,
+                           GError **error);

@@ -1,6 +1,8 @@
 analysis_sources += files(
   'fp-file-reader.c',
+  'fp-load-hosts.c',
   'fp-load.c',
+  'fp-message-list.c',
   'fp-events.c',
   'fp-perf.c',
   'fp-raw-event.c',

@@ -8,6 +8,7 @@
 #include "readers/ctf/fp-ctf-folder.h"
 #include "readers/ctf/fp-ctf-kernel.h"
 #include "readers/ctf/fp-ctf-merge.h"
+#include "readers/ctf/fp-ctf-network.h"
 #include "readers/ctf/fp-ctf-user.h"
 
 #include <glib/gi18n.h>
@@ -17,6 +18,7 @@ typedef struct
 {
   FpCtfKernel *kernel; /* or NULL */
   FpCtfUser *user;
+  FpNetworkBuilder *network;
 } Ingest;
 
 static void
@@ -25,7 +27,10 @@ ingest_event (const FpCtfEvent *event, gpointer user_data)
   const Ingest *ingest = user_data;
 
   if (event->stream->is_kernel)
-    fp_ctf_kernel_add_event (ingest->kernel, event);
+    {
+      fp_ctf_kernel_add_event (ingest->kernel, event);
+      fp_ctf_network_add_event (ingest->network, event);
+    }
   else
     fp_ctf_user_add_event (ingest->user, event);
 }
@@ -41,7 +46,7 @@ read_host (FpBuilder *builder, const GPtrArray *streams)
 {
   g_autoptr (FpCtfMerge) merge = fp_ctf_merge_new (streams, builder);
   const FpTime wrap_time = fp_ctf_merge_find_wrap_time (merge, FP_CTF_CALL_ENTRY);
-  Ingest ingest = { NULL };
+  Ingest ingest = { .network = fp_network_builder_new (fp_builder_get_capture (builder)) };
 
   for (guint i = 0; i < streams->len && ingest.kernel == NULL; i++)
     if (((const FpCtfStream *)streams->pdata[i])->is_kernel)
@@ -53,6 +58,7 @@ read_host (FpBuilder *builder, const GPtrArray *streams)
   fp_ctf_merge_run (merge, ingest_event, ingest.kernel != NULL ? ingest_gap : NULL, &ingest);
   fp_ctf_user_finish (ingest.user);
   g_clear_pointer (&ingest.kernel, fp_ctf_kernel_finish);
+  fp_network_builder_finish (ingest.network);
 }
 
 static void

@@ -109,6 +109,30 @@ static const FieldRow numbered_syscall_rows[] = {
   { NULL },
 };
 
+/* Headers lie in variants, whose names have changed, or at the top in the inet_sock_local events.
+ */
+static const FieldRow packet_rows[] = {
+  { "payload.skbaddr", FP_CTF_SLOT_ADDRESS },
+  { "payload.name", FP_CTF_SLOT_NAME, FP_CTF_TEXT },
+  { "payload.sk", FP_CTF_SLOT_SOCKET },
+  { "payload*.saddr", FP_CTF_SLOT_SOURCE, FP_CTF_INTEGERS },
+  { "payload*.daddr", FP_CTF_SLOT_DESTINATION, FP_CTF_INTEGERS },
+  { "payload*.source_port|payload*.source", FP_CTF_SLOT_SOURCE_PORT },
+  { "payload*.dest_port|payload*.dest", FP_CTF_SLOT_DESTINATION_PORT },
+  { "payload.*.*_len", FP_CTF_SLOT_SIZE }, /* IPv4's tot_len and IPv6's payload_len */
+  { "payload.*.id", FP_CTF_SLOT_IP_ID },
+  { "payload.*.ihl", FP_CTF_SLOT_IP_HEADER_WORDS },
+  { "payload.*.frag_off", FP_CTF_SLOT_FRAGMENT },
+  { "payload*.seq", FP_CTF_SLOT_SEQUENCE },
+  { "payload*.ack_seq", FP_CTF_SLOT_ACKNOWLEDGEMENT },
+  { "payload.*.data_offset", FP_CTF_SLOT_TCP_HEADER_WORDS },
+  { "payload*.flags", FP_CTF_SLOT_TCP_FLAGS },
+  { "payload*.window*", FP_CTF_SLOT_WINDOW },
+  { "payload.*udp.len", FP_CTF_SLOT_UDP_LENGTH },
+  { "payload.*udp.check", FP_CTF_SLOT_UDP_CHECKSUM },
+  { NULL },
+};
+
 /* The first row that matches applies. */
 static const EventRow event_rows[] = {
   { "lttng_ust_cyg_profile*:func_entry", FP_CTF_CALL_ENTRY, call_rows },
@@ -155,6 +179,8 @@ static const EventRow event_rows[] = {
   { "hrtimer_expire_exit|timer?hrtimer_expire_exit", FP_CTF_HRTIMER_EXIT },
   { "block_rq_complete|block:block_rq_complete|block_bio_complete|block:block_bio_complete",
     FP_CTF_BLOCK_COMPLETION },
+  { "net_dev_queue|inet_sock_local_out", FP_CTF_SEND, packet_rows },
+  { "net_if_receive_skb|netif_receive_skb|inet_sock_local_in", FP_CTF_RECEIVE, packet_rows },
   { "*", FP_CTF_OTHER },
 };
 

@@ -41,6 +41,7 @@ analysis_sources += files(
   'fp-ctf-folder.c',
   'fp-ctf-kernel.c',
   'fp-ctf-merge.c',
+  'fp-ctf-network.c',
   'fp-ctf-pool.c',
   'fp-ctf-reader.c',
   'fp-ctf-remote-stream.c',

@@ -1,0 +1,8 @@
+/* Turns the kernel's network events into packets. */
+#pragma once
+
+#include "model/fp-network-builder.h"
+#include "readers/ctf/fp-ctf-record.h"
+
+/* Takes any kernel event. */
+void fp_ctf_network_add_event (FpNetworkBuilder *builder, const FpCtfEvent *event);

@@ -1,0 +1,162 @@
+#include "config.h"
+
+#include "readers/fp-message-list.h"
+
+#include "base/fp-time-parse.h"
+
+#include <glib/gi18n-lib.h>
+
+#define MAX_TIME (G_GINT64_CONSTANT (1) << 62)
+#define MAX_FIELDS 4
+
+typedef struct
+{
+  gint64 values[MAX_FIELDS];
+  int n; /* -1 if the line is not all numbers */
+} Fields;
+
+static const char *
+skip_blanks (const char *at, const char *end)
+{
+  while (at < end && g_ascii_isspace (*at))
+    at++;
+  return at;
+}
+
+/* Two whole numbers, and then seconds as nanoseconds. */
+static Fields
+split (const char *at, const char *end)
+{
+  Fields fields = { 0 };
+
+  for (at = skip_blanks (at, end); at < end && *at != '#'; at = skip_blanks (at, end))
+    {
+      const gboolean is_time = fields.n >= 2;
+      const char *stop = fields.n < MAX_FIELDS
+                             ? fp_parse_decimal (at, end, is_time ? 9 : 0, &fields.values[fields.n])
+                             : NULL;
+
+      if (stop == NULL || (stop < end && !g_ascii_isspace (*stop))
+          || (!is_time && at + strspn (at, "0123456789") != stop))
+        return (Fields){ .n = -1 };
+      fields.n++;
+      at = stop;
+    }
+  return fields;
+}
+
+gboolean
+fp_message_list_probe (const char *head, gsize length)
+{
+  gboolean has_count = FALSE;
+
+  for (const char *at = head; at < head + length;)
+    {
+      const char *end = at + strcspn (at, "\n");
+      const Fields fields = split (at, end);
+
+      if (fields.n != 0 && (has_count || fields.n != 1))
+        return has_count && fields.n == MAX_FIELDS;
+      has_count |= fields.n == 1;
+      at = end + 1;
+    }
+  return FALSE;
+}
+
+static gboolean
+add_hosts (FpReadContext *context, const Fields *fields, GPtrArray *hosts, GError **error)
+{
+  if (fields->values[0] < 1 || fields->values[0] > FP_MAX_LISTED_HOSTS)
+    {
+      g_set_error (error, FP_ERROR, FP_ERROR_LIMIT, _ ("the number of hosts must be from 1 to %d"),
+                   FP_MAX_LISTED_HOSTS);
+      return FALSE;
+    }
+  for (int i = 0; i < fields->values[0]; i++)
+    {
+      g_autofree char *name = g_strdup_printf ("%d", i);
+      FpBuilder *builder = fp_read_context_get_builder (context, name, NULL);
+      FpNetwork *network = &fp_builder_get_capture (builder)->network;
+
+      if (network->flows.len == 0)
+        FP_COLUMN_APPEND (network->flows,
+                          (FpPacketFlow){ .ends = FP_ENDS_UNKNOWN, .reverse = FP_NONE });
+      g_ptr_array_add (hosts, builder);
+    }
+  return TRUE;
+}
+
+/* As a TCP segment that acknowledges nothing, with a header that no other has. */
+static gboolean
+add_message (const GPtrArray *hosts, const Fields *fields, GError **error)
+{
+  const gint64 *values = fields->values;
+
+  if (fields->n != MAX_FIELDS)
+    g_set_error_literal (error, FP_ERROR, FP_ERROR_INPUT,
+                         _ ("expected a sender, a receiver and two times in seconds"));
+  else if (MAX (values[0], values[1]) >= hosts->len)
+    g_set_error (error, FP_ERROR, FP_ERROR_INPUT, _ ("hosts are numbered from 0 to %u"),
+                 hosts->len - 1);
+  else if (MIN (values[2], values[3]) < 0 || MAX (values[2], values[3]) >= MAX_TIME)
+    g_set_error_literal (error, FP_ERROR, FP_ERROR_INPUT, _ ("a time must be from 0 to 146 years"));
+  else
+    {
+      const guint32 number = fp_builder_get_capture (hosts->pdata[values[0]])->network.packets.len;
+
+      for (guint end = 0; end < 2; end++)
+        {
+          FpBuilder *builder = hosts->pdata[values[end]];
+          FpNetwork *network = &fp_builder_get_capture (builder)->network;
+          const FpTime time = values[2 + end];
+
+          fp_builder_count_events (builder, 1, time, time);
+          FP_COLUMN_APPEND (network->packets, (FpPacket){ .time = time,
+                                                          .thread = FP_NONE,
+                                                          .sequence = number,
+                                                          .tag = values[0],
+                                                          .cpu = FP_NONE,
+                                                          .is_sent = end == 0 });
+        }
+      return TRUE;
+    }
+  return FALSE;
+}
+
+static int
+compare_packets (const void *a, const void *b)
+{
+  const FpPacket *left = a;
+  const FpPacket *right = b;
+
+  return left->time != right->time ? (left->time > right->time) - (left->time < right->time)
+                                   : right->is_sent - left->is_sent;
+}
+
+gboolean
+fp_message_list_read (FpReadContext *context, FpInput *input, GError **error)
+{
+  g_autoptr (GPtrArray) hosts = g_ptr_array_new ();
+  FpLine line;
+
+  while (fp_input_read_line (input, &line))
+    {
+      const Fields fields = split (line.text, line.end);
+
+      if (fields.n != 0
+          && !(hosts->len == 0 ? add_hosts (context, &fields, hosts, error)
+                               : add_message (hosts, &fields, error)))
+        {
+          g_prefix_error (error, _ ("line %lu: "), (gulong)line.number);
+          return FALSE;
+        }
+    }
+  for (guint i = 0; i < hosts->len; i++)
+    {
+      FpNetwork *network = &fp_builder_get_capture (hosts->pdata[i])->network;
+
+      if (network->packets.len > 0)
+        qsort (network->packets.data, network->packets.len, sizeof (FpPacket), compare_packets);
+    }
+  return TRUE;
+}

@@ -1,0 +1,233 @@
+/* Hands each packet to the matchers that accept its kind, and gathers what they find. */
+#include "sync/fp-matcher.h"
+
+#include <glib/gi18n.h>
+
+static const FpMatcher *const matchers[] = {
+  &fp_tcp_matcher,
+  &fp_broadcast_matcher,
+  &fp_datagram_matcher,
+};
+
+/* In a larger group, each receiver is compared with the first alone. */
+#define MAX_FULLY_COMPARED 8
+
+static guint32
+find_pair (FpSyncDraft *draft, guint32 host, guint32 other)
+{
+  const guint32 first = MIN (host, other);
+  const guint32 second = MAX (host, other);
+  guint32 index = fp_index_lookup (&draft->pair_by_hosts, first, second);
+
+  if (index == FP_NONE)
+    {
+      index = draft->sync->pairs.len;
+      fp_index_insert (&draft->pair_by_hosts, first, second, index);
+      FP_COLUMN_APPEND (draft->sync->pairs, (FpHostPair){ { first, second } });
+    }
+  return index;
+}
+
+static FpHostPair *
+get_pair (FpMatching *matching, FpPacketRef a, FpPacketRef b)
+{
+  const guint32 index = find_pair (matching->draft, a.host, b.host);
+
+  return &matching->draft->sync->pairs.data[index];
+}
+
+static FpClockPoint
+get_point (const FpMatching *matching, FpPacketRef a, FpPacketRef b)
+{
+  const FpTime times[]
+      = { fp_matching_get_packet (matching, a)->time, fp_matching_get_packet (matching, b)->time };
+
+  return (FpClockPoint){ { times[a.host > b.host], times[a.host <= b.host] } };
+}
+
+void
+fp_matching_add_message (FpMatching *matching, FpPacketRef send, FpPacketRef reception)
+{
+  const FpPacket *sent = fp_matching_get_packet (matching, send);
+  FpMessages *messages = send.host == reception.host
+                             ? &matching->draft->sync->hosts.data[send.host].loopback
+                             : &get_pair (matching, send, reception)
+                                    ->directions[send.host > reception.host]
+                                    .messages;
+
+  FP_COLUMN_APPEND (*messages, (FpMessage){ get_point (matching, send, reception), sent->thread,
+                                            fp_matching_get_packet (matching, reception)->thread,
+                                            sent->flow, sent->length });
+}
+
+void
+fp_matching_add_exchange (FpMatching *matching, const FpPacketRef ends[4])
+{
+  FpExchanges *exchanges
+      = &get_pair (matching, ends[0], ends[1])->directions[ends[0].host > ends[1].host].exchanges;
+
+  FP_COLUMN_APPEND (*exchanges, (FpExchange){ get_point (matching, ends[0], ends[1]),
+                                              get_point (matching, ends[2], ends[3]) });
+}
+
+void
+fp_matching_add_broadcast (FpMatching *matching, const FpPacketRef *receptions, gsize n)
+{
+  FpSyncDraft *draft = matching->draft;
+
+  draft->sync->n_broadcasts++;
+  for (gsize i = 0; i < n; i++)
+    FP_COLUMN_APPEND (draft->broadcasts, receptions[i]);
+  FP_COLUMN_APPEND (draft->broadcasts, (FpPacketRef){ FP_NONE });
+
+  for (gsize i = 0; i < (n <= MAX_FULLY_COMPARED ? n : 1); i++)
+    for (gsize j = i + 1; j < n; j++)
+      {
+        FpHostPair *pair = get_pair (matching, receptions[i], receptions[j]);
+        FP_COLUMN_APPEND (pair->broadcasts, get_point (matching, receptions[i], receptions[j]));
+      }
+}
+
+void
+fp_matching_add_delivery (FpMatching *matching, FpPacketRef origin, FpPacketRef reception)
+{
+  const FpPacket *sent = fp_matching_get_packet (matching, origin);
+
+  if (sent->thread != FP_NONE && fp_matching_get_packet (matching, reception)->thread != FP_NONE)
+    FP_COLUMN_APPEND (matching->draft->sync->hosts.data[reception.host].deliveries,
+                      (FpDelivery){ reception.packet, origin.host, sent->thread, sent->time });
+}
+
+void
+fp_matching_add_count (FpMatching *matching, const char *key, const char *label, guint64 value)
+{
+  FP_COLUMN_APPEND (matching->draft->sync->counts, (FpSyncCount){ key, label, value });
+}
+
+/* Every host has a 127.0.0.1, and sockets, of its own. */
+static void
+share_flows (FpMatching *matching)
+{
+  g_auto (FpFlowTable) table = { 0 };
+
+  for (guint32 host = 0; host < matching->draft->sync->hosts.len; host++)
+    {
+      const FpNetwork *network = &matching->draft->captures[host]->network;
+
+      matching->flow_ids[host] = g_new (guint32, network->flows.len);
+      for (gsize i = 0; i < network->flows.len; i++)
+        {
+          const FpPacketFlow *flow = &network->flows.data[i];
+          const gboolean is_local
+              = flow->ends != FP_ENDS_ADDRESSES || fp_ip_address_is_loopback (flow->destination);
+          const guint32 id = fp_flow_table_add (&table, flow, is_local ? host + 1 : 0);
+
+          if (id == matching->flows.len)
+            FP_COLUMN_APPEND (matching->flows, (FpSharedFlow){ 0 });
+          matching->flows.data[id].n_senders += flow->is_sent;
+          matching->flows.data[id].n_receivers += flow->is_received;
+          matching->flow_ids[host][i] = id;
+        }
+    }
+}
+
+/* Traffic with hosts that were not traced can never match, and so is never held. */
+static gboolean
+can_match (const FpMatching *matching, FpPacketRef ref)
+{
+  const FpSharedFlow *shared = &matching->flows.data[fp_matching_get_flow_id (matching, ref)];
+
+  return fp_matching_get_flow (matching, ref)->ends != FP_ENDS_ADDRESSES
+         || (shared->n_receivers > 0 && shared->n_senders + shared->n_receivers > 1);
+}
+
+static void
+run_matchers (FpMatching *matching)
+{
+  const FpSyncDraft *draft = matching->draft;
+  gpointer states[G_N_ELEMENTS (matchers)];
+  guint64 n_packets[2] = { 0 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (matchers); i++)
+    states[i] = matchers[i]->start (matching);
+  for (guint32 host = 0; host < draft->sync->hosts.len; host++)
+    for (FpPacketRef ref = { host }; ref.packet < draft->captures[host]->network.packets.len;
+         ref.packet++)
+      {
+        const guint kind
+            = can_match (matching, ref) ? 1u << fp_matching_get_flow (matching, ref)->protocol : 0;
+
+        n_packets[fp_matching_get_packet (matching, ref)->is_sent]++;
+        for (gsize i = 0; i < G_N_ELEMENTS (matchers); i++)
+          if (matchers[i]->protocols & kind)
+            matchers[i]->add (states[i], ref);
+      }
+  fp_matching_add_count (matching, "sent", _ ("TCP and UDP packets sent"), n_packets[TRUE]);
+  fp_matching_add_count (matching, "received", _ ("TCP and UDP packets received"),
+                         n_packets[FALSE]);
+  for (gsize i = 0; i < G_N_ELEMENTS (matchers); i++)
+    matchers[i]->finish (states[i]);
+}
+
+/* Matchers report nearly everything in order already. */
+static void
+sort (gpointer items, gsize n, gsize size, GCompareFunc compare)
+{
+  for (gsize i = 1; i < n; i++)
+    if (compare ((char *)items + (i - 1) * size, (char *)items + i * size) > 0)
+      {
+        qsort (items, n, size, compare);
+        return;
+      }
+}
+
+#define SORT(column, compare) sort ((column).data, (column).len, sizeof *(column).data, compare)
+
+static int
+compare_points (gconstpointer a, gconstpointer b)
+{
+  const FpTime left = ((const FpClockPoint *)a)->at[0];
+  const FpTime right = ((const FpClockPoint *)b)->at[0];
+
+  return (left > right) - (left < right);
+}
+
+static int
+compare_pairs (gconstpointer a, gconstpointer b)
+{
+  const guint32 *left = ((const FpHostPair *)a)->hosts;
+  const guint32 *right = ((const FpHostPair *)b)->hosts;
+  const guint side = left[0] == right[0];
+
+  return (left[side] > right[side]) - (left[side] < right[side]);
+}
+
+void
+fp_distribute_packets (FpSyncDraft *draft)
+{
+  FpSync *sync = draft->sync;
+  FpMatching matching = { draft, .flow_ids = g_new (guint32 *, sync->hosts.len) };
+
+  /* Two hosts have a pair even with no traffic, which says that there is none. */
+  if (sync->hosts.len == 2)
+    find_pair (draft, 0, 1);
+  share_flows (&matching);
+  run_matchers (&matching);
+
+  SORT (sync->pairs, compare_pairs);
+  for (gsize i = 0; i < sync->pairs.len; i++)
+    {
+      SORT (sync->pairs.data[i].directions[0].messages, compare_points);
+      SORT (sync->pairs.data[i].directions[1].messages, compare_points);
+      SORT (sync->pairs.data[i].broadcasts, compare_points);
+    }
+  for (gsize i = 0; i < sync->hosts.len; i++)
+    {
+      SORT (sync->hosts.data[i].loopback, compare_points);
+      SORT (sync->hosts.data[i].deliveries, fp_delivery_compare);
+      g_free (matching.flow_ids[i]);
+    }
+  g_free (matching.flow_ids);
+  FP_COLUMN_CLEAR (matching.flows);
+  fp_index_clear (&draft->pair_by_hosts);
+}
