@@ -3,6 +3,9 @@ foreach name : [
   'commands',
   'record',
   'critical_path',
+  'folded',
+  'ftrace',
+  'perf',
 ]
   test('cli-' + name, python, args: [tap_runner, files('test_@0@.py'.format(name))],
     protocol: 'tap', env: test_env + { 'FP_CLI': flamepath_cli.full_path() }, timeout: 900)

@@ -236,9 +236,32 @@ start_script (const FpReadContext *context, const char *path, Scratch *scratch, 
   return fp_perf_process_start ((const char *const *)arguments, context->cancellable, error);
 }
 
+/* The size that the header promises, or 0 where it does not: in a stream, or the other byte order.
+ */
+static guint64
+get_promised_size (const FpInput *input)
+{
+  struct
+  {
+    char magic[8];
+    guint64 header_size, attribute_size, attributes[2], data_offset, data_size;
+  } header;
+  gsize length;
+  const char *head = fp_input_peek (input, &length);
+
+  if (length < sizeof header)
+    return 0;
+  memcpy (&header, head, sizeof header);
+  return header.header_size >= sizeof header && header.header_size <= G_MAXUINT16
+             ? header.data_offset + header.data_size
+             : 0;
+}
+
 gboolean
 fp_perf_data_read (FpReadContext *context, FpInput *input, GError **error)
 {
+  const guint64 promised_size = get_promised_size (input);
+  GStatBuf status;
   g_auto (Scratch) scratch = { 0 };
   g_auto (FpLineWarnings) warnings = { context, input };
   const char *path = get_plain_path (input, &scratch, error);
@@ -254,7 +277,9 @@ fp_perf_data_read (FpReadContext *context, FpInput *input, GError **error)
       = fp_perf_script_read_text (&warnings, fp_perf_process_get_output (perf), &no_samples);
   if (builder != NULL && fp_builder_has_failed (builder))
     return TRUE;
-  fp_perf_process_wait (perf, &failure);
+  if (!fp_perf_process_wait (perf, &failure) && g_stat (path, &status) == 0
+      && (guint64)status.st_size < promised_size)
+    g_prefix_error (&failure, "%s ", _ ("The file is cut short."));
   if (builder == NULL || (failure != NULL && !g_error_matches (failure, FP_ERROR, FP_ERROR_INPUT)))
     {
       g_propagate_error (error, failure != NULL ? g_steal_pointer (&failure)

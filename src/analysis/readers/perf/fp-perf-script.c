@@ -63,6 +63,12 @@ clear_reader (Reader *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Reader, clear_reader)
 
+static gboolean
+has_path (const FpPerfFrame *frame)
+{
+  return fp_slice_has_prefix (frame->binary, "/") || fp_slice_has_prefix (frame->binary, "[");
+}
+
 gboolean
 fp_perf_script_probe (const char *head, gsize length)
 {
@@ -83,12 +89,9 @@ fp_perf_script_probe (const char *head, gsize length)
       if (kind == FP_PERF_LINE_FRAME)
         n_sure += fp_slice_length (text) > 16
                   && (fp_slice_has_prefix (text, "\t ") || fp_slice_has_prefix (text, "\tffff")
-                      || !fp_slice_is_empty (line.frame.binary));
+                      || has_path (&line.frame));
       else if (kind == FP_PERF_LINE_SAMPLE || kind == FP_PERF_LINE_RECORD)
-        n_sure += line.event.tid >= 0
-                      ? line.event.has_time
-                            || (line.has_frame && !fp_slice_is_empty (line.frame.symbol))
-                      : line.has_frame && !fp_slice_is_empty (line.frame.binary);
+        n_sure += (line.event.tid >= 0 && line.event.has_time) || has_path (&line.frame);
     }
   return n_sure > 0 && n_sure >= n_bad / 2;
 }

@@ -4,7 +4,8 @@
 
 /* Past this many bytes of lines the cache starts again, so that it cannot grow with the file. */
 #define MAX_CACHE_SIZE ((gsize)16 << 20)
-#define N_CACHE_SLOTS (1u << 19)
+#define MIN_SLOTS (1u << 12)
+#define MAX_SLOTS (1u << 19)
 #define MAX_LINE_LENGTH 8192
 #define FIRST_KERNEL_ADDRESS ((guint64)0xff00 << 48)
 
@@ -12,7 +13,8 @@ typedef struct
 {
   guint64 address;
   FpFrameId id;
-  gboolean lacks_binary;
+  guint32 entry : 31; /* or 0 */
+  guint32 lacks_binary : 1;
 } Frame;
 
 /* Its text follows it in the cache. */
@@ -21,6 +23,9 @@ typedef struct
   Frame frame;
   guint32 length;
   guint32 caller; /* the entry that came after it last time, or 0 */
+  /* The stack that it made last time, and on top of which. */
+  FpStackId stack;
+  FpStackId callers;
 } Entry;
 
 typedef struct
@@ -29,29 +34,27 @@ typedef struct
   guint32 hash;
 } Slot;
 
-typedef struct
-{
-  FpFrameId frame;
-  FpStackId stack;
-} Level;
-
 struct FpPerfStacks
 {
   FpBuilder *builder;
   char *cache; /* entries go by their offset in it, which is never 0 */
   gsize cache_size;
   Slot *slots;
+  guint n_slots;
   guint n_entries;
   guint32 last_entry;       /* of this sample's last line, or 0 */
   FP_COLUMN (Frame) frames; /* of this sample, innermost first */
-  FP_COLUMN (Level) levels; /* of the sample before, outermost first */
 };
 
+/* The table starts small, so that it stays in the processor's cache. */
 static void
 empty_cache (FpPerfStacks *self)
 {
+  for (gsize i = 0; i < self->frames.len; i++)
+    self->frames.data[i].entry = 0;
   g_free (self->slots);
-  self->slots = g_new0 (Slot, N_CACHE_SLOTS);
+  self->n_slots = CLAMP (2 * self->n_slots, MIN_SLOTS, MAX_SLOTS);
+  self->slots = g_new0 (Slot, self->n_slots);
   self->cache_size = sizeof (Entry);
   self->n_entries = self->last_entry = 0;
 }
@@ -71,7 +74,7 @@ void
 fp_perf_stacks_free (FpPerfStacks *self)
 {
   FP_COLUMN_CLEAR (self->frames);
-  FP_COLUMN_CLEAR (self->levels);
+
   g_free (self->slots);
   g_free (self->cache);
   g_free (self);
@@ -89,10 +92,12 @@ mix (guint64 hash, const char *sixteen_bytes)
   return (guint64)product ^ (guint64)(product >> 64);
 }
 
+/* The innermost frame can be at any instruction, and would only crowd out the callers. */
 static inline gboolean
-is_cacheable (FpSlice line)
+is_cacheable (const FpPerfStacks *self, FpSlice line)
 {
-  return fp_slice_length (line) >= 16 && fp_slice_length (line) <= MAX_LINE_LENGTH;
+  return self->frames.len > 0 && fp_slice_length (line) >= 16
+         && fp_slice_length (line) <= MAX_LINE_LENGTH;
 }
 
 static inline guint64
@@ -126,7 +131,7 @@ find_slot (const FpPerfStacks *self, FpSlice line)
 
   for (guint i = hash >> 32;; i++)
     {
-      Slot *slot = &self->slots[i % N_CACHE_SLOTS];
+      Slot *slot = &self->slots[i & (self->n_slots - 1)];
 
       if (slot->entry == 0)
         slot->hash = (guint32)hash;
@@ -148,7 +153,7 @@ add_entry (FpPerfStacks *self, guint32 entry)
 gboolean
 fp_perf_stacks_add_known (FpPerfStacks *self, FpSlice line)
 {
-  if (!is_cacheable (line))
+  if (!is_cacheable (self, line))
     return FALSE;
 
   guint32 entry = self->last_entry != 0 ? get_entry (self, self->last_entry)->caller : 0;
@@ -177,15 +182,15 @@ make_frame (FpBuilder *builder, const FpPerfFrame *frame)
   return (Frame){ frame->address,
                   fp_builder_get_named_frame (builder, fp_slice_intern (name, builder),
                                               fp_slice_intern (frame->binary, builder), FP_NO_NAME),
-                  fp_slice_is_empty (frame->binary) };
+                  .lacks_binary = fp_slice_is_empty (frame->binary) };
 }
 
 void
 fp_perf_stacks_add (FpPerfStacks *self, const FpPerfFrame *frame, FpSlice line)
 {
-  const Frame made = make_frame (self->builder, frame);
+  Frame made = make_frame (self->builder, frame);
 
-  if (!is_cacheable (line))
+  if (!is_cacheable (self, line))
     {
       FP_COLUMN_APPEND (self->frames, made);
       return;
@@ -193,12 +198,12 @@ fp_perf_stacks_add (FpPerfStacks *self, const FpPerfFrame *frame, FpSlice line)
 
   const gsize length = fp_slice_length (line);
   const gsize size = sizeof (Entry) + (length + 7) / 8 * 8;
-  if (self->cache_size + size > MAX_CACHE_SIZE || self->n_entries >= N_CACHE_SLOTS / 2)
+  if (self->cache_size + size > MAX_CACHE_SIZE || self->n_entries >= self->n_slots / 2)
     empty_cache (self);
 
   const guint32 offset = self->cache_size;
-  find_slot (self, line)->entry = offset;
-  *get_entry (self, offset) = (Entry){ made, length };
+  find_slot (self, line)->entry = made.entry = offset;
+  *get_entry (self, offset) = (Entry){ made, length, .callers = FP_NONE };
   memcpy (get_entry (self, offset) + 1, line.start, length);
   self->cache_size += size;
   self->n_entries++;
@@ -219,26 +224,33 @@ place_inlined (FpBuilder *builder, FpFrameId inlined, FpFrameId outer)
       fp_builder_intern (builder, capture->binaries.data[binary].path, -1), FP_NO_NAME);
 }
 
+static inline FpStackId
+push (FpPerfStacks *self, FpStackId callers, const Frame *frame)
+{
+  if (frame->entry == 0)
+    return fp_builder_push_frame (self->builder, callers, frame->id);
+
+  Entry *entry = get_entry (self, frame->entry);
+  if (entry->callers != callers)
+    {
+      entry->callers = callers;
+      entry->stack = fp_builder_push_frame (self->builder, callers, frame->id);
+    }
+  return entry->stack;
+}
+
 FpStackId
 fp_perf_stacks_take (FpPerfStacks *self)
 {
-  const gsize n = self->frames.len;
   FpStackId stack = FP_EMPTY_STACK;
 
-  for (gsize depth = 0; depth < n; depth++)
+  for (gsize i = self->frames.len; i-- > 0;)
     {
-      Frame *frame = &self->frames.data[n - 1 - depth];
+      Frame *frame = &self->frames.data[i];
 
-      if (frame->lacks_binary && depth > 0 && frame->address == frame[1].address)
-        frame->id = place_inlined (self->builder, frame->id, frame[1].id);
-      if (depth >= self->levels.len || self->levels.data[depth].frame != frame->id)
-        {
-          self->levels.len = depth;
-          FP_COLUMN_APPEND (
-              self->levels,
-              (Level){ frame->id, fp_builder_push_frame (self->builder, stack, frame->id) });
-        }
-      stack = self->levels.data[depth].stack;
+      if (frame->lacks_binary && i + 1 < self->frames.len && frame->address == frame[1].address)
+        *frame = (Frame){ frame->address, place_inlined (self->builder, frame->id, frame[1].id) };
+      stack = push (self, stack, frame);
     }
   self->frames.len = self->last_entry = 0;
   return stack;

@@ -1,0 +1,56 @@
+from decimal import Decimal
+
+from text_input import TextInputTest
+
+
+class FoldedTest(TextInputTest):
+    def test_cases(self):
+        self.check_cases("folded")
+
+    def test_first_of_two_columns_is_the_baseline(self):
+        path = self.write("main;parse 10 40\nmain;gone 0.5 0\n")
+        self.assertEqual(self.stacks(path), {"main;parse": 40})
+        self.assertEqual(
+            self.stacks(path, "--metric=baseline"), {"main;parse": 10, "main;gone": Decimal("0.5")}
+        )
+
+    def test_lines_that_share_part_of_a_name(self):
+        text = "a;bc;d 1\na;b;d 2\na;b;d;e 3\nab;c 4\na;bc;e 5\n"
+        expected = {"a;bc;d": 1, "a;b;d": 2, "a;b;d;e": 3, "ab;c": 4, "a;bc;e": 5}
+        self.assertEqual(self.stacks(self.write(text)), expected)
+
+    def test_comments_pass_and_bad_lines_warn(self):
+        path = self.write("# taken in 2024\n// run 7\n\na;b\t1\na;c -2\nbroken\na;b; 3 \n#1;x 4\n")
+        self.assertEqual(self.stacks(path), {"a;b": 4, "#1;x": 4})
+        self.assertRegex(self.warnings(path), r"^.*line 5: .*\n.*line 6: .*$")
+
+    def test_counts_are_rounded_only_to_fit(self):
+        path = self.write("a;b 0.30000000000000004\na;c 1e6\n")
+        self.assertEqual(self.stacks(path), {"a;b": Decimal("0.3"), "a;c": 10**6})
+        self.assertIn("rounded to 12 decimal places", self.warnings(path))
+
+    def test_sum_past_the_limit(self):
+        self.assertEqual(self.stacks(self.write(f"a;b {2**63 - 1}\n")), {"a;b": 2**63 - 1})
+        for text in (f"a;b {2**62}\na;c {2**62}\n", f"a;b {10**30}\n", "a;b 1e400\n"):
+            self.assertIn("2⁶³", self.run_cli("info", self.write(text), status=1).stderr)
+
+    def test_files_with_different_decimals_add_up(self):
+        files = [self.write(f"a;b {n}\n", f"{i}.txt") for i, n in enumerate(("2", "0.25", "1.5"))]
+        self.assertEqual(self.stacks(*files), {"a;b": Decimal("3.75")})
+
+    def test_deep_stack(self):
+        stack = ";".join(f"f{i}" for i in range(100000))
+        self.assertEqual(self.stacks(self.write(f"{stack} 7\n")), {stack: 7})
+
+    def test_other_text_is_refused(self):
+        for text in (
+            "We met in 1998\nand left; it rained until 2001\n",
+            "It was late.\nChapter 2\nThey went home.\n",
+            "for (i=0;i<n;i++) x = 1\n{\n  run ();\n}\n",
+            "1 2 3\n4 5 6\n",
+            "name;count\napples;3\n",
+            "Error 404: not found\nError 500: try again\n",
+            "Shopping list:\n  12 eggs\n  3 apples (green)\n",
+        ):
+            with self.subTest(text):
+                self.assertIn("not in a format", self.run_cli("info", self.write(text), status=1).stderr)

@@ -1,0 +1,231 @@
+import lzma
+import os
+import shutil
+import unittest
+from unittest import mock
+
+from command_line import PIPELINE
+from text_input import DATA, TextInputTest
+
+SCRIPT = DATA / "perf/perf-script.txt.xz"
+PACKED_DATA = DATA / "perf/perf.data.xz"
+
+# From the log of the recorded program.
+PHASES = [
+    (175, "running", 18142560503, 18245235769),
+    (177, "running", 18246269464, 18556348787),
+    (178, "running", 18556887445, 18710444250),
+    (178, "timer", 18710444250, 19111937279),
+    (178, "running", 19111937279, 19212419270),
+    (179, "running", 19213589290, 19524895068),
+    (175, "running", 19525269018, 19625483088),
+]
+PATH = ("--critical-path", 175, "--from", PHASES[0][2], "--to", PHASES[-1][3])
+
+FRAMES = "\t          401100 leaf+0x1 (/bin/shop)\n\t          401190 main+0x9 (/bin/shop)\n\n"
+SAMPLE = "shop     7 [000]     1.000100:         10 cycles: \n" + FRAMES
+
+
+class ScriptTest(TextInputTest):
+    def test_cases(self):
+        self.check_cases("perf")
+
+    def test_any_column_may_be_missing(self):
+        for header, name, weight in (
+            ("pool 3     7 [001]     1.500000:         10 cycles: ", "pool 3", 10),
+            ("pool 3     6/7     [001] K         1.500000:         10 cycles: ", "pool 3", 10),
+            ("a: b     7 [001] 2026-01-02 11:30:05.915255     1.500000: cycles: ", "a: b", 1),
+            ("pool 3     7 cycles: ", "pool 3", 1),
+            ("pool 3     7         10 cycles: ", "pool 3", 10),
+            ("pool 3     7 [001]         10 cycles: ", "pool 3", 10),
+            ("pool 3     7     1.500000:         10 ", "pool 3", 10),
+            ("pool 3     7 ", "pool 3", 1),
+            ("[2]     7 [001]     1.500000: cycles: ", "[2]", 1),
+            ("#1     7 [001]     1.500000: cycles: ", "#1", 1),
+            ("    7 [001]     1.500000: cycles: ", "", 1),
+            (":7     7 [001]     1.500000: cycles: ", "", 1),
+        ):
+            with self.subTest(header):
+                path = self.write(2 * f"{header}\n{FRAMES}")
+                self.assertEqual(self.stacks(path), {"main;leaf": 2 * weight})
+                self.assertEqual(self.threads(path), {7: name})
+                self.assertEqual(self.warnings(path), "")
+
+    def test_samples_with_no_tid(self):
+        for header in ("", "shop ", "shop cycles: ", "shop     1.500000: cycles: "):
+            with self.subTest(header):
+                self.assertEqual(self.stacks(self.write(2 * f"{header}\n{FRAMES}")), {"main;leaf": 2})
+
+    def test_forms_of_frames(self):
+        path = self.write(
+            "java 19983 cycles:\n"
+            "401100 Stub: entry (/tmp/perf-1.map)\n"
+            "  Stub.java:12\n"
+            "|12       return 1;\n"
+            "\t          146f7c [unknown] (/usr/bin/perf)\n"
+            "  perf[146f7c]\n"
+            "\t          401101 f(int)+0x1 (/opt/a (1)/b.so (deleted))\n"
+            "\t          401102 g(int)\n"
+            "\t          401103\n"
+            "\t          401104 main+0x2 (/bin/shop+0x1104)\n"
+        )
+        self.assertEqual(self.stacks(path), {"main;0x401103;g(int);f(int);0x146f7c;Stub: entry": 1})
+        self.assertEqual(self.warnings(path), "")
+
+    def test_inlined_and_called_are_one_function(self):
+        inlined = SAMPLE.replace("401100 leaf+0x1 (/bin/shop)", "401190 leaf+0x1 (inlined)")
+        functions = self.json("functions", self.write(SAMPLE + inlined))["functions"]
+        self.assertEqual([f["self"] for f in functions if f["name"] == "leaf"], [20])
+
+    def test_kernel_addresses_take_names_from_kallsyms(self):
+        path = self.write("shop 7 1.0: cycles:\n\tffffffff81000010 [unknown] ([kernel.kallsyms])\n")
+        names = self.write("ffffffff81000000 T vfs_read\nffffffff81000100 T vfs_write\n", "kallsyms")
+        self.assertEqual(self.stacks(path), {"0xffffffff81000010": 1})
+        self.assertEqual(self.stacks(path, "--symbols", names), {"vfs_read": 1})
+
+    def test_event_types(self):
+        path = self.write(
+            "".join(
+                f"shop     7 [000]     1.000100: {event}: \n{FRAMES}"
+                for event in (
+                    "probe:open",
+                    "        10 cpu_core/cycles,period=10/u",
+                    "        20 cpu_core/cycles,period=10/u",
+                    "       300 cpu_core/cycles,period=300/u",
+                    "      4000 cpu/event=0x3c/",
+                )
+            )
+        )
+        self.assertEqual(self.stacks(path), {"main;leaf": 30})
+        for metric, value in {
+            "cpu_core_cycles_u": 30,
+            "samples": 2,
+            "cpu_core_cycles_u_2": 300,
+            "cpu_core_cycles_u_2_samples": 1,
+            "cpu_2": 4000,
+            "probe_open": 1,
+        }.items():
+            self.assertEqual(self.stacks(path, "--metric", metric), {"main;leaf": value}, metric)
+
+    def test_samples_counts_the_first_tracepoint_if_there_is_nothing_else(self):
+        path = self.write(2 * f"shop 7 [0] 1.0: 500 sched:sched_stat_runtime: pid=7\n{FRAMES}")
+        self.assertEqual(self.stacks(path), {"main;leaf": 1000})
+        self.assertEqual(self.stacks(path, "--metric=samples"), {"main;leaf": 2})
+
+    def test_records_and_losses(self):
+        path = self.write(
+            "init     0 [000]     0.000000: PERF_RECORD_COMM: init:1/1\nPERF_RECORD_FINISHED_ROUND\n"
+            + SAMPLE
+            + "shop     7 [000]     1.000100: PERF_RECORD_LOST lost 12\n"
+            + SAMPLE
+        )
+        info = self.json("info", path)
+        self.assertEqual((info["events"], info["lost_events"], info["start"]), (2, 12, 1000100000))
+
+    def test_a_sample_that_is_cut_short_is_left_out(self):
+        for length in (8, SAMPLE.index("cles"), SAMPLE.index("\n"), SAMPLE.index("ain+")):
+            with self.subTest(length):
+                path = self.write(SAMPLE + SAMPLE[:length])
+                self.assertEqual(self.stacks(path), {"main;leaf": 10})
+                self.assertRegex(self.warnings(path), r"line \d: ")
+
+    def test_frames_with_no_sample_are_left_out(self):
+        path = self.write(FRAMES + SAMPLE + "Warning, something else\n" + SAMPLE)
+        self.assertEqual(self.stacks(path), {"main;leaf": 20})
+        self.assertRegex(self.warnings(path), r"(?s)line 1: .*line 2: .*line 8: ")
+
+    def test_more_lines_than_the_cache_holds(self):
+        names = [f"f{i}_{'x' * 6000}" for i in range(3000)]
+        text = "".join(SAMPLE.replace("leaf", name) for name in names + names[:10])
+        expected = {f"main;{name}": 20 if i < 10 else 10 for i, name in enumerate(names)}
+        self.assertTrue(self.stacks(self.write(text)) == expected)
+
+    def test_compact_payloads_and_switch_out_stacks(self):
+        path = self.write(
+            "db: 2 8 [001] 1.000000: sched:sched_switch: db: 2:8 [120] R ==> db: 2:8 [120]\n\n"
+            "shop 7 [000] 1.000010: sched:sched_switch: shop:7 [120] S ==> swapper/0:0 [120]\n"
+            + FRAMES
+            + "db: 2 8 [001] 1.000020: 10 cpu-clock: \n\t          401100 query (/bin/db)\n\n"
+            "db: 2 8 [001] 1.000050: sched:sched_wakeup: shop:7 [120] success=1 CPU:000\n\n"
+            "swapper 0 [000] 1.000060: sched:sched_switch: swapper/0:0 [120] R ==> shop:7 [120]\n\n"
+        )
+        self.assertEqual(
+            self.stacks(path, "--critical-path", 7, "--from", 1000010000, "--to", 1000060000),
+            {"db: 2 (8);query": 40000, "shop (7);main;leaf;[preempted]": 10000},
+        )
+
+    def test_real_recording(self):
+        self.check_phases(SCRIPT, PHASES)
+        stacks = self.stacks(SCRIPT, *PATH)
+        parsing = sum(time for stack, time in stacks.items() if ";parse_input" in stack)
+        self.assertAlmostEqual(int(parsing) / (PHASES[1][3] - PHASES[1][2]), 1, delta=0.1)
+        self.assertRegex(max(stacks, key=stacks.get), r"^stage-b .*;do_nanosleep;.*\[timer\]$")
+
+    def test_raw_events(self):
+        lines = lzma.decompress(SCRIPT.read_bytes()).decode().splitlines()
+        forks = [line for line in lines if "sched_process_fork" in line]
+        events = self.json("events", SCRIPT)["events"]
+        self.assertEqual(len(events), sum(line[:1] not in ("", "\t") for line in lines))
+        self.assertEqual(
+            [e["fields"]["child_pid"] for e in events if e["event"] == "sched:sched_process_fork"],
+            [int(line.split("=")[-1]) for line in forks],
+        )
+
+
+class DataTest(TextInputTest):
+    def make_folder(self):
+        folder = self.scratch / "-a b;$(c)"
+        (folder / "trace").mkdir(parents=True)
+        (folder / "trace/perf.data").write_bytes(lzma.decompress(PACKED_DATA.read_bytes()))
+        return folder
+
+    def use_perf(self, script):
+        if script is not None:
+            self.write(f"#!/bin/sh\n{script}\n", "perf").chmod(0o700)
+        patch = mock.patch.dict(os.environ, PATH=str(self.scratch), DEBUGINFOD_URLS="somewhere")
+        patch.start()
+        self.addCleanup(patch.stop)
+
+    @unittest.skipUnless(shutil.which("perf"), "needs perf")
+    def test_folder_with_sysroot_and_kallsyms(self):
+        folder = self.make_folder()
+        shutil.copytree(PIPELINE / "sysroot", folder / "sysroot")
+        (self.scratch / "tmp").mkdir()
+        with mock.patch.dict(os.environ, TMPDIR=str(self.scratch / "tmp")):
+            stacks = self.stacks(folder, *PATH)
+        self.assertTrue(any(";stage_a;parse_input" in stack for stack in stacks))
+        self.assertEqual(list((self.scratch / "tmp").iterdir()), [])
+        self.check_phases(folder, PHASES)
+        self.assertEqual(len(self.json("events", folder)["events"]), 4371)
+
+    @unittest.skipUnless(shutil.which("perf"), "needs perf")
+    def test_compressed(self):
+        self.assertEqual(self.json("info", PACKED_DATA)["events"], 4371)
+
+    def test_without_perf(self):
+        self.use_perf(None)
+        self.assertIn("“perf”, which was not found", self.run_cli("info", PACKED_DATA, status=1).stderr)
+
+    def test_perf_fails(self):
+        self.use_perf("echo 'bad magic' >&2; exit 1")
+        self.assertIn("bad magic", self.run_cli("info", PACKED_DATA, status=1).stderr)
+
+    def test_cut_short(self):
+        self.use_perf("exit 1")
+        path = self.scratch / "perf.data"
+        path.write_bytes(lzma.decompress(PACKED_DATA.read_bytes())[:400000])
+        self.assertIn("cut short", self.run_cli("info", path, status=1).stderr)
+
+    def test_perf_fails_after_some_samples(self):
+        self.use_perf(f"printf '%s' '{SAMPLE}'; echo 'bad record' >&2; exit 1")
+        self.assertEqual(self.stacks(PACKED_DATA), {"main;leaf": 10})
+        self.assertIn("bad record", self.warnings(PACKED_DATA))
+
+    def test_perf_gets_kallsyms_and_no_debuginfod(self):
+        folder = self.make_folder()
+        (folder / "kallsyms.xz").write_bytes(lzma.compress(b"ffffffff81000000 T vfs_read\n"))
+        self.use_perf(
+            'for a; do case $a in --kallsyms=*) read -r _ _ name <"${a#*=}";; esac; done\n'
+            'printf "shop 7 1.0: cycles:\\n\\t1 %s (/a)\\n" "$name<$DEBUGINFOD_URLS>"'
+        )
+        self.assertEqual(self.stacks(folder), {"vfs_read<>": 1})
