@@ -7,6 +7,7 @@
 #define MIN_SLOTS (1u << 12)
 #define MAX_SLOTS (1u << 19)
 #define MAX_LINE_LENGTH 8192
+#define CACHE_LINE_SIZE 64
 #define FIRST_KERNEL_ADDRESS ((guint64)0xff00 << 48)
 
 typedef struct
@@ -65,7 +66,7 @@ fp_perf_stacks_new (FpBuilder *builder)
   FpPerfStacks *self = g_new0 (FpPerfStacks, 1);
 
   self->builder = builder;
-  self->cache = g_malloc (MAX_CACHE_SIZE);
+  self->cache = g_malloc (MAX_CACHE_SIZE + CACHE_LINE_SIZE);
   empty_cache (self);
   return self;
 }
@@ -125,10 +126,8 @@ holds_line (const Entry *entry, FpSlice line)
 
 /* The slot of the line, or a free one that is ready for it. */
 static inline Slot *
-find_slot (const FpPerfStacks *self, FpSlice line)
+find_slot (const FpPerfStacks *self, FpSlice line, guint64 hash)
 {
-  const guint64 hash = hash_line (line);
-
   for (guint i = hash >> 32;; i++)
     {
       Slot *slot = &self->slots[i & (self->n_slots - 1)];
@@ -147,6 +146,11 @@ add_entry (FpPerfStacks *self, guint32 entry)
   if (self->last_entry != 0)
     get_entry (self, self->last_entry)->caller = entry;
   self->last_entry = entry;
+
+  /* Waiting for memory is most of the cost, and the next line takes a while to find. */
+  const char *likely_next = self->cache + get_entry (self, entry)->caller;
+  __builtin_prefetch (likely_next);
+  __builtin_prefetch (likely_next + CACHE_LINE_SIZE);
   FP_COLUMN_APPEND (self->frames, get_entry (self, entry)->frame);
 }
 
@@ -157,8 +161,11 @@ fp_perf_stacks_add_known (FpPerfStacks *self, FpSlice line)
     return FALSE;
 
   guint32 entry = self->last_entry != 0 ? get_entry (self, self->last_entry)->caller : 0;
+  const guint64 hash = hash_line (line);
+
+  __builtin_prefetch (&self->slots[(hash >> 32) & (self->n_slots - 1)]);
   if (entry == 0 || !holds_line (get_entry (self, entry), line))
-    entry = find_slot (self, line)->entry;
+    entry = find_slot (self, line, hash)->entry;
   if (entry != 0)
     add_entry (self, entry);
   return entry != 0;
@@ -202,7 +209,7 @@ fp_perf_stacks_add (FpPerfStacks *self, const FpPerfFrame *frame, FpSlice line)
     empty_cache (self);
 
   const guint32 offset = self->cache_size;
-  find_slot (self, line)->entry = made.entry = offset;
+  find_slot (self, line, hash_line (line))->entry = made.entry = offset;
   *get_entry (self, offset) = (Entry){ made, length, .callers = FP_NONE };
   memcpy (get_entry (self, offset) + 1, line.start, length);
   self->cache_size += size;
