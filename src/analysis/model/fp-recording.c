@@ -140,8 +140,9 @@ copy_warnings (GPtrArray *target, const GPtrArray *warnings, const char *host)
   for (guint i = 0; warnings != NULL && i < warnings->len; i++)
     {
       const char *text = warnings->pdata[i];
-      g_ptr_array_add (target,
-                       host != NULL ? g_strdup_printf ("%s: %s", host, text) : g_strdup (text));
+      g_ptr_array_add (target, host != NULL && *host != '\0'
+                                   ? g_strdup_printf ("%s: %s", host, text)
+                                   : g_strdup (text));
     }
 }
 
