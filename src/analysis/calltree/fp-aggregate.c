@@ -50,13 +50,22 @@ sum_spans (FpThreadSums *sums, const FpThread *thread, const FpSpan *spans, gsiz
 static void
 sum_range (FpThreadSums *sums, const FpThread *thread, FpRange range)
 {
+  const FpRange life = sums->recording->threads.data[sums->thread].life;
   const FpSpan span = { range, sums->thread, FP_STATE_USER };
+  const FpSpan alive
+      = { { MAX (range.from, life.from), MIN (range.to, life.to) }, sums->thread, FP_STATE_USER };
 
-  for (gsize i = 0; i < thread->lanes.len; i++)
-    fp_thread_sums_add_time (sums, &thread->lanes.data[i], &span, FALSE);
-  /* Beside recorded calls, the rest of the machine's system calls would only be noise. */
-  if (!sums->recording->has_calls)
-    fp_thread_sums_add_time (sums, &thread->inferred, &span, FALSE);
+  if (thread->lanes.len > 0 && thread->states.times.len == 0
+      && thread->lanes.data[0].counters.len == 0)
+    sums->self_time_type = fp_recording_find_type (sums->recording, FP_TYPE_TIME);
+  else
+    for (gsize i = 0; i < thread->lanes.len; i++)
+      fp_thread_sums_add_time (sums, &thread->lanes.data[i], &span, FALSE);
+  /* Beside recorded calls, the rest of the machine's system calls would only be noise. Time
+   * outside any system call or sample is the thread's own. */
+  if (!sums->recording->has_calls && thread->states.times.len > 0
+      && alive.range.from < alive.range.to)
+    fp_thread_sums_add_time (sums, &thread->inferred, &alive, TRUE);
   fp_thread_sums_add_samples (sums, &span);
 }
 
@@ -71,7 +80,11 @@ sum_thread (gsize id, gpointer data)
   if (!job->is_chosen || g_cancellable_is_cancelled (aggregation->cancellable))
     return;
 
-  *sums = (FpThreadSums){ aggregation->recording, id, aggregation->cancellable,
+  *sums = (FpThreadSums){ aggregation->recording,
+                          id,
+                          aggregation->cancellable,
+                          fp_recording_find_type (aggregation->recording, FP_TYPE_CALLS),
+                          FP_NONE,
                           .row_by_stack = borrow_stack_map (aggregation) };
   fp_tally_init (&sums->tally, aggregation->recording);
   if (aggregation->query->spans != NULL)
@@ -131,6 +144,7 @@ merge_thread (Aggregation *aggregation, FpCallTree *tree, const FpThreadSums *su
                 : fp_call_tree_get_child (tree, nodes[key.stack], FP_NODE_STATE, key.leaf_state);
       fp_tally_add_costs (&tree->self, node, &sums->tally, row);
       fp_tally_add_statistics (&tree->self, node, &sums->tally, row);
+      fp_thread_sums_merge_calls (sums, row, &tree->self, node);
     }
 
   for (gsize i = 0; i < placed.len; i++)
@@ -196,6 +210,7 @@ fp_aggregate (FpRecording *recording,
         merge_thread (&aggregation, tree, &jobs[i].sums);
       fp_tally_clear (&jobs[i].sums.tally);
       FP_COLUMN_CLEAR (jobs[i].sums.keys);
+      FP_COLUMN_CLEAR (jobs[i].sums.calls);
       FP_COLUMN_CLEAR (jobs[i].spans);
     }
   if (g_cancellable_set_error_if_cancelled (cancellable, error) || !fp_call_tree_seal (tree, error))

@@ -2,6 +2,9 @@
 #include "calltree/fp-call-tree-private.h"
 #include "calltree/fp-thread-sums.h"
 
+/* How many steps ahead to fetch the sums that a call will need. */
+#define LOOKAHEAD 24
+
 /* Running sums of a thread's time in states, read at times that never decrease. */
 typedef struct
 {
@@ -23,7 +26,6 @@ typedef struct
   FpThreadSums *sums;
   const FpCapture *capture;
   FpClock clock;
-  guint32 calls_type;
   OpenCall *open; /* by depth; the one at 0 stands for the thread */
   guint32 depth;
 
@@ -70,32 +72,79 @@ begin_call (Replay *replay, guint32 depth, FpStackId stack, gboolean is_counted)
 }
 
 static inline void
-add_statistic (FpTally *tally, guint32 row, FpCallTime time, gint64 value, const FpCall *call)
+add_value (FpCallSums *calls, FpCallTime time, gint64 value, FpRange call)
 {
-  if (G_UNLIKELY (tally->statistics[time].len == 0))
-    fp_tally_use_statistic (tally, time);
-  fp_statistic_add (&tally->statistics[time].data[row], value, call);
+  FpRunningSums *sums = &calls->sums[time];
+
+  sums->sum += value;
+  sums->sum_of_squares += (unsigned __int128)(guint64)value * (guint64)value;
+  if (G_UNLIKELY (value < sums->min))
+    {
+      sums->min = value;
+      calls->min_calls[time] = call;
+    }
+  if (G_UNLIKELY (value > sums->max))
+    {
+      sums->max = value;
+      calls->max_calls[time] = call;
+    }
 }
 
-static inline void
+static G_GNUC_NO_INLINE void
+add_cpu_time (const Replay *replay, const OpenCall *open, guint32 row)
+{
+  FpTally *tally = &replay->sums->tally;
+  const FpCall call = { { open->start, replay->now }, replay->sums->thread };
+
+  fp_tally_use_statistic (tally, FP_CALL_CPU);
+  fp_statistic_add (&tally->statistics[FP_CALL_CPU].data[row],
+                    replay->cpu.on_cpu - open->cpu.on_cpu, &call);
+}
+
+static G_GNUC_NO_INLINE void
+add_uncounted_time (const Replay *replay, FpStackId stack, gint64 self)
+{
+  if (replay->sums->self_time_type != FP_NONE && self > 0)
+    fp_tally_add_cost (&replay->sums->tally, fp_thread_sums_get_row (replay->sums, stack),
+                       replay->sums->self_time_type, self);
+}
+
+G_ALWAYS_INLINE static inline void
 end_call (Replay *replay)
 {
   const OpenCall *open = &replay->open[replay->depth--];
-  const gint64 duration = replay->now - open->start;
+  const FpRange call = { open->start, replay->now };
+  const gint64 duration = call.to - call.from;
+  const gint64 self = duration - open->callee_time;
 
   replay->open[replay->depth].callee_time += duration;
   if (G_UNLIKELY (!open->is_counted))
-    return;
+    {
+      add_uncounted_time (replay, open->stack, self);
+      return;
+    }
 
-  FpTally *tally = &replay->sums->tally;
-  const FpCall call = { { open->start, replay->now }, replay->sums->thread };
   const guint32 row = fp_thread_sums_get_row (replay->sums, open->stack);
+  FpCallSums *calls = &replay->sums->calls.data[row];
 
-  fp_tally_get_costs (tally, row)[replay->calls_type]++;
-  add_statistic (tally, row, FP_CALL_DURATION, duration, &call);
-  add_statistic (tally, row, FP_CALL_SELF, duration - open->callee_time, &call);
+  calls->count++;
+  add_value (calls, FP_CALL_DURATION, duration, call);
+  add_value (calls, FP_CALL_SELF, self, call);
   if (replay->cpu.known > open->cpu.known)
-    add_statistic (tally, row, FP_CALL_CPU, replay->cpu.on_cpu - open->cpu.on_cpu, &call);
+    add_cpu_time (replay, open, row);
+}
+
+/* Unless it is inlined early, GCC takes it for a function with no effect and drops it. */
+G_ALWAYS_INLINE static inline void
+prefetch_row (const FpThreadSums *sums, FpStackId stack)
+{
+  const guint32 row = sums->row_by_stack[stack];
+
+  if (G_LIKELY (row != FP_NONE))
+    {
+      __builtin_prefetch (&sums->calls.data[row].count, TRUE);
+      __builtin_prefetch (&sums->calls.data[row].sums[FP_CALL_SELF].max, TRUE);
+    }
 }
 
 static void
@@ -166,7 +215,6 @@ fp_thread_sums_add_calls (FpThreadSums *sums, const FpLane *lane, FpRange range)
     .open = open,
     .states = states,
     .now = range.from,
-    .calls_type = fp_recording_find_type (sums->recording, FP_TYPE_CALLS),
     .next_state
     = fp_times_find_from (states->times.data, states->times.len, &host->clock, range.from),
   };
@@ -183,6 +231,7 @@ fp_thread_sums_add_calls (FpThreadSums *sums, const FpLane *lane, FpRange range)
 
       if (fp_poll_cancelled (i + 1, sums->cancellable, NULL))
         return;
+      prefetch_row (sums, lane->steps.data[MIN (i + LOOKAHEAD, end - 1)].stack);
       advance (&replay, fp_clock_to_reference (&replay.clock, lane->times.data[i]));
       if (step.kind == FP_STEP_ENTRY)
         begin_call (&replay, ++replay.depth, step.stack, TRUE);
@@ -195,5 +244,31 @@ fp_thread_sums_add_calls (FpThreadSums *sums, const FpLane *lane, FpRange range)
     {
       advance (&replay, range.to);
       jump_to (&replay, FP_EMPTY_STACK, FALSE);
+    }
+}
+
+void
+fp_thread_sums_merge_calls (const FpThreadSums *sums, gsize row, FpTally *tally, gsize tally_row)
+{
+  const FpCallSums *calls = sums->calls.len > 0 ? &sums->calls.data[row] : NULL;
+
+  if (calls == NULL || calls->count == 0)
+    return;
+  fp_tally_add_cost (tally, tally_row, sums->calls_type, (gint64)calls->count);
+  if (sums->self_time_type != FP_NONE)
+    fp_tally_add_cost (tally, tally_row, sums->self_time_type, calls->sums[FP_CALL_SELF].sum);
+  for (FpCallTime time = FP_CALL_DURATION; time <= FP_CALL_SELF; time++)
+    {
+      const FpRunningSums *running = &calls->sums[time];
+      const FpStatistic statistic = { running->sum_of_squares,
+                                      running->sum,
+                                      calls->count,
+                                      running->min,
+                                      running->max,
+                                      { calls->min_calls[time], sums->thread },
+                                      { calls->max_calls[time], sums->thread } };
+
+      fp_tally_use_statistic (tally, time);
+      fp_statistic_merge (&tally->statistics[time].data[tally_row], &statistic);
     }
 }

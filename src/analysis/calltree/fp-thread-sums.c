@@ -7,6 +7,9 @@ guint32
 fp_thread_sums_add_row (FpThreadSums *sums, FpStackKey key)
 {
   FP_COLUMN_APPEND (sums->keys, key);
+  if (sums->recording->threads.data[sums->thread].data->lanes.len > 0)
+    FP_COLUMN_APPEND (sums->calls, (FpCallSums){ .sums = { { .min = G_MAXINT64, .max = -1 },
+                                                           { .min = G_MAXINT64, .max = -1 } } });
   return fp_tally_add_row (&sums->tally);
 }
 
