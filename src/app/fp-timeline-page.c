@@ -14,6 +14,7 @@ struct _FpTimelinePage
 {
   FpPage parent_instance;
   FpJob *job;
+  GSimpleActionGroup *actions;
   FpCall wanted_call; /* until a model has it; its thread is FP_NONE for none */
 
   GtkPaned *paned;
@@ -148,6 +149,13 @@ update_events (FpTimelinePage *self)
 }
 
 static void
+enable (FpTimelinePage *self, const char *action, gboolean enabled)
+{
+  g_object_set (g_action_map_lookup_action (G_ACTION_MAP (self->actions), action), "enabled",
+                enabled, NULL);
+}
+
+static void
 on_selection_changed (FpTimelinePage *self)
 {
   g_autofree char *text = fp_time_graph_describe_selection (self->graph);
@@ -161,9 +169,8 @@ on_selection_changed (FpTimelinePage *self)
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->selection), *text != '\0' ? text : NULL);
   gtk_widget_set_css_classes (GTK_WIDGET (self->selection),
                               (const char *[]){ *text != '\0' ? "numeric" : "dim-label", NULL });
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "timeline.path-of-thread", has_path);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "timeline.path-of-call",
-                                 has_path && fp_time_graph_has_selected_call (self->graph));
+  enable (self, "path-of-thread", has_path);
+  enable (self, "path-of-call", has_path && fp_time_graph_has_selected_call (self->graph));
   update_events (self);
 }
 
@@ -180,13 +187,13 @@ on_event_selected (FpTimelinePage *self, gint64 time)
 }
 
 static void
-show_critical_path (GtkWidget *widget, const char *name, GVariant *parameter)
+show_critical_path (GSimpleAction *action, GVariant *parameter, gpointer widget)
 {
   FpTimelinePage *self = FP_TIMELINE_PAGE (widget);
   FpRange range;
   const FpThreadId thread = fp_time_graph_get_selection (self->graph, &range);
 
-  if (g_str_equal (name, "timeline.path-of-thread"))
+  if (g_str_equal (g_action_get_name (G_ACTION (action)), "path-of-thread"))
     range = fp_view_state_get_range (get_state (self));
   gtk_widget_activate_action (widget, "win.critical-path", "(uxx)", thread, range.from, range.to);
 }
@@ -296,6 +303,8 @@ fp_timeline_page_constructed (GObject *object)
   self->job = fp_view_state_create_job (get_state (self), &funcs, self);
 
   fp_events_pane_attach (self->events, get_state (self));
+  gtk_widget_insert_action_group (GTK_WIDGET (self->graph), "timeline",
+                                  G_ACTION_GROUP (self->actions));
   fp_time_graph_add_menu_section (self->graph,
                                   G_MENU_MODEL (gtk_builder_get_object (builder, "path_menu")));
   g_signal_connect_object (self->graph, "selection-changed", G_CALLBACK (on_selection_changed),
@@ -318,6 +327,7 @@ static void
 fp_timeline_page_dispose (GObject *object)
 {
   fp_job_clear (&FP_TIMELINE_PAGE (object)->job);
+  g_clear_object (&FP_TIMELINE_PAGE (object)->actions);
   G_OBJECT_CLASS (fp_timeline_page_parent_class)->dispose (object);
 }
 
@@ -333,15 +343,18 @@ fp_timeline_page_class_init (FpTimelinePageClass *klass)
   page_class->check = fp_timeline_page_check;
   page_class->clear = fp_timeline_page_clear;
   page_class->update = fp_timeline_page_update;
-  gtk_widget_class_install_action (widget_class, "timeline.path-of-thread", NULL,
-                                   show_critical_path);
-  gtk_widget_class_install_action (widget_class, "timeline.path-of-call", NULL, show_critical_path);
 }
 
 static void
 fp_timeline_page_init (FpTimelinePage *self)
 {
+  static const GActionEntry entries[]
+      = { { "path-of-thread", show_critical_path }, { "path-of-call", show_critical_path } };
+
   self->wanted_call.thread = FP_NONE;
+  self->actions = g_simple_action_group_new ();
+  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries),
+                                   self);
 }
 
 /* A critical path's calls can be in threads that are not ticked. */

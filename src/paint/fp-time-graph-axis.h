@@ -24,6 +24,14 @@ FpTime fp_time_axis_get_time (const FpTimeAxis *axis, int x);
 /* The column that holds `time`: -1 for any to the left, and the width for any to the right. */
 int fp_time_axis_get_x (const FpTimeAxis *axis, FpTime time);
 
+/* The column after the cell that holds `x`, in a grid of cells `pitch` wide that pans with the
+ * rest. */
+static inline int
+fp_time_axis_get_cell_end (const FpTimeAxis *axis, int x, int pitch)
+{
+  return x + pitch - (int)((axis->first + x) % pitch);
+}
+
 /* These keep within `whole`. What is at `anchor`, from 0 at the left to 1 at the right, stays
  * there. */
 FpRange fp_time_range_zoom (FpRange view, double factor, double anchor, FpRange whole);

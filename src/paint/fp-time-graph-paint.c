@@ -244,7 +244,7 @@ paint_hand_overs (const FpTimeCanvas *canvas)
 
       next = fp_times_gallop (
           times, n, i + 1,
-          fp_time_axis_get_time (&axis, x + ARROW_PITCH - (int)((axis.first + x) % ARROW_PITCH)));
+          fp_time_axis_get_time (&axis, fp_time_axis_get_cell_end (&axis, x, ARROW_PITCH)));
 
       /* The cell's arrow shows where the path came from and where it went on. */
       const FpThreadId from = model->path_threads.data[i];

@@ -4,6 +4,9 @@
 #define LABEL_PADDING 4
 #define GAP_WIDTH 4 /* a narrower box has no gap after it */
 #define INSTANT_PITCH 8
+#define LOOK_AHEAD 6
+#define CROWD 8 /* changes of state in one column */
+#define THRONG 64
 #define VEIL 0.72
 
 /* One column of a lane. */
@@ -46,6 +49,7 @@ typedef struct
   guint8 *bar_heights;
   FpColor *line;
   CallColumn *calls;
+  gsize *n_steps; /* before each edge */
 
   guint32 host;
   const FpTrack *track;
@@ -201,16 +205,11 @@ set_state_columns (Plot *plot, const FpStateSummary *summary, Run run)
 /* A column with several states is a bar as high as its share of work, in front of its longest wait.
  * Returns how many changes are before its end. */
 static gsize
-set_mixed_column (Plot *plot,
-                  const FpStateSummary *summary,
-                  gsize n_before,
-                  const FpTime *edges,
-                  int x,
-                  int height)
+set_mixed_column (
+    Plot *plot, const FpStateSummary *summary, gsize n_before, FpRange range, int x, int height)
 {
   FpStateTimes measured;
-  const gsize n_passed = fp_state_summary_measure (summary, n_before,
-                                                   (FpRange){ edges[x], edges[x + 1] }, &measured);
+  const gsize n_passed = fp_state_summary_measure (summary, n_before, range, &measured);
   const FpStateTimes *times = &measured;
   const gint64 busy
       = times->of[FP_STATE_USER] + times->of[FP_STATE_SYSCALL] + times->of[FP_STATE_INTERRUPTED];
@@ -241,6 +240,18 @@ set_mixed_column (Plot *plot,
   return n_passed;
 }
 
+/* Crowded columns join into wider bars, which are calmer and cheaper. */
+static int
+choose_bar_width (const FpStateSummary *summary, gsize n_before, FpTime column_end)
+{
+  const gsize block = (n_before + THRONG) / FP_STATE_BLOCK + 1;
+
+  if (block * FP_STATE_BLOCK < summary->n_changes && summary->block_times[block] < column_end)
+    return 8;
+  return n_before + CROWD < summary->n_changes && summary->times[n_before + CROWD] < column_end ? 4
+                                                                                                : 1;
+}
+
 static void
 set_states (Plot *plot, const FpTrackStates *states, int height)
 {
@@ -259,7 +270,20 @@ set_states (Plot *plot, const FpTrackStates *states, int height)
       set_state_columns (plot, summary, (Run){ left, x, n });
       if (x == end)
         break;
-      n = set_mixed_column (plot, summary, n, edges, x, height);
+
+      const int first = x;
+      x = MIN (fp_time_axis_get_cell_end (&plot->axis, x,
+                                          choose_bar_width (summary, n, edges[x + 1])),
+               end)
+          - 1;
+      n = set_mixed_column (plot, summary, n, (FpRange){ edges[first], edges[x + 1] }, first,
+                            height);
+      for (int copy = first + 1; copy <= x; copy++)
+        {
+          plot->fills[copy] = plot->fills[first];
+          plot->bars[copy] = plot->bars[first];
+          plot->bar_heights[copy] = plot->bar_heights[first];
+        }
     }
 }
 
@@ -378,7 +402,7 @@ paint_instants (const Plot *plot, int middle)
   while (i < instants->times.len && times[i] < plot->host_edges[plot->width])
     {
       const int x = get_x (plot, fp_clock_to_reference (&host->clock, times[i]));
-      const int cell_end = x + INSTANT_PITCH - (int)((plot->axis.first + x) % INSTANT_PITCH);
+      const int cell_end = fp_time_axis_get_cell_end (&plot->axis, x, INSTANT_PITCH);
       const gsize next = fp_times_gallop (times, instants->times.len, i + 1,
                                           plot->host_edges[MIN (cell_end, plot->width)]);
       const int room = (next < instants->times.len
@@ -399,25 +423,25 @@ static void
 measure_calls (Plot *plot, const FpLaneSummary *summary, guint32 max_depth)
 {
   const FpStackId *jumps = plot->model->digest->hosts[plot->host].jumps;
-  const FpLane *lane = summary->lane;
-  gsize n = fp_times_gallop (lane->times.data, lane->times.len, 0, plot->host_edges[0]);
-  FpStackId stack
-      = n > 0 ? fp_stack_cut (summary->stacks, jumps, lane->steps.data[n - 1].stack, max_depth)
-              : FP_EMPTY_STACK;
+  const FpStep *steps = summary->lane->steps.data;
+  const gsize *n = plot->n_steps;
 
+  fp_lane_summary_count_steps (summary, plot->host_edges, plot->width + 1, plot->n_steps);
+
+  FpStackId stack = n[0] > 0
+                        ? fp_stack_cut (summary->stacks, jumps, steps[n[0] - 1].stack, max_depth)
+                        : FP_EMPTY_STACK;
   for (int x = 0; x < plot->width; x++)
     {
-      const gsize before = n;
-
-      n = fp_times_gallop (lane->times.data, lane->times.len, n, plot->host_edges[x + 1]);
-      if (n == before)
+      if (n[x + 1] == n[x])
         {
           plot->calls[x] = (CallColumn){ stack, FP_EMPTY_STACK, G_MAXUINT32 };
           continue;
         }
+      fp_lane_summary_prefetch (summary, n[MIN (x + LOOK_AHEAD, plot->width)]);
 
-      const FpDepths depths = fp_lane_summary_measure (summary, before, n);
-      stack = fp_stack_cut (summary->stacks, jumps, lane->steps.data[n - 1].stack, max_depth);
+      const FpDepths depths = fp_lane_summary_measure (summary, n[x], n[x + 1]);
+      stack = fp_stack_cut (summary->stacks, jumps, steps[n[x + 1] - 1].stack, max_depth);
       plot->calls[x]
           = (CallColumn){ stack, fp_stack_cut (summary->stacks, jumps, depths.deepest, max_depth),
                           depths.kept };
@@ -534,6 +558,7 @@ fp_time_plot_paint (const FpTimeCanvas *canvas, const FpColor *grid)
   g_autofree FpColor *colors = g_new0 (FpColor, 4 * width);
   g_autofree guint8 *bytes = g_new0 (guint8, 2 * width);
   g_autofree CallColumn *calls = g_new0 (CallColumn, width);
+  g_autofree gsize *n_steps = g_new0 (gsize, width + 1);
   Plot plot = {
     canvas,
     scene,
@@ -551,6 +576,7 @@ fp_time_plot_paint (const FpTimeCanvas *canvas, const FpColor *grid)
     .veiled = bytes,
     .bar_heights = bytes + width,
     .calls = calls,
+    .n_steps = n_steps,
     .host = FP_NONE,
   };
   gint64 first, end;

@@ -1,11 +1,11 @@
 #include "paint/fp-time-graph-summary.h"
 
-#define BLOCK 32
+#define LOOK_AHEAD 12
 
 static gsize
 count_blocks (const FpStateSummary *summary)
 {
-  return (summary->n_changes + BLOCK - 1) / BLOCK;
+  return (summary->n_changes + FP_STATE_BLOCK - 1) / FP_STATE_BLOCK;
 }
 
 static void
@@ -18,10 +18,10 @@ sum_blocks (FpStateSummary *summary, FpTime end)
       const FpTime until
           = i + 1 < summary->n_changes ? summary->times[i + 1] : MAX (end, summary->times[i]);
 
-      if (i % BLOCK == 0)
+      if (i % FP_STATE_BLOCK == 0)
         {
-          summary->block_times[i / BLOCK] = summary->times[i];
-          summary->block_sums[i / BLOCK] = summary->total;
+          summary->block_times[i / FP_STATE_BLOCK] = summary->times[i];
+          summary->block_sums[i / FP_STATE_BLOCK] = summary->total;
         }
       summary->total.of[fp_state_summary_get (summary, i + 1)] += until - summary->times[i];
     }
@@ -75,8 +75,9 @@ fp_state_summary_measure (const FpStateSummary *summary,
   for (; n_passed < summary->n_changes && summary->times[n_passed] < range.to; n_passed++)
     {
       times->of[fp_state_summary_get (summary, n_passed)] += summary->times[n_passed] - now;
-      if (n_passed % BLOCK == 0)
-        n_passed = add_blocks (summary, n_passed / BLOCK, range.to, times) * BLOCK;
+      if (n_passed % FP_STATE_BLOCK == 0)
+        n_passed
+            = add_blocks (summary, n_passed / FP_STATE_BLOCK, range.to, times) * FP_STATE_BLOCK;
       now = summary->times[n_passed];
     }
   times->of[fp_state_summary_get (summary, n_passed)] += range.to - now;
@@ -136,11 +137,13 @@ fp_lane_summary_init (FpLaneSummary *summary, const FpCapture *capture, const Fp
 {
   *summary = (FpLaneSummary){ lane, capture->stacks.data, .n_levels = 1,
                               .lengths = { lane->steps.len } };
+  summary->times[0] = lane->times.data;
   summary->kept = list_kept_depths (summary, capture);
   for (guint below = 0; summary->lengths[below] > FP_LANE_FAN_OUT; below++)
     {
       const gsize length = (summary->lengths[below] + FP_LANE_FAN_OUT - 1) / FP_LANE_FAN_OUT;
       FpDepths *level = g_new (FpDepths, length);
+      FpTime *times = g_new (FpTime, length);
 
       for (gsize i = 0; i < length; i++)
         {
@@ -149,8 +152,10 @@ fp_lane_summary_init (FpLaneSummary *summary, const FpCapture *capture, const Fp
                j < MIN ((i + 1) * FP_LANE_FAN_OUT, summary->lengths[below]); j++)
             merge (&depths, get_depths (summary, below, j));
           level[i] = depths;
+          times[i] = summary->times[below][i * FP_LANE_FAN_OUT];
         }
       summary->levels[below + 1] = level;
+      summary->times[below + 1] = times;
       summary->lengths[below + 1] = length;
       summary->n_levels++;
     }
@@ -162,7 +167,41 @@ fp_lane_summary_clear (FpLaneSummary *summary)
 {
   g_free (summary->kept);
   for (guint level = 1; level < summary->n_levels; level++)
-    g_free (summary->levels[level]);
+    {
+      g_free (summary->levels[level]);
+      g_free (summary->times[level]);
+    }
+}
+
+/* A level at a time for all the edges, so that their cache misses overlap. */
+void
+fp_lane_summary_count_steps (const FpLaneSummary *summary,
+                             const FpTime *edges,
+                             gsize n_edges,
+                             gsize *counts)
+{
+  for (gsize i = 0; i < n_edges; i++)
+    counts[i] = summary->times[0][0] < edges[i];
+  for (guint level = summary->n_levels; level-- > 0;)
+    {
+      const FpTime *times = summary->times[level];
+      const gsize last = summary->lengths[level] - 1;
+
+      for (gsize i = 0; i < n_edges; i++)
+        {
+          if (counts[i] == 0)
+            continue;
+
+          const gsize ahead = (counts[MIN (i + LOOK_AHEAD, n_edges - 1)] - 1) * FP_LANE_FAN_OUT;
+          gsize passed = (counts[i] - 1) * FP_LANE_FAN_OUT;
+
+          for (gsize j = 0; j <= FP_LANE_FAN_OUT; j += FP_LANE_FAN_OUT / 2)
+            __builtin_prefetch (times + MIN (ahead + j, last));
+          for (gsize stride = FP_LANE_FAN_OUT / 2; stride > 0; stride /= 2)
+            passed += stride * (times[MIN (passed + stride, last)] < edges[i]);
+          counts[i] = MIN (passed, last) + 1;
+        }
+    }
 }
 
 FpDepths

@@ -5,6 +5,7 @@
 #include "model/fp-capture.h"
 
 #define FP_NO_STEP G_MAXSIZE
+#define FP_STATE_BLOCK 32
 
 /* The state of a row where there is nothing to draw. */
 #define FP_STATE_ABSENT FP_STATE_EXITED
@@ -69,11 +70,33 @@ typedef struct
   guint n_levels;
   gsize lengths[FP_LANE_MAX_LEVELS];
   FpDepths *levels[FP_LANE_MAX_LEVELS];
+  FpTime *times[FP_LANE_MAX_LEVELS]; /* of each element's first step */
   guint32 max_depth;
 } FpLaneSummary;
 
 void fp_lane_summary_init (FpLaneSummary *summary, const FpCapture *capture, const FpLane *lane);
 void fp_lane_summary_clear (FpLaneSummary *summary);
+
+/* For each of the ascending `edges`, how many steps are before it. */
+void fp_lane_summary_count_steps (const FpLaneSummary *summary,
+                                  const FpTime *edges,
+                                  gsize n_edges,
+                                  gsize *counts);
+
+/* Starts to load what a measurement that ends at `step` will read. */
+static inline void
+fp_lane_summary_prefetch (const FpLaneSummary *summary, gsize step)
+{
+  __builtin_prefetch (summary->lane->steps.data + step);
+  for (guint level = 1; level < MIN (summary->n_levels, 3); level++)
+    {
+      step /= FP_LANE_FAN_OUT;
+      for (gsize i = step - step % FP_LANE_FAN_OUT;
+           i < MIN (step - step % FP_LANE_FAN_OUT + FP_LANE_FAN_OUT, summary->lengths[level]);
+           i += 5)
+        __builtin_prefetch (summary->levels[level] + i);
+    }
+}
 
 /* Of the steps from `first` to before `end`. */
 FpDepths fp_lane_summary_measure (const FpLaneSummary *summary, gsize first, gsize end);

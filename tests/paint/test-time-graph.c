@@ -314,6 +314,7 @@ test_summaries (void)
       FpDepths expected = { .kept = G_MAXUINT32 };
       FpStateTimes measured;
       gint64 running = 0;
+      gsize counts[3];
 
       for (gsize i = first; i < end; i++)
         {
@@ -330,6 +331,8 @@ test_summaries (void)
                         ==, n_before);
       g_assert_cmpuint (fp_lane_summary_measure (lane, first, end).kept, ==, expected.kept);
       g_assert_cmpuint (fp_lane_summary_measure (lane, first, end).depth, ==, expected.depth);
+      fp_lane_summary_count_steps (lane, (FpTime[]){ EPOCH, times[first], FP_TIME_MAX }, 3, counts);
+      g_assert_cmpmem (counts, sizeof counts, ((gsize[]){ 0, n_before, 100001 }), sizeof counts);
       fp_state_summary_measure (&digest->states, n_before, (FpRange){ times[first], times[end] },
                                 &measured);
       g_assert_cmpint (measured.of[FP_STATE_USER], ==, running);
@@ -358,14 +361,15 @@ test_panning_keeps_pixels (void)
   scene->view = fp_time_range_pan (scene->view, 10.3 / scene->plot.width, graph.model->range);
   cairo_surface_t *after = fp_time_graph_render (scene, 1);
 
-  for (int x = scene->plot.x; x < scene->plot.x + scene->plot.width - 11; x++)
+  /* Away from the edges, which cut a bar of crowded columns short. */
+  for (int x = scene->plot.x + 8; x < scene->plot.x + scene->plot.width - 18; x++)
     {
       for (int y = top; y < fp_time_scene_get_row_top (scene, 10); y++)
         g_assert_cmphex (get_pixel (after, x, y), ==, get_pixel (before, x + 10, y));
       n_running += get_pixel (after, x, top + scene->row_height / 2 + 1)
                    == fp_palette_get_state_color (scene->palette, FP_STATE_USER);
     }
-  g_assert_cmpint (n_running, ==, scene->plot.width - 11);
+  g_assert_cmpint (n_running, ==, scene->plot.width - 26);
   cairo_surface_destroy (before);
   cairo_surface_destroy (after);
 }

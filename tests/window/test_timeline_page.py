@@ -104,3 +104,14 @@ class TimelinePage(WindowTest):
         app.click("Go to Longest Call")
         self.shows("^selected: back_off")
         self.assertAlmostEqual(self.length("view"), 1.2 * 0.4e9, delta=0.02e9)
+
+    def test_path_of_a_call_and_its_overlay(self):
+        app = self.app
+        app.click("Timeline")
+        app.click(self.box("run_job"), button=3)
+        app.click("Critical Path of This Call")
+        self.shows(r"^row: stage-b \(\d+\) \d.*%")
+        app.click("Timeline")
+        app.click("Path")
+        rows = self.shows(r"^row: stage-b \(\d+\) \d.*%\n(.*\n)*row: decoy")
+        self.assertRegex(rows, r"row: decoy \(\d+\)\n")
