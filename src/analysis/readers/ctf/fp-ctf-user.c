@@ -4,6 +4,7 @@
 
 #include "base/fp-index.h"
 #include "base/fp-text.h"
+#include "readers/ctf/fp-ctf-counters.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -19,6 +20,7 @@ struct FpCtfUser
   FpCtfThreads *threads;
   FpIndex name_by_class;
   FP_COLUMN (Comm) comms; /* the last procname of each thread */
+  FpCtfCounters counters;
   gboolean has_library_events;
   gboolean has_calls_without_clock;
   guint64 n_calls_without_thread;
@@ -105,6 +107,9 @@ add_call_event (FpCtfUser *self, const FpCtfEvent *event, gboolean is_entry)
     .time = event->time,
     .address = fp_ctf_event_get_integer (event, FP_CTF_SLOT_ADDRESS, 0),
     .call_site = fp_ctf_event_get_integer (event, FP_CTF_SLOT_CALL_SITE, 0),
+    .counters = fp_ctf_event_has_counters (event)
+                    ? fp_ctf_counters_read (&self->counters, self->builder, event)
+                    : NULL,
   };
 
   self->has_calls_without_clock |= !event->stream->has_clock;

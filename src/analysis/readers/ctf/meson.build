@@ -38,6 +38,7 @@ analysis_sources += files(
   'fp-ctf-babeltrace.c',
   'fp-ctf-events.c',
   'fp-ctf-fields.c',
+  'fp-ctf-counters.c',
   'fp-ctf-folder.c',
   'fp-ctf-kernel.c',
   'fp-ctf-merge.c',
