@@ -6,6 +6,8 @@
     <file>ui/fp-advice-view.ui</file>
     <file>ui/fp-details.ui</file>
     <file>ui/fp-events-pane.ui</file>
+    <file>ui/fp-event-editor.ui</file>
+    <file>ui/fp-event-row.ui</file>
     <file>ui/fp-flame-pane.ui</file>
     <file>ui/fp-notices.ui</file>
     <file>ui/fp-path-page.ui</file>

@@ -14,6 +14,7 @@ tap_runner = files('support/tap.py')
 
 subdir('support')
 subdir('model')
+subdir('eventtypes')
 subdir('symbols')
 subdir('ctf')
 subdir('calltree')

@@ -41,6 +41,8 @@ show_legend (FpFlameKey *self, FpLegend *legend)
                                            legend->low_label, legend->high_label);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->area), GTK_ACCESSIBLE_PROPERTY_LABEL, text,
                                   -1);
+  /* The picker beside the key names the type. */
+  g_clear_pointer (&legend->title, g_free);
   gtk_widget_queue_draw (self->area);
 }
 
@@ -95,8 +97,7 @@ fp_flame_key_init (FpFlameKey *self)
                       PANGO_WRAP_WORD_CHAR, "lines", 3, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (self->area), draw_legend, self, NULL);
   gtk_widget_add_css_class (self->notes, "warning");
-  gtk_widget_add_css_class (GTK_WIDGET (self), "flame-key");
-  gtk_box_append (GTK_BOX (self), self->area);
   gtk_box_append (GTK_BOX (self), self->notes);
+  gtk_box_append (GTK_BOX (self), self->area);
   g_object_set (self, "orientation", GTK_ORIENTATION_VERTICAL, "visible", FALSE, NULL);
 }

@@ -246,7 +246,7 @@ fp_flame_pane_new (FpViewState *state)
   fp_path_menu_attach (self->view);
   fp_metric_picker_attach (self->metric_picker, state);
   fp_metric_picker_attach_second (self->color_picker, state, _ ("Color by Event Type"),
-                                  _ ("Usual Colors"));
+                                  _ ("Default Colors"));
   g_signal_connect_object (state, "search-step", G_CALLBACK (on_search_step), self,
                            G_CONNECT_SWAPPED);
   return self;

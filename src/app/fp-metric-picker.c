@@ -6,7 +6,7 @@
 
 #include <glib/gi18n.h>
 
-#define BUTTON_CHARS 20
+#define BUTTON_CHARS 24
 
 struct _FpMetricPicker
 {

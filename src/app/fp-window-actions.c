@@ -100,6 +100,12 @@ search (GtkWidget *window, const char *action, GVariant *parameter)
 }
 
 static void
+toggle_editor (GtkWidget *window, const char *action, GVariant *parameter)
+{
+  fp_window_toggle_editor (FP_WINDOW (window));
+}
+
+static void
 next_match (GtkWidget *window, const char *action, GVariant *parameter)
 {
   fp_view_state_step_search (get_state (window), 1);
@@ -152,6 +158,7 @@ static const struct
   { "win.warnings", NULL, show_warnings, TRUE, NULL },
   { "win.page", "s", show_page, TRUE, NULL },
   { "win.critical-path", "(uxx)", show_critical_path, TRUE, NULL },
+  { "win.event-types", NULL, toggle_editor, TRUE, "<Control>e" },
   { "win.search", NULL, search, TRUE, "<Control>f" },
   { "win.next-match", NULL, next_match, TRUE, "<Control>g" },
   { "win.previous-match", NULL, previous_match, TRUE, "<Control><Shift>g" },

@@ -2,6 +2,7 @@
 
 #include "app/fp-window.h"
 
+#include "app/fp-event-editor.h"
 #include "app/fp-notices.h"
 #include "app/fp-range-bar.h"
 #include "app/fp-search-bar.h"
@@ -11,6 +12,9 @@
 #include "app/fp-window-actions.h"
 
 #include <glib/gi18n.h>
+
+/* A narrower window shows the threads or the event types, but not both. */
+#define TWO_PANELS_WIDTH 1100
 
 struct _FpWindow
 {
@@ -34,6 +38,8 @@ struct _FpWindow
   FpRangeBar *range_bar;
   FpSearchBar *search_bar;
   AdwViewStack *pages;
+  FpEventEditor *editor;
+  gboolean sidebar_gave_way;
 };
 
 G_DEFINE_FINAL_TYPE (FpWindow, fp_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -141,6 +147,24 @@ fp_window_start_search (FpWindow *self)
   fp_search_bar_start (self->search_bar);
 }
 
+void
+fp_window_toggle_editor (FpWindow *self)
+{
+  GtkWidget *sidebar = GTK_WIDGET (self->thread_list);
+  const gboolean opens = !gtk_widget_get_visible (GTK_WIDGET (self->editor));
+
+  if (opens)
+    self->sidebar_gave_way = gtk_widget_get_visible (sidebar)
+                             && gtk_widget_get_width (GTK_WIDGET (self)) < TWO_PANELS_WIDTH;
+  if (self->sidebar_gave_way)
+    gtk_widget_set_visible (sidebar, !opens);
+  gtk_widget_set_visible (GTK_WIDGET (self->editor), opens);
+  if (opens)
+    gtk_widget_child_focus (GTK_WIDGET (self->editor), GTK_DIR_TAB_FORWARD);
+  else
+    focus_page (self);
+}
+
 static void
 show_toast (GtkWidget *widget, const char *action, GVariant *message)
 {
@@ -171,6 +195,7 @@ fp_window_class_init (FpWindowClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = fp_window_dispose;
+  g_type_ensure (FP_TYPE_EVENT_EDITOR);
   g_type_ensure (FP_TYPE_NOTICES);
   g_type_ensure (FP_TYPE_RANGE_BAR);
   g_type_ensure (FP_TYPE_SEARCH_BAR);
@@ -193,6 +218,7 @@ fp_window_class_init (FpWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FpWindow, range_bar);
   gtk_widget_class_bind_template_child (widget_class, FpWindow, search_bar);
   gtk_widget_class_bind_template_child (widget_class, FpWindow, pages);
+  gtk_widget_class_bind_template_child (widget_class, FpWindow, editor);
   gtk_widget_class_install_action (widget_class, "win.show-toast", "s", show_toast);
   gtk_widget_class_install_action (widget_class, "win.show-error", "s", show_error);
   fp_window_actions_install (widget_class);
@@ -214,6 +240,7 @@ fp_window_init (FpWindow *self)
   fp_thread_list_attach (self->thread_list, self->state);
   fp_range_bar_attach (self->range_bar, self->state);
   fp_search_bar_attach (self->search_bar, self->state, GTK_TOGGLE_BUTTON (self->search_button));
+  fp_event_editor_attach (self->editor, self->state);
   fp_pages_add_all (self->pages, self->state);
   fp_window_actions_accept_drops (self);
   sidebar = g_property_action_new ("sidebar", self->thread_list, "visible");

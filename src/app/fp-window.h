@@ -14,4 +14,5 @@ FpLoader *fp_window_get_loader (FpWindow *self);
 
 /* Returns NULL if no page has that name. */
 FpPage *fp_window_show_page (FpWindow *self, const char *name);
+void fp_window_toggle_editor (FpWindow *self);
 void fp_window_start_search (FpWindow *self);

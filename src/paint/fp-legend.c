@@ -84,13 +84,14 @@ fp_legend_paint (const FpLegend *legend,
                  const cairo_rectangle_t *area)
 {
   const double middle = area->y + area->height / 2;
-  const double bar_width = fmin (BAR_WIDTH, round (area->width / 4));
+  const double bar_width = fmin (BAR_WIDTH, round (area->width / 3));
   const double taken = bar_width + 4 * GAP + fp_label_cache_measure (labels, legend->low_label)
                        + fp_label_cache_measure (labels, legend->high_label);
   double x = area->x;
 
   fp_set_source_color (cr, palette->text, 1);
-  x += fp_label_cache_draw (labels, cr, legend->title, x, middle, area->width - taken) + 2 * GAP;
+  if (legend->title != NULL)
+    x += fp_label_cache_draw (labels, cr, legend->title, x, middle, area->width - taken) + 2 * GAP;
   fp_set_source_color (cr, palette->dim_text, 1);
   x = round (x + fp_label_cache_draw (labels, cr, legend->low_label, x, middle, area->width) + GAP);
   fp_label_cache_draw (labels, cr, legend->high_label, x + bar_width + GAP, middle, area->width);

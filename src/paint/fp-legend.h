@@ -28,7 +28,7 @@ fp_color_scale_get_color (const FpColorScale *scale, const FpPalette *palette, F
 typedef struct
 {
   FpColorScale scale;
-  char *title;
+  char *title; /* or NULL */
   char *low_label;
   char *high_label;
 } FpLegend;

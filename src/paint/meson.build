@@ -4,6 +4,7 @@ paint_sources = files(
   'fp-clock-plot-time.c',
   'fp-clock-plot-transits.c',
   'fp-clock-plot.c',
+  'fp-cost-bar.c',
   'fp-flame-extent.c',
   'fp-flame-layout.c',
   'fp-flame-paint.c',

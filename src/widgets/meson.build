@@ -6,6 +6,7 @@ widgets_sources = files(
   'fp-flame-navigator.c',
   'fp-flame-tooltip.c',
   'fp-flame-view.c',
+  'fp-formula-field.c',
   'fp-overview.c',
   'fp-state-bar.c',
   'fp-time-graph-input.c',

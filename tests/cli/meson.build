@@ -6,6 +6,7 @@ foreach name : [
   'folded',
   'ftrace',
   'perf',
+  'event_types',
 ]
   test('cli-' + name, python, args: [tap_runner, files('test_@0@.py'.format(name))],
     protocol: 'tap', env: test_env + { 'FP_CLI': flamepath_cli.full_path() }, timeout: 900)

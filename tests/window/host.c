@@ -2,6 +2,7 @@
  * that lists the widgets on screen. It quits when that input ends. */
 #include "app/fp-application.h"
 #include "widgets/fp-flame-view.h"
+#include "widgets/fp-formula-field.h"
 #include "widgets/fp-time-graph.h"
 
 #include <gdk/x11/gdkx.h>
@@ -118,6 +119,8 @@ read_text (GtkWidget *widget)
     return g_strdup (gtk_editable_get_text (GTK_EDITABLE (widget)));
   if (GTK_IS_WINDOW (widget))
     return g_strdup (gtk_window_get_title (GTK_WINDOW (widget)));
+  if (FP_IS_FORMULA_FIELD (widget))
+    return fp_formula_field_describe (FP_FORMULA_FIELD (widget));
   if (FP_IS_FLAME_VIEW (widget))
     return fp_flame_view_describe (FP_FLAME_VIEW (widget));
   if (FP_IS_TIME_GRAPH (widget))

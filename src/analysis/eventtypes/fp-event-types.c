@@ -47,7 +47,8 @@ add_type (FpEventTypes *self,
 {
   const gboolean is_shadowed = g_hash_table_contains (self->by_name, name);
 
-  if (is_shadowed && (origin == FP_ORIGIN_KNOWN || origin == FP_ORIGIN_PROFILE))
+  if ((is_shadowed && (origin == FP_ORIGIN_KNOWN || origin == FP_ORIGIN_PROFILE))
+      || (origin == FP_ORIGIN_PROFILE && self->n_derived > FP_MAX_DERIVED_TYPES))
     return NULL;
 
   FpEventType *type = g_new (FpEventType, 1);

@@ -212,8 +212,7 @@ parse_terms (Parser *parser, FpFormula *formula)
       if (divides && formula->is_ratio)
         return fail_at_token (parser, _ ("A formula can divide only once"));
       if (formula->is_ratio || (divides && formula->terms->len > 1))
-        return fail_at_token (parser,
-                              _ ("A sum in a ratio needs parentheses, as in “(A + B) / C”"));
+        return fail_at_token (parser, _ ("A sum in a ratio needs parentheses"));
       formula->is_ratio = take (parser, '/');
     }
   return FALSE;

@@ -1,0 +1,96 @@
+#include "eventtypes/fp-type-file.h"
+
+#include <unistd.h>
+
+#define HEADER "[Flamepath]\nVersion=1\n"
+
+static char *
+write_file (const char *text)
+{
+  char *path = fp_type_file_get_path ();
+  g_autofree char *folder = g_path_get_dirname (path);
+
+  g_assert_no_errno (g_mkdir_with_parents (folder, 0700));
+  g_assert_true (g_file_set_contents (path, text, -1, NULL));
+  return path;
+}
+
+static char *
+read_file (const char *path)
+{
+  char *text;
+
+  g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
+  return text;
+}
+
+static void
+test_round_trip (void)
+{
+  g_autofree char *path = fp_type_file_get_path ();
+  g_autoptr (GPtrArray) none = fp_type_file_load (path, NULL);
+  g_autoptr (GPtrArray) one = fp_definitions_with (none, "X", " [odd]\\ #name\n", "A +\nB");
+
+  g_assert_cmpuint (none->len, ==, 0);
+  g_assert_true (fp_type_file_save (path, none, one, NULL));
+
+  g_autoptr (GPtrArray) loaded = fp_type_file_load (path, NULL);
+  g_assert_cmpstr (fp_definitions_find (loaded, "X")->long_name, ==, " [odd]\\ #name\n");
+  g_assert_cmpstr (fp_definitions_find (loaded, "X")->formula, ==, "A +\nB");
+}
+
+static void
+test_keeps_what_others_wrote (void)
+{
+  g_autofree char *path = write_file (HEADER "[Type A]\r\nFormula=Ir\r\n[Type B]\nFormula=Dr\n");
+  g_autofree char *link = g_strconcat (path, ".link", NULL);
+  g_autoptr (GPtrArray) before = fp_type_file_load (path, NULL);
+  g_autoptr (GPtrArray) after = fp_definitions_without (before, "B");
+
+  g_free (
+      write_file ("# Mine\n" HEADER
+                  "[Type A]\nFormula=2 Ir\nLater=1\n[Type B]\nFormula=Dr\n[Type C]\nFormula=Dw\n"));
+  g_assert_no_errno (symlink (path, link));
+  g_assert_true (fp_type_file_save (link, before, after, NULL));
+
+  g_autofree char *text = read_file (path);
+  g_assert_true (g_pattern_match_simple ("*# Mine*Formula=2 Ir*Later=1*[Type C]*", text));
+  g_assert_null (strstr (text, "[Type B]"));
+}
+
+static void
+test_never_overwrites (void)
+{
+  static const char *const texts[] = { "rubbish",
+                                       "[Type A]\nFormula=Ir\n",
+                                       "[Flamepath]\nVersion=2\n",
+                                       HEADER "[Type A]\n",
+                                       HEADER "[Type 1 2]\nFormula=Ir\n",
+                                       HEADER "[Type A]\nFormula=\xff\n",
+                                       HEADER "[Type A]\nFormula=I\\qr\n" };
+  g_autoptr (GPtrArray) none = fp_definitions_new ();
+  g_autoptr (GPtrArray) one = fp_definitions_with (none, "X", "", "Ir");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+    {
+      g_autofree char *path = write_file (texts[i]);
+      g_autoptr (GError) error = NULL;
+
+      g_assert_null (fp_type_file_load (path, &error));
+      g_assert_nonnull (strstr (error->message, "event-types.ini"));
+      g_assert_false (fp_type_file_save (path, none, one, NULL));
+
+      g_autofree char *text = read_file (path);
+      g_assert_cmpstr (text, ==, texts[i]);
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_add_func ("/type-file/round-trip", test_round_trip);
+  g_test_add_func ("/type-file/keeps-what-others-wrote", test_keeps_what_others_wrote);
+  g_test_add_func ("/type-file/never-overwrites", test_never_overwrites);
+  return g_test_run ();
+}

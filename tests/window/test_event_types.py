@@ -1,0 +1,114 @@
+"""The editor of event types on the example, whose `back_off` sleeps for 400 ms."""
+
+import re
+
+from harness import PIPELINE, WindowTest, seconds
+
+EDITOR = "FpEventEditor"
+
+
+class Editor(WindowTest):
+    def setUp(self):
+        self.home = self.folder()
+        self.file = self.home / "config/flamepath/event-types.ini"
+
+    def open(self, saved=None):
+        if saved is not None:
+            self.file.parent.mkdir(parents=True)
+            self.file.write_text(saved)
+        self.app = self.start(PIPELINE, home=self.home)
+        self.app.frame("back_off")
+        self.app.click("Edit Event Types")
+        self.app.find("Off-CPU Time", within=EDITOR)
+        return self.app
+
+    def add(self, formula):
+        self.app.click("Add Event Type")
+        self.app.find("Formula", focused=True)
+        self.app.type(formula)
+
+    def formula(self, text):
+        self.app.find(type="FpFormulaField", text=text)
+
+    def choose(self, name):
+        self.app.click(self.app.find(name, type="FpEventRow"))
+
+    def rename(self, name):
+        self.app.click(self.app.find(type="GtkEntry", id="name"))
+        self.app.key("ctrl+a")
+        self.app.type(name)
+        self.app.key("Return")
+
+    def test_type_mend_and_restart(self):
+        app = self.open()
+        before = app.frame("back_off").width
+        self.add("time * 2")
+        self.formula("time * 2\nunderlined: *")
+        app.find(re.compile("Only a number can multiply"), within=EDITOR)
+        self.assertEqual(app.frame("back_off").width, before)
+
+        app.key(*["BackSpace"] * 3)
+        app.type("- cpu")
+        self.formula("time - cpu")
+        app.find("= 1 * time - 1 * cpu", within=EDITOR)
+        # The threads ran for over a quarter of their time, and back_off for none of its own.
+        app.wait(lambda: app.frame("back_off").width > 1.3 * before)
+        after = app.frame("back_off").width
+        self.rename("waiting")
+        app.find("waiting", type="FpEventRow")
+        app.close()
+
+        app = self.open()
+        self.choose("waiting")
+        self.formula("time - cpu")
+        app.wait(lambda: app.frame("back_off").width == after)
+
+    def test_completion_and_ratio(self):
+        app = self.open()
+        self.add("off")
+        app.find("off_cpu", type="GtkButton", within="FpFormulaField")
+        app.key("Tab")
+        app.type(" / time")
+        self.formula("off_cpu / time")
+        app.find(re.compile(r"Colors show New1, from .* to (1|0\.99)"))
+
+    def test_notes(self):
+        app = self.open()
+        self.add("cpu - off_cpu + Zz")
+        app.find(re.compile("negative.*lacks Zz"), within="FpFlameKey")
+        app.wait_gone(type="frame", text="back_off")
+
+    def test_values_of_the_selected_function(self):
+        app = self.open()
+        app.click(app.frame("back_off"))
+        app.find("Values of back_off")
+        row = app.find("Off-CPU Time", type="FpEventRow")
+        self.assertAlmostEqual(seconds(row.all(id="total")[0].text), 0.4, delta=0.01)
+
+    def test_rename_duplicate_remove_and_undo(self):
+        app = self.open("[Flamepath]\nVersion=1\n[Type A]\nFormula=cpu\n[Type B]\nFormula=2 A\n")
+        self.choose("A")
+        self.formula("cpu")
+        self.rename("time")
+        app.find("Another event type is named “time”")
+        self.rename("busy")
+        self.choose("B")
+        self.formula("2 busy")
+        app.click("Duplicate")
+        app.find("B_1", type="FpEventRow")
+        app.click("Remove")
+        app.wait_gone("B_1", type="FpEventRow")
+        app.click("Undo")
+        app.find("B_1", type="FpEventRow")
+        app.key("ctrl+z", "ctrl+z")
+        app.find("A", type="FpEventRow")
+        app.close()
+        self.assertEqual(sorted(re.findall("Formula=(.*)", self.file.read_text())), ["2 A", "cpu"])
+
+    def test_damaged_file(self):
+        app = self.open("[Flamepath\n")
+        app.find(re.compile("event-types.ini.*cannot be used"), within=EDITOR)
+        self.add("2 cpu")
+        app.find("= 2 * cpu")
+        app.close()
+        self.assertEqual(self.file.read_text(), "[Flamepath\n")
