@@ -151,6 +151,14 @@ fp_flame_command (FpInvocation *call, GError **error)
 
   if (!parse (&flame, call, error) || !fp_invocation_load (call, error))
     return FALSE;
+  if (fp_metric_is_ratio (call->metric) && !(call->format & (FP_FORMAT_TEXT | FP_FORMAT_JSON)))
+    {
+      g_set_error (
+          error, FP_ERROR, FP_ERROR_USAGE,
+          _ ("“%s” is a ratio, which cannot give a flame graph its widths. Use it with --color-by"),
+          call->metric->name);
+      return FALSE;
+    }
   if (flame.color_by != NULL)
     {
       flame.layout.color_metric = fp_invocation_find_metric (call, flame.color_by, error);
