@@ -19,6 +19,8 @@ merge_losses (FpHostDigest *digest, const FpHost *host)
 
   g_array_sort (g_array_append_vals (sorted, capture->losses.data, capture->losses.len),
                 compare_losses);
+  digest->losses.data = g_new (FpLoss, sorted->len);
+  digest->losses.capacity = sorted->len;
   for (guint i = 0; i < sorted->len; i++)
     {
       FpLoss loss = g_array_index (sorted, FpLoss, i);
@@ -31,7 +33,7 @@ merge_losses (FpHostDigest *digest, const FpHost *host)
       loss.range.to = MAX (loss.range.to, loss.range.from + 1);
       if (last == NULL || last->range.to <= loss.range.from)
         {
-          FP_COLUMN_APPEND (digest->losses, loss);
+          digest->losses.data[digest->losses.len++] = loss;
           continue;
         }
       last->range.to = MAX (last->range.to, loss.range.to);

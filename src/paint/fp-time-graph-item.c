@@ -348,8 +348,7 @@ get_more_title (guint32 n_levels)
   g_autofree char *count = fp_format_count (n_levels);
 
   return g_strdup_printf (
-      g_dngettext (GETTEXT_PACKAGE, "Show %s deeper level", "Show %s deeper levels", n_levels),
-      count);
+      g_dngettext (GETTEXT_PACKAGE, "%s more level", "%s more levels", n_levels), count);
 }
 
 char *

@@ -328,7 +328,7 @@ paint_states (Plot *plot, FpTimeRow row, const FpTrackStates *states, int top, i
       const gboolean is_wait = plot->fills[run->left] != plot->bars[run->left];
 
       write_label (plot, run, title, plot->fills[run->left], top + (height - is_wait) / 2.0,
-                   is_wait || plot->veiled[run->left]);
+                   is_wait || plot->veiled[run->left + LABEL_PADDING]);
     }
 }
 
@@ -505,9 +505,9 @@ paint_calls (Plot *plot, FpTimeRow last, gint64 index, guint32 first)
       for (gsize i = 0; !is_more && i < plot->runs.len; i++)
         {
           const Run *run = &plot->runs.data[i];
-          write_label (plot, run,
-                       fp_time_model_get_function_name (plot->model, plot->track, run->index),
-                       plot->line[run->left], top + height / 2.0, plot->veiled[run->left]);
+          write_label (
+              plot, run, fp_time_model_get_function_name (plot->model, plot->track, run->index),
+              plot->line[run->left], top + height / 2.0, plot->veiled[run->left + LABEL_PADDING]);
         }
     }
 }

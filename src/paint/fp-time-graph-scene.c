@@ -6,7 +6,7 @@
 
 #define ROW_PADDING 5
 #define RULER_PADDING 4
-#define MIN_GUTTER 110
+#define MIN_GUTTER 150
 #define MAX_MEASURED_NAMES 200
 #define PICK_DISTANCE 4
 #define MARK_RADIUS 5

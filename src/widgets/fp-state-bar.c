@@ -10,7 +10,8 @@
 #include <adwaita.h>
 #include <glib/gi18n-lib.h>
 
-#define MIN_WIDTH 200
+#define MIN_WIDTH 120
+#define COLUMN_WIDTH 200
 #define MAX_WIDTH 520
 #define BAR_HEIGHT 10
 #define SWATCH 9
@@ -75,7 +76,7 @@ draw (GtkDrawingArea *area, cairo_t *cr, int available, int height, gpointer use
   const int width = MIN (available, MAX_WIDTH);
   const double line = fp_label_cache_get_height (labels) + LINE_GAP;
   const guint n_lines = MAX ((int)((height - BAR_HEIGHT - GAP) / line), 1);
-  const guint n_columns = MAX (width / MIN_WIDTH, 1);
+  const guint n_columns = MAX (width / COLUMN_WIDTH, 1);
   FpStatePart parts[FP_N_STATES];
   const guint n_parts = list_largest_first (FP_STATE_BAR (area), width, parts);
 

@@ -71,6 +71,14 @@ class TimelinePage(WindowTest):
         app.find(id="name", text="back_off")
         self.assertAlmostEqual(seconds(app.find(id="total").text), 0.2, delta=0.02)
 
+    def test_tooltip(self):
+        app = self.app
+        app.click("Timeline")
+        call = self.box("back_off")
+        app.hover(call.at(0.4))
+        app.hover(call)
+        app.find(type="GtkLabel", text=re.compile(r"^back_off\nstage-b \(\d+\), at depth 2\n"))
+
     def test_folding(self):
         app = self.app
         app.click("Timeline")
