@@ -69,13 +69,18 @@ static void
 paint_plots (const Page *page, cairo_t *cr, const FpHostPair *pair, double top)
 {
   const FpClockPicture *picture = page->picture;
+  guint plots = picture->plots;
+
+  for (FpClockPlotKind kind = 0; kind < FP_N_CLOCK_PLOTS; kind++)
+    if (fp_clock_plot_is_empty (pair, kind) && plots != 1u << kind)
+      plots &= ~(1u << kind);
+
   cairo_rectangle_t area
-      = { MARGIN, top,
-          floor ((picture->width - 2.0 * MARGIN) / __builtin_popcount (picture->plots)),
+      = { MARGIN, top, floor ((picture->width - 2.0 * MARGIN) / __builtin_popcount (plots)),
           PLOT_HEIGHT - MARGIN };
 
   for (FpClockPlotKind kind = 0; kind < FP_N_CLOCK_PLOTS; kind++)
-    if (picture->plots & 1u << kind)
+    if (plots & 1u << kind)
       {
         const FpClockPlot plot = fp_clock_plot_new (picture->recording, pair, kind);
 

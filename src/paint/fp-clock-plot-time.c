@@ -11,6 +11,7 @@
 #define MARKS_PER_FILL 32
 #define FIT_SAMPLES 512
 #define BAND_STEP 2
+#define MAX_BANDS_SHOWN 8
 #define HIT_RADIUS 8
 
 typedef struct
@@ -147,7 +148,7 @@ find_reach (const Projection *projection, Series series, const FpPlotWindow *win
   for (gsize i = sample.first; i < sample.end && n < G_N_ELEMENTS (sizes); i += sample.stride)
     sizes[n++] = fabs (project (projection, get_item (series, i)).y);
   qsort (sizes, n, sizeof (double), compare_doubles);
-  return n > 0 ? fmin (sizes[n - 1], 2 * sizes[n * 4 / 5]) : 0;
+  return n > 0 ? fmin (sizes[n - 1], 4 * sizes[n / 2]) : 0;
 }
 
 FpPlotWindow
@@ -181,7 +182,11 @@ fp_time_plot_fit (const FpClockPlot *plot)
       double edges[2];
 
       get_band (&projection, end == 0 ? window.low.x : window.high.x, edges);
-      reach = fmax (reach, fmax (fabs (edges[0]), fabs (edges[1])));
+      const double widest = fmax (fabs (edges[0]), fabs (edges[1]));
+      /* The band must not shrink to a line among slow messages. */
+      if (!is_accuracy && plot->pair->fit.quality == FP_QUALITY_ACCURATE && widest > 10)
+        reach = fmin (reach, MAX_BANDS_SHOWN * widest);
+      reach = fmax (reach, widest);
     }
   window.high.y = 1.15 * reach;
   window.low.y = -window.high.y;

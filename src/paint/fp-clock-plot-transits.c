@@ -1,4 +1,5 @@
-/* Histograms of each direction's transit times and of half the round trips, as shares of each. */
+/* Histograms of each direction's transit times and of half the round trips, as shares of each. The
+ * second direction hangs down, as its messages do in the plot of the clocks. */
 #include "config.h"
 
 #include "base/fp-text.h"
@@ -18,15 +19,34 @@ get_histogram (const FpHostPair *pair, guint series)
   return series == ROUND_TRIPS ? &pair->half_round_trips : &pair->directions[series].histogram;
 }
 
+/* How many bins make one bar: a few messages in narrow bars would be noise. */
+static int
+get_bar_width (const FpHostPair *pair)
+{
+  const gsize n = fp_host_pair_count_messages (pair);
+
+  return n < 400 ? 4 : n < 4000 ? 2 : 1;
+}
+
+/* In the bar that holds `bin`. */
+static guint64
+get_count (const FpHostPair *pair, guint series, int bin)
+{
+  const int width = get_bar_width (pair);
+  guint64 count = 0;
+
+  for (int i = 0; i < width && bin >= 0 && bin < FP_N_BINS; i++)
+    count += get_histogram (pair, series)->counts[bin - bin % width + i];
+  return count;
+}
+
 static double
 get_share (const FpHostPair *pair, guint series, int bin)
 {
   const guint64 total
       = series == ROUND_TRIPS ? pair->round_trips.count : pair->directions[series].messages.len;
 
-  return total > 0 && bin >= 0 && bin < FP_N_BINS
-             ? get_histogram (pair, series)->counts[bin] / (double)total
-             : 0;
+  return total > 0 ? (double)get_count (pair, series, bin) / (double)total : 0;
 }
 
 static double
@@ -49,7 +69,8 @@ fp_transit_plot_fit (const FpClockPlot *plot)
           window.high.y = fmax (window.high.y, 1.08 * get_share (plot->pair, series, bin));
         }
   if (window.high.y == 0)
-    return (FpPlotWindow){ { 3, 0 }, { 9, 1 } };
+    return (FpPlotWindow){ { 3, -1 }, { 9, 1 } };
+  window.low.y = -window.high.y;
   for (guint sender = 0; sender < 2; sender++)
     if (plot->pair->directions[sender].known_round_trip > 0)
       {
@@ -70,13 +91,14 @@ static void
 paint_histogram (const FpClockCanvas *canvas, guint series, FpColor color)
 {
   const FpHostPair *pair = canvas->plot->pair;
+  const double sign = series == 1 ? -1 : 1;
   cairo_t *cr = canvas->cr;
 
   /* One outline for each run of bins that hold something. */
   for (int bin = 0; bin <= FP_N_BINS; bin++)
     {
-      const double before = get_share (pair, series, bin - 1);
-      const double share = get_share (pair, series, bin);
+      const double before = sign * get_share (pair, series, bin - 1);
+      const double share = sign * get_share (pair, series, bin);
       const FpPlotPoint from
           = fp_plot_frame_to_pixel (&canvas->frame, (FpPlotPoint){ get_edge (bin), before });
       const FpPlotPoint to
@@ -144,25 +166,27 @@ fp_transit_plot_hit (const FpClockPlot *plot,
 {
   const double place
       = (fp_plot_frame_to_data (frame, pixel).x - FP_FIRST_DECADE) * FP_BINS_PER_DECADE;
-  const int bin = place >= 0 && place < FP_N_BINS ? (int)place : -1;
+  const int width = get_bar_width (plot->pair);
+  const int bin = place >= 0 && place < FP_N_BINS ? (int)place / width * width : -1;
   const double share = fmax (get_share (plot->pair, 0, bin), get_share (plot->pair, 1, bin));
 
   if (share == 0)
     return FALSE;
 
   g_autofree char *from = fp_format_duration (pow (10, get_edge (bin)));
-  g_autofree char *to = fp_format_duration (pow (10, get_edge (bin + 1)));
+  g_autofree char *to = fp_format_duration (pow (10, get_edge (bin + width)));
   GString *text = g_string_new (NULL);
   g_string_printf (text, _ ("From %s to %s"), from, to);
   for (guint sender = 0; sender < 2; sender++)
     {
       g_autofree char *direction = fp_clock_plot_format_direction (plot, sender);
-      g_autofree char *count = fp_format_count (get_histogram (plot->pair, sender)->counts[bin]);
+      g_autofree char *count = fp_format_count ((gint64)get_count (plot->pair, sender, bin));
 
       g_string_append_printf (text, "\n%s: %s", direction, count);
     }
   hit->text = g_string_free (text, FALSE);
-  hit->pixel = fp_plot_frame_to_pixel (
-      frame, (FpPlotPoint){ (get_edge (bin) + get_edge (bin + 1)) / 2, share });
+  hit->pixel
+      = fp_plot_frame_to_pixel (frame, (FpPlotPoint){ (get_edge (bin) + get_edge (bin + width)) / 2,
+                                                      get_share (plot->pair, 0, bin) });
   return TRUE;
 }

@@ -34,6 +34,14 @@ fp_clock_plot_kind_get_label (FpClockPlotKind kind)
   return _ (kinds[kind].label);
 }
 
+gboolean
+fp_clock_plot_is_empty (const FpHostPair *pair, FpClockPlotKind kind)
+{
+  return kind == FP_CLOCK_PLOT_ACCURACY
+             ? !fp_fit_is_usable (&pair->fit) && pair->broadcasts.len == 0
+             : fp_host_pair_count_messages (pair) == 0;
+}
+
 /* Blue and orange, which colour-blind readers can tell apart too. */
 FpColor
 fp_clock_plot_get_color (const FpPalette *palette, guint sender)
@@ -73,9 +81,9 @@ fp_clock_plot_paint (const FpClockPlot *plot,
 
   cairo_save (cr);
   cairo_new_path (cr);
-  kinds[plot->kind].paint (&canvas);
-  if (is_accuracy ? !fp_fit_is_usable (&plot->pair->fit) && plot->pair->broadcasts.len == 0
-                  : fp_host_pair_count_messages (plot->pair) == 0)
+  if (!fp_clock_plot_is_empty (plot->pair, plot->kind))
+    kinds[plot->kind].paint (&canvas);
+  else
     {
       fp_set_source_color (cr, palette->dim_text, 1);
       fp_plot_draw_centred (

@@ -27,6 +27,9 @@ typedef struct
 FpClockPlot
 fp_clock_plot_new (const FpRecording *recording, const FpHostPair *pair, FpClockPlotKind kind);
 
+/* Such a plot is painted as a line that says so. */
+gboolean fp_clock_plot_is_empty (const FpHostPair *pair, FpClockPlotKind kind);
+
 /* Translated. */
 const char *fp_clock_plot_kind_get_label (FpClockPlotKind kind);
 

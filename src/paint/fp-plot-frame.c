@@ -128,7 +128,13 @@ format_tick (const Ticks *ticks, double value)
   const double largest = fmax (fabs (ticks->low), fabs (ticks->high));
 
   if (ticks->kind == FP_AXIS_SHARE)
-    return value >= 0 ? g_strdup_printf ("%g%%", 100 * value) : g_strdup ("");
+    return g_strdup_printf ("%g%%", 100 * fabs (value));
+  if (ticks->kind == FP_AXIS_LOG_TIME && ticks->step >= 1 && value >= 0 && value < 18)
+    {
+      const gint64 time = llround (pow (10, value));
+
+      return fp_ruler_format (time, time, time);
+    }
   if (ticks->kind == FP_AXIS_LOG_TIME || largest > MAX_SPAN)
     return fp_format_duration (ticks->kind == FP_AXIS_TIME ? value : pow (10, value));
 
@@ -227,9 +233,9 @@ fp_plot_frame_paint (const FpPlotFrame *frame,
   const double line = ceil (fp_label_cache_get_height (labels));
   const double right = box->x + box->width + 2 * GAP;
   const Ticks across
-      = choose_ticks (captions->x_axis, window->low.x, window->high.x, box->width / (5.5 * line));
+      = choose_ticks (captions->x_axis, window->low.x, window->high.x, box->width / (4.5 * line));
   const Ticks up
-      = choose_ticks (captions->y_axis, window->low.y, window->high.y, box->height / (2 * line));
+      = choose_ticks (captions->y_axis, window->low.y, window->high.y, box->height / (1.6 * line));
   FpPlotPoint pen = { box->x - 3.4 * line, box->y - 1.5 * GAP - line / 2 };
 
   paint_axis (frame, &across, TRUE, palette, labels, cr);

@@ -22,7 +22,7 @@ typedef enum
 {
   FP_AXIS_TIME,     /* nanoseconds */
   FP_AXIS_LOG_TIME, /* their decimal logarithm */
-  FP_AXIS_SHARE,    /* from 0 to 1 */
+  FP_AXIS_SHARE,    /* from 0 to 1, on either side of zero */
 } FpAxisKind;
 
 /* A window, placed on the screen. */
