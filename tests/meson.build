@@ -21,6 +21,7 @@ subdir('calltree')
 subdir('critpath')
 subdir('paint')
 subdir('cli')
+subdir('sync')
 subdir('states')
 
 if get_option('gui')

@@ -3,7 +3,7 @@ test_network_dep = declare_dependency(
   dependencies: analysis_dep,
 )
 
-foreach name : ['fit', 'matching', 'network-path', 'simulation']
+foreach name : ['fit', 'matching', 'network-path', 'reload', 'simulation']
   test('sync-' + name,
     executable('test-' + name, 'test-@0@.c'.format(name), dependencies: [test_network_dep, paint_dep]),
     suite: 'sync',
