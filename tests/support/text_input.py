@@ -34,7 +34,8 @@ class TextInputTest(CommandLineTest):
         return [(s["tid"], s["state"], s["start"], s["end"]) for s in found["segments"]]
 
     def check_cases(self, prefix: str) -> None:
-        """Each case as it is, with Windows line ends, and without its last one."""
+        """Each case as it is, with Windows line ends, and without its last one. With carriage
+        returns alone, it is refused."""
         expectations = sorted(DATA.glob(f"cases/{prefix}-*/expected*.folded"))
         self.assertTrue(expectations)
         for expected in expectations:
@@ -44,6 +45,7 @@ class TextInputTest(CommandLineTest):
                 with self.subTest(expected=expected, variant=variant):
                     got = self.stacks(self.write(variant), *metric)
                     self.assertEqual(got, parse_folded(expected.read_text()))
+            self.run_cli("info", self.write(text.replace("\n", "\r")), status=1)
 
     def check_phases(self, path: Path, phases: list[tuple[int, str, int, int]]) -> None:
         """`phases` are what the traced program logged. The first is its main thread's."""

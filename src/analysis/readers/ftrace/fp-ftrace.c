@@ -225,6 +225,9 @@ warn (const Reader *self)
 gboolean
 fp_ftrace_read (FpReadContext *context, FpInput *input, GError **error)
 {
+  if (!fp_text_reader_check_line_ends (input, error))
+    return FALSE;
+
   g_auto (FpLineWarnings) warnings = { context, input };
   FpBuilder *builder = fp_text_reader_add_builder (context, NULL);
   Reader self = { builder, &warnings, fp_tracepoints_new (builder, &warnings, NULL),

@@ -386,6 +386,9 @@ fp_perf_script_read_text (FpLineWarnings *warnings, FpInput *text, GError **erro
 gboolean
 fp_perf_script_read (FpReadContext *context, FpInput *input, GError **error)
 {
+  if (!fp_text_reader_check_line_ends (input, error))
+    return FALSE;
+
   g_auto (FpLineWarnings) warnings = { context, input };
   FpBuilder *builder = fp_perf_script_read_text (&warnings, input, error);
 

@@ -1,6 +1,6 @@
 #include "readers/perf/fp-perf-stacks.h"
 
-#include "base/fp-index.h"
+#include <sys/mman.h>
 
 /* Past this many bytes of lines the cache starts again, so that it cannot grow with the file. */
 #define MAX_CACHE_SIZE ((gsize)16 << 20)
@@ -8,6 +8,7 @@
 #define MAX_SLOTS (1u << 19)
 #define MAX_LINE_LENGTH 8192
 #define CACHE_LINE_SIZE 64
+#define HUGE_PAGE_SIZE ((gsize)2 << 20)
 #define FIRST_KERNEL_ADDRESS ((guint64)0xff00 << 48)
 
 typedef struct
@@ -66,7 +67,8 @@ fp_perf_stacks_new (FpBuilder *builder)
   FpPerfStacks *self = g_new0 (FpPerfStacks, 1);
 
   self->builder = builder;
-  self->cache = g_malloc (MAX_CACHE_SIZE + CACHE_LINE_SIZE);
+  self->cache = g_aligned_alloc (1, MAX_CACHE_SIZE + HUGE_PAGE_SIZE, HUGE_PAGE_SIZE);
+  madvise (self->cache, MAX_CACHE_SIZE, MADV_HUGEPAGE); /* it is read at random */
   empty_cache (self);
   return self;
 }
@@ -77,7 +79,7 @@ fp_perf_stacks_free (FpPerfStacks *self)
   FP_COLUMN_CLEAR (self->frames);
 
   g_free (self->slots);
-  g_free (self->cache);
+  g_aligned_free (self->cache);
   g_free (self);
 }
 

@@ -278,6 +278,9 @@ add_column (const Reader *self, guint32 thread, gboolean is_before, int scale)
 gboolean
 fp_folded_read (FpReadContext *context, FpInput *input, GError **error)
 {
+  if (!fp_text_reader_check_line_ends (input, error))
+    return FALSE;
+
   g_auto (FpLineWarnings) warnings = { context, input };
   g_auto (Reader) self = { .builder = fp_text_reader_add_builder (context, NULL),
                            .has_two_columns = TRUE,

@@ -40,3 +40,17 @@ fp_text_reader_get_idle_thread (FpBuilder *builder)
     fp_builder_name_thread (builder, idle, fp_builder_intern (builder, "swapper", -1));
   return idle;
 }
+
+gboolean
+fp_text_reader_check_line_ends (const FpInput *input, GError **error)
+{
+  gsize length;
+  const char *head = fp_input_peek (input, &length);
+  FpSlice text = { head, head + length };
+
+  if (fp_slice_find_char (fp_slice_take_line (&text), '\r') == NULL || !fp_slice_is_empty (text))
+    return TRUE;
+  g_set_error (error, FP_ERROR, FP_ERROR_INPUT,
+               _ ("Its lines end in carriage returns. Change them to newlines"));
+  return FALSE;
+}

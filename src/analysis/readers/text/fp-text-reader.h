@@ -8,6 +8,9 @@
  * may use the same tids and times for different things. `host` may be NULL. */
 FpBuilder *fp_text_reader_add_builder (FpReadContext *context, const char *host);
 
+/* Before the first read. Lines that end in a carriage return alone would pass for one line. */
+gboolean fp_text_reader_check_line_ends (const FpInput *input, GError **error);
+
 static inline FpSlice
 fp_line_get_slice (const FpLine *line)
 {
