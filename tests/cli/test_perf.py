@@ -56,6 +56,9 @@ class ScriptTest(TextInputTest):
             with self.subTest(header):
                 self.assertEqual(self.stacks(self.write(2 * f"{header}\n{FRAMES}")), {"main;leaf": 2})
 
+    def test_samples_with_no_time_are_not_listed_as_events(self):
+        self.run_cli("events", self.write(f"shop 7 cycles: \n{FRAMES}"), status=1)
+
     def test_forms_of_frames(self):
         path = self.write(
             "java 19983 cycles:\n"

@@ -5,7 +5,8 @@
 #include "readers/text/fp-slice.h"
 
 /* A builder for one file alone: these formats do not say from which boot they are, so two files
- * may use the same tids and times for different things. `host` may be NULL. */
+ * may use the same tids and times for different things. It is not `timed` yet. `host` may be NULL.
+ */
 FpBuilder *fp_text_reader_add_builder (FpReadContext *context, const char *host);
 
 /* Before the first read. Lines that end in a carriage return alone would pass for one line. */
