@@ -57,6 +57,21 @@ join_and_free (GStrv words)
   return g_strjoinv (", ", owned);
 }
 
+static GStrv
+list_decoders (const FpRecording *recording)
+{
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+  FpDecoder decoders = FP_DECODER_ANY;
+
+  for (gsize i = 0; i < recording->hosts.len; i++)
+    decoders |= recording->hosts.data[i].capture->decoders;
+  if (decoders & FP_DECODER_DIRECT)
+    g_strv_builder_add (names, "direct");
+  if (decoders & FP_DECODER_BABELTRACE)
+    g_strv_builder_add (names, "babeltrace");
+  return g_strv_builder_end (names);
+}
+
 static void
 print_threads (FpOutput *output, const FpRecording *recording, gboolean with_stacks)
 {
@@ -99,6 +114,9 @@ print_text (FpOutput *output, gconstpointer data)
       print_fact (output->text, _ ("Duration"),
                   fp_format_duration ((double)(recording->range.to - recording->range.from)));
     }
+  g_auto (GStrv) decoders = list_decoders (recording);
+  if (decoders[0] != NULL)
+    print_fact (output->text, _ ("CTF decoder"), g_strjoinv (", ", decoders));
   print_fact (output->text, _ ("Event types"), join_and_free (list_types (recording)));
   print_fact (output->text, _ ("Analyses"), join_and_free (list_analyses (recording)));
   print_threads (output, recording, TRUE);
@@ -126,6 +144,7 @@ print_json (FpOutput *output, FpJsonWriter *json, gconstpointer data)
   fp_json_add_int_or_null (json, "start", recording->range.from, recording->timed);
   fp_json_add_int_or_null (json, "end", recording->range.to, recording->timed);
   add_words (json, "hosts", list_hosts (recording));
+  add_words (json, "decoders", list_decoders (recording));
   add_words (json, "event_types", list_types (recording));
   add_words (json, "analyses", list_analyses (recording));
 

@@ -36,6 +36,9 @@ fp_invocation_clear (FpInvocation *call)
   g_free (call->output_path);
   g_free (call->from);
   g_free (call->to);
+  g_free (call->load_from);
+  g_free (call->load_to);
+  g_free (call->decoder_name);
   g_free (call->metric_name);
   fp_clock_options_clear (&call->clocks);
   g_strfreev (call->assignments);
@@ -138,6 +141,12 @@ add_shared_options (FpInvocation *call,
       N_ ("Look for the traced binaries here first; may repeat"), N_ ("DIR") },
     { "symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &call->symbol_files,
       N_ ("Take names from nm output, a perf map or kallsyms; may repeat"), N_ ("FILE") },
+    { "load-from", 0, 0, G_OPTION_ARG_FILENAME, &call->load_from,
+      N_ ("Load a CTF trace only from this time on, to save memory"), N_ ("TIME") },
+    { "load-to", 0, 0, G_OPTION_ARG_FILENAME, &call->load_to, N_ ("Load it only up to this time"),
+      N_ ("TIME") },
+    { "decoder", 0, 0, G_OPTION_ARG_FILENAME, &call->decoder_name,
+      N_ ("Read CTF with this decoder only"), "direct|babeltrace" },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &call->paths, NULL, N_ ("PATH...") },
     G_OPTION_ENTRY_NULL,
   };
@@ -178,6 +187,34 @@ parse_range (FpInvocation *call, FpTime start, GError **error)
          && parse_time ("--to", call->to, start, &call->range.to, error);
 }
 
+static gboolean
+parse_bound (const char *option, const char *text, FpLoadBound *bound, GError **error)
+{
+  if (text != NULL)
+    bound->kind = *text == '+' ? FP_BOUND_FROM_START : FP_BOUND_ABSOLUTE;
+  return parse_time (option, text, 0, &bound->time, error);
+}
+
+static gboolean
+parse_read_options (FpInvocation *call, GError **error)
+{
+  static const char *const names[] = { "direct", "babeltrace", NULL };
+  static const FpDecoder decoders[] = { FP_DECODER_DIRECT, FP_DECODER_BABELTRACE, FP_DECODER_ANY };
+  const int choice = fp_parse_choice ("--decoder", call->decoder_name, names, 2, error);
+  FpReadOptions *read = &call->read;
+
+  if (choice < 0 || !parse_bound ("--load-from", call->load_from, &read->from, error)
+      || !parse_bound ("--load-to", call->load_to, &read->to, error))
+    return FALSE;
+  read->decoder = decoders[choice];
+  if (read->from.kind == FP_BOUND_NONE || read->from.kind != read->to.kind
+      || read->from.time < read->to.time)
+    return TRUE;
+  g_set_error_literal (error, FP_ERROR, FP_ERROR_USAGE,
+                       _ ("--load-from must be earlier than --load-to"));
+  return FALSE;
+}
+
 gboolean
 fp_invocation_parse (FpInvocation *call, const FpSyntax *syntax, GError **error)
 {
@@ -202,7 +239,7 @@ fp_invocation_parse (FpInvocation *call, const FpSyntax *syntax, GError **error)
       return FALSE;
   /* The range is parsed here too, so that a typing mistake does not wait for the load. */
   return choose_format (call, syntax->formats, error) && parse_range (call, 0, error)
-         && fp_clock_options_parse (&call->clocks, error);
+         && fp_clock_options_parse (&call->clocks, error) && parse_read_options (call, error);
 }
 
 static gboolean
@@ -399,6 +436,7 @@ load (const FpInvocation *call, GError **error)
 {
   const FpLoadOptions options = {
     .paths = (const char *const *)call->paths,
+    .read = call->read,
     .symbols = { (const char *const *)call->sysroots, (const char *const *)call->symbol_files },
     .sync = call->clocks.sync,
   };

@@ -7,6 +7,7 @@
 #include "eventtypes/fp-event-types.h"
 #include "export/fp-output.h"
 #include "paint/fp-picture.h"
+#include "readers/fp-read-options.h"
 
 typedef enum
 {
@@ -50,12 +51,16 @@ typedef struct
   char *output_path;
   char *from;
   char *to;
+  char *load_from;
+  char *load_to;
+  char *decoder_name;
   char *metric_name;
   FpClockOptions clocks;
   GStrv assignments;
 
   /* After fp_invocation_parse(). */
   FpFormat format;
+  FpReadOptions read;
   GPtrArray *definitions;
 
   /* After fp_invocation_load(). */

@@ -12,6 +12,8 @@
 /* G_TEST_OPTION_ISOLATE_DIRS would do this, but it leaks. */
 static char *test_folder;
 
+static FpReadOptions read_options;
+
 static int
 remove_entry (const char *path, const struct stat *status, int type, struct FTW *place)
 {
@@ -209,11 +211,24 @@ fp_test_assert_no_children (void)
   g_assert_cmpint (errno, ==, ECHILD);
 }
 
+static void
+reset_read_options (gpointer unused)
+{
+  read_options = (FpReadOptions){ 0 };
+}
+
+void
+fp_test_set_read_options (FpReadOptions options)
+{
+  read_options = options;
+  g_test_queue_destroy (reset_read_options, NULL);
+}
+
 FpRecording *
 fp_test_try_load (const char *path, GError **error)
 {
   g_autofree char *absolute = g_path_is_absolute (path) ? g_strdup (path) : fp_test_path (path);
-  const FpLoadOptions options = { (const char *const[]){ absolute, NULL } };
+  const FpLoadOptions options = { (const char *const[]){ absolute, NULL }, .read = read_options };
   FpProgress progress = { 0 };
   FpRecording *recording = fp_load (&options, &progress, NULL, error);
 

@@ -55,6 +55,9 @@ void fp_test_stream_add_calls (FpTestStream *stream, guint64 first, guint64 peri
 /* Also frees the stream's bytes. */
 void fp_test_stream_save (FpTestStream *stream, const char *folder, const char *name);
 
+/* For the loads that follow in this test. */
+void fp_test_set_read_options (FpReadOptions options);
+
 /* `path` is absolute, or relative to the test's folder. */
 FpRecording *fp_test_try_load (const char *path, GError **error);
 FpRecording *fp_test_load (const char *path);

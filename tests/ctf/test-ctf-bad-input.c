@@ -103,7 +103,7 @@ test_unknown_event (void)
   fp_test_stream_add_event (&stream, 99, 50001, 0);
   fp_test_stream_end_packet (&stream, 50002);
   fp_test_stream_save (&stream, "t", "chan_1");
-  assert_kept (20 + 4000, "Cannot read */t/chan_1 to its end: *");
+  assert_kept (20 + 4000, "Cannot read */t/chan_1*: *o event*");
 }
 
 static void
@@ -130,6 +130,7 @@ use_helper_script (const char *body)
 
   fp_test_write ("helper", script, -1);
   g_assert_no_errno (g_chmod (path, 0700));
+  fp_test_set_read_options ((FpReadOptions){ FP_DECODER_BABELTRACE });
   g_setenv ("HELPER", FP_CTF_BUILT_HELPER, TRUE);
   g_setenv ("FLAMEPATH_CTF_HELPER", path, TRUE);
   g_test_queue_destroy ((GDestroyNotify)g_unsetenv, (gpointer) "FLAMEPATH_CTF_HELPER");
@@ -214,17 +215,41 @@ test_cancel (void)
   fp_test_assert_no_children ();
 }
 
+static void
+run_with_babeltrace (gconstpointer test)
+{
+  fp_test_set_read_options ((FpReadOptions){ FP_DECODER_BABELTRACE });
+  ((GTestFunc)test) ();
+}
+
+static void
+run_directly (gconstpointer test)
+{
+  fp_test_set_read_options ((FpReadOptions){ FP_DECODER_DIRECT });
+  ((GTestFunc)test) ();
+}
+
+static void
+add_for_both_decoders (const char *path, GTestFunc test)
+{
+  g_autofree char *direct = g_strconcat (path, "/direct", NULL);
+  g_autofree char *babeltrace = g_strconcat (path, "/babeltrace", NULL);
+
+  g_test_add_data_func (direct, test, run_directly);
+  g_test_add_data_func (babeltrace, test, run_with_babeltrace);
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_func ("/ctf/metadata/broken", test_broken_metadata);
-  g_test_add_func ("/ctf/metadata/empty", test_empty_metadata);
-  g_test_add_func ("/ctf/metadata/alone", test_no_streams);
-  g_test_add_func ("/ctf/stream/cut", test_cut_stream);
-  g_test_add_func ("/ctf/stream/stray-file", test_stray_file);
-  g_test_add_func ("/ctf/stream/unknown-event", test_unknown_event);
-  g_test_add_func ("/ctf/stream/unreadable", test_unreadable_stream);
+  add_for_both_decoders ("/ctf/metadata/broken", test_broken_metadata);
+  add_for_both_decoders ("/ctf/metadata/empty", test_empty_metadata);
+  add_for_both_decoders ("/ctf/metadata/alone", test_no_streams);
+  add_for_both_decoders ("/ctf/stream/cut", test_cut_stream);
+  add_for_both_decoders ("/ctf/stream/stray-file", test_stray_file);
+  add_for_both_decoders ("/ctf/stream/unknown-event", test_unknown_event);
+  add_for_both_decoders ("/ctf/stream/unreadable", test_unreadable_stream);
   g_test_add_func ("/ctf/helper/missing", test_missing_helper);
   g_test_add_func ("/ctf/helper/dies-at-once", test_helper_dies_at_once);
   g_test_add_func ("/ctf/helper/dies-midway", test_helper_dies_midway);

@@ -3,6 +3,7 @@ analysis_sources += files(
   'fp-index.c',
   'fp-input.c',
   'fp-json-writer.c',
+  'fp-memory.c',
   'fp-parallel.c',
   'fp-progress.c',
   'fp-text.c',

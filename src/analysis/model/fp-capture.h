@@ -220,6 +220,14 @@ typedef struct
   gboolean in_kernel;
 } FpLoss;
 
+/* Of CTF. */
+typedef enum
+{
+  FP_DECODER_ANY = 0,
+  FP_DECODER_DIRECT = 1 << 0,
+  FP_DECODER_BABELTRACE = 1 << 1,
+} FpDecoder;
+
 /* Where the raw events can be read again. */
 typedef struct
 {
@@ -249,6 +257,7 @@ typedef struct
   FP_COLUMN (FpLoss) losses;
   FpNetwork network;
   FP_COLUMN (FpOrigin) origins;
+  FpDecoder decoders; /* all that ran */
   FP_COLUMN (FpGauge) gauges;
   FP_COLUMN (FpFlow) flows; /* in order of arrival */
   FP_COLUMN (char) args;    /* JSON objects as the input had them, each followed by a NUL */

@@ -91,6 +91,10 @@ read_paths (FpReadContext *context, const char *const *paths, GError **error)
     if (g_stat (files->pdata[i], &status) == 0)
       fp_progress_add_work (context->progress, status.st_size);
 
+  if (files->len > 0
+      && (context->options.from.kind != FP_BOUND_NONE || context->options.to.kind != FP_BOUND_NONE))
+    fp_read_context_warn (context, _ ("Only CTF can be loaded in part, so “%s” is read whole."),
+                          (const char *)files->pdata[0]);
   if (folders->len > 0 && !fp_ctf_read (context, folders, error))
     return FALSE;
   for (guint i = 0; i < files->len; i++)
@@ -195,7 +199,8 @@ fp_load (const FpLoadOptions *options,
       = g_ptr_array_new_with_free_func ((GDestroyNotify)fp_capture_unref);
   g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func (g_free);
   g_auto (FoundSymbols) found = find_symbols (options);
-  FpReadContext context = { cancellable, progress, builders, warnings, &found.options };
+  FpReadContext context
+      = { cancellable, progress, builders, warnings, &found.options, .options = options->read };
 
   if (!read_paths (&context, options->paths, error))
     return NULL;

@@ -3,6 +3,7 @@
 
 #include "base/fp-progress.h"
 #include "model/fp-recording.h"
+#include "readers/fp-read-options.h"
 #include "symbols/fp-symbols.h"
 #include "sync/fp-synchronize.h"
 
@@ -12,12 +13,27 @@ typedef struct
   /* Besides these, a `sysroot` folder or `kallsyms` file inside a path is used unasked. */
   FpSymbolOptions symbols;
   FpSyncOptions sync;
+  FpReadOptions read;
 } FpLoadOptions;
 
 FpRecording *fp_load (const FpLoadOptions *options,
                       FpProgress *progress,
                       GCancellable *cancellable,
                       GError **error);
+
+/* What is known of the CTF traces among some paths before they are loaded. */
+typedef struct
+{
+  gsize n_bytes;
+  gboolean is_timed;
+  FpRange range; /* from the first event to the end of the last packet, on the hosts' own clocks */
+} FpSurvey;
+
+/* Reads little but metadata and packet headers, unless a trace needs libbabeltrace2. */
+gboolean fp_load_survey (const FpLoadOptions *options,
+                         FpSurvey *survey,
+                         GCancellable *cancellable,
+                         GError **error);
 
 /* The same captures, named with other symbol options. It reads no trace again. */
 FpRecording *fp_load_symbols (const FpRecording *recording,

@@ -3,6 +3,7 @@
 
 #include "base/fp-progress.h"
 #include "model/fp-builder.h"
+#include "readers/fp-read-options.h"
 #include "symbols/fp-symbols.h"
 
 typedef struct
@@ -13,6 +14,7 @@ typedef struct
   GPtrArray *warnings;
   const FpSymbolOptions
       *symbols; /* for a reader that has another program name addresses, or NULL */
+  FpReadOptions options;
 } FpReadContext;
 
 /* The same host name and boot give the same builder. Either may be NULL where unknown. */

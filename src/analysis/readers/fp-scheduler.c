@@ -426,6 +426,17 @@ fp_scheduler_fork (FpScheduler *scheduler, FpMoment at, const FpTask *parent, co
   return track->thread;
 }
 
+guint32
+fp_scheduler_recall_fork (FpScheduler *scheduler,
+                          FpTime time,
+                          const FpTask *parent,
+                          const FpTask *child)
+{
+  const guint32 creator = fp_scheduler_get_thread (scheduler, parent, time);
+  return child->tid > 0 ? fp_scheduler_start_track (scheduler, child, creator, time)->thread
+                        : FP_NONE;
+}
+
 /* The thread goes on under the tid of its process's main thread, which the kernel has ended. */
 static void
 take_over_tid (FpScheduler *self, FpMoment at, FpTrack *old, gint64 tid)

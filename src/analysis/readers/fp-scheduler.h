@@ -107,6 +107,12 @@ fp_scheduler_fork (FpScheduler *scheduler, FpMoment at, const FpTask *parent, co
 /* `old_tid` differs from `tid` when a thread other than the main one calls exec. */
 void fp_scheduler_exec (
     FpScheduler *scheduler, FpMoment at, gint64 tid, gint64 old_tid, const char *filename);
+/* A birth from before the loaded range, which tells no state. */
+guint32 fp_scheduler_recall_fork (FpScheduler *scheduler,
+                                  FpTime time,
+                                  const FpTask *parent,
+                                  const FpTask *child);
+
 void fp_scheduler_exit (FpScheduler *scheduler, FpMoment at, const FpTask *task);
 
 /* A task in a list of all that exist. Returns its thread. */

@@ -226,9 +226,8 @@ salvage_folder (FpCtfBabeltrace *self, const FpCtfFolder *folder)
   else if (folder->is_ctf2 && FP_BT_MIP_VERSION == 0)
     g_ptr_array_add (
         self->problems,
-        g_strdup_printf (
-            _ ("Cannot read %s: CTF 2 needs Flamepath built with libbabeltrace2 2.1 or later."),
-            folder->metadata_path));
+        g_strdup_printf (_ ("Cannot read %s: libbabeltrace2 reads CTF 2 only from version 2.1 on."),
+                         folder->metadata_path));
   else if (try_folder (self, fp_ctf_scratch_link (&self->scratch, folder, NULL, &error), &error)
            == NULL)
     report (self, folder->metadata_path, error);

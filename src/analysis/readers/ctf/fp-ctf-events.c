@@ -4,9 +4,8 @@
 
 #include "base/fp-index.h"
 #include "base/fp-text.h"
-#include "readers/ctf/fp-ctf-babeltrace.h"
+#include "readers/ctf/fp-ctf-decoder.h"
 #include "readers/ctf/fp-ctf-fields.h"
-#include "readers/ctf/fp-ctf-folder.h"
 #include "readers/ctf/fp-ctf-merge.h"
 
 #include <glib/gi18n.h>
@@ -27,9 +26,7 @@ typedef struct
   Namesakes by_vtid;
 
   FpReadContext context;
-  GPtrArray *folders;
-  GPtrArray *problems;
-  FpCtfBabeltrace *decoder;
+  FpCtfDecoder *decoder;
   FpCtfMerge *merge;
 
   const FpCtfEvent *event; /* the one being judged */
@@ -182,9 +179,7 @@ source_free (FpEventSource *source)
   Source *self = (Source *)source;
 
   g_clear_pointer (&self->merge, fp_ctf_merge_free);
-  fp_ctf_babeltrace_free (self->decoder);
-  g_ptr_array_unref (self->folders);
-  g_ptr_array_unref (self->problems);
+  fp_ctf_decoder_free (self->decoder);
   g_ptr_array_unref (self->context.builders);
   g_ptr_array_unref (self->context.warnings);
   namesakes_clear (&self->by_tid);
@@ -195,7 +190,6 @@ source_free (FpEventSource *source)
 FpEventSource *
 fp_ctf_events_open (const FpEventScope *scope, const char *const *paths, GError **error)
 {
-  g_autoptr (GPtrArray) streams = g_ptr_array_new ();
   Source *self = g_new0 (Source, 1);
 
   self->source = (FpEventSource){ source_next, source_free };
@@ -203,10 +197,12 @@ fp_ctf_events_open (const FpEventScope *scope, const char *const *paths, GError 
   self->context = (FpReadContext){ scope->cancellable, scope->progress,
                                    g_ptr_array_new_with_free_func ((GDestroyNotify)fp_builder_free),
                                    g_ptr_array_new_with_free_func (g_free) };
-  self->problems = g_ptr_array_new_with_free_func (g_free);
-  self->folders = fp_ctf_open_folders (paths, self->problems);
-  self->decoder
-      = fp_ctf_babeltrace_open (&self->context, self->folders, TRUE, streams, self->problems);
+  if (scope->capture->decoders == FP_DECODER_BABELTRACE)
+    self->context.options.decoder = FP_DECODER_BABELTRACE;
+  self->decoder = fp_ctf_decoder_open (&self->context, paths, TRUE);
+
+  GPtrArray *streams = self->decoder->streams;
+  const GPtrArray *problems = self->decoder->problems;
 
   /* This builder only takes the merge's counts and warnings, which the load has given already. */
   FpBuilder *builder
@@ -221,8 +217,7 @@ fp_ctf_events_open (const FpEventScope *scope, const char *const *paths, GError 
   if (streams->len == 0)
     {
       g_autofree char *cause = fp_text_sanitize (
-          self->problems->len > 0 ? self->problems->pdata[0]
-                                  : _ ("The trace has changed since it was opened."),
+          problems->len > 0 ? problems->pdata[0] : _ ("The trace has changed since it was opened."),
           -1);
 
       if (!g_cancellable_set_error_if_cancelled (scope->cancellable, error))
@@ -233,6 +228,12 @@ fp_ctf_events_open (const FpEventScope *scope, const char *const *paths, GError 
 
   namesakes_init (&self->by_tid, scope->capture, FALSE);
   namesakes_init (&self->by_vtid, scope->capture, TRUE);
-  self->merge = fp_ctf_merge_new (streams, builder);
+
+  /* The capture may be of a slice of the trace. */
+  const FpRange loaded = scope->capture->range;
+  const FpCtfMergeOptions options
+      = { { MAX (scope->range.from, loaded.from),
+            loaded.to < scope->range.to ? loaded.to + 1 : scope->range.to } };
+  self->merge = fp_ctf_merge_new (streams, builder, &options);
   return &self->source;
 }

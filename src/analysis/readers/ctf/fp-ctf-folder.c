@@ -92,6 +92,7 @@ fp_ctf_folder_new (const char *path, GError **error)
   FpCtfFolder *self = g_new0 (FpCtfFolder, 1);
   self->path = g_strdup (path);
   self->metadata_path = g_steal_pointer (&metadata_path);
+  self->n_metadata_bytes = fp_ctf_get_file_size (self->metadata_path);
   self->is_ctf2 = head.bytes[0] == CTF2_RECORD_SEPARATOR;
   if (has_magic (head.bytes, METADATA_MAGIC))
     {

@@ -9,6 +9,7 @@ typedef struct
   char *metadata_path;
   char *uuid; /* from the header of LTTng's metadata packets, or NULL */
   gboolean is_ctf2;
+  gsize n_metadata_bytes;
   GPtrArray *stream_paths; /* sorted */
   gsize n_bytes;           /* in those */
 } FpCtfFolder;

@@ -137,7 +137,7 @@ add_wake (FpCtfKernel *self, const FpCtfEvent *event, FpMoment at, FpWakeKind ki
 }
 
 static void
-add_fork (FpCtfKernel *self, const FpCtfEvent *event, FpMoment at)
+add_fork (FpCtfKernel *self, const FpCtfEvent *event, FpMoment at, gboolean is_loaded)
 {
   const FpTask parent = get_subject (event);
   FpTask child = get_object (event);
@@ -148,14 +148,23 @@ add_fork (FpCtfKernel *self, const FpCtfEvent *event, FpMoment at)
   if (g_strcmp0 (event->event_class->paths[FP_CTF_SLOT_OBJECT_TID], "payload.child_tid") != 0)
     child.pid = -1;
 
-  const gboolean has_pids = child.pid >= 0;
-  const guint32 thread = fp_scheduler_fork (
-      self->scheduler, at, &(FpTask){ parent.tid, has_pids ? parent.pid : -1, parent.comm },
-      &child);
+  const FpTask creator = { parent.tid, child.pid >= 0 ? parent.pid : -1, parent.comm };
+  const guint32 thread
+      = is_loaded ? fp_scheduler_fork (self->scheduler, at, &creator, &child)
+                  : fp_scheduler_recall_fork (self->scheduler, at.time, &creator, &child);
   if (n_levels > 0)
     fp_ctf_threads_add_vtid (self->threads, thread, vtids[n_levels - 1],
                              fp_ctf_event_get_integer (event, FP_CTF_SLOT_SUBJECT_NS, 0),
                              (gint64)n_levels - 1);
+}
+
+static void
+add_vtid (FpCtfKernel *self, const FpCtfEvent *event, guint32 thread)
+{
+  fp_ctf_threads_add_vtid (self->threads, thread,
+                           fp_ctf_event_get_integer (event, FP_CTF_SLOT_OBJECT_TID, -1),
+                           fp_ctf_event_get_integer (event, FP_CTF_SLOT_SUBJECT_NS, 0),
+                           fp_ctf_event_get_integer (event, FP_CTF_SLOT_NUMBER, 0));
 }
 
 static void
@@ -182,9 +191,7 @@ add_task_event (FpCtfKernel *self, const FpCtfEvent *event, FpMoment at)
     default:
       thread = fp_scheduler_get_thread (self->scheduler, &task, at.time);
     }
-  fp_ctf_threads_add_vtid (self->threads, thread, other_tid,
-                           fp_ctf_event_get_integer (event, FP_CTF_SLOT_SUBJECT_NS, 0),
-                           fp_ctf_event_get_integer (event, FP_CTF_SLOT_NUMBER, 0));
+  add_vtid (self, event, thread);
 }
 
 static inline void
@@ -206,7 +213,7 @@ dispatch (FpCtfKernel *self, const FpCtfEvent *event, FpMoment at)
       add_wake (self, event, at, FP_WAKE_NEW);
       break;
     case FP_CTF_FORK:
-      add_fork (self, event, at);
+      add_fork (self, event, at, TRUE);
       break;
     case FP_CTF_EXEC:
     case FP_CTF_EXIT:
@@ -298,6 +305,29 @@ fp_ctf_kernel_add_event (FpCtfKernel *kernel, const FpCtfEvent *event)
     thread = fp_scheduler_get_current (kernel->scheduler, at.cpu);
   if (thread != FP_NONE)
     fp_ctf_samples_add_event (kernel->samples, event, thread);
+}
+
+void
+fp_ctf_kernel_add_identity (FpCtfKernel *kernel, const FpCtfEvent *event)
+{
+  const FpCtfKind kind = event->event_class->kind;
+  const FpTask task = get_subject (event);
+
+  if (kind == FP_CTF_FORK)
+    {
+      add_fork (kernel, event, (FpMoment){ event->time, FP_NONE }, FALSE);
+      return;
+    }
+
+  const guint32 thread = fp_scheduler_get_thread (kernel->scheduler, &task, event->time);
+  if (thread == FP_NONE)
+    return;
+  if (kind == FP_CTF_EXEC)
+    fp_builder_exec (kernel->builder, thread, event->time);
+  else if (kind == FP_CTF_EXIT)
+    fp_builder_end_thread (kernel->builder, thread, event->time);
+  else
+    add_vtid (kernel, event, thread);
 }
 
 void

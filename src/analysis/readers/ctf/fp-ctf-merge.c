@@ -8,6 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* How long after the calls that it explains a state dump may come, if no packet was overwritten. */
+#define MAX_DUMP_DELAY 1000000000
+
 /* A place in one buffer of the tracer. Several streams may hold parts of it, in turn. */
 typedef struct
 {
@@ -27,6 +30,8 @@ typedef struct
 struct FpCtfMerge
 {
   FpBuilder *builder;
+  FpCtfMergeOptions options;
+  FpRange range_for_names;
   GPtrArray *streams;           /* those with records, by id and then by time */
   const FpCtfStream *reference; /* whose clock offset is the host's */
   Cursor *cursors;
@@ -69,7 +74,10 @@ enter_stream (const FpCtfMerge *self, Cursor *cursor, FpCtfStream *stream)
 static gboolean
 refill (const FpCtfMerge *self, Cursor *cursor)
 {
-  if (fp_builder_has_failed (self->builder))
+  const gsize n_bytes = (const char *)cursor->stream->end - (const char *)cursor->stream->records;
+
+  if (fp_builder_has_failed (self->builder) || cursor->time >= self->range_for_names.to
+      || (self->options.guard != NULL && !fp_memory_guard_check (self->options.guard, n_bytes)))
     return FALSE;
   if (cursor->stream->read_batch (cursor->stream))
     cursor->record = cursor->stream->records;
@@ -107,6 +115,10 @@ take_loss (FpCtfMerge *self, Cursor *cursor)
     loss.range = (FpRange){ self->now, self->now };
   else if (loss.range.to <= cursor->repeats_until || loss.range.to < loss.range.from)
     return;
+  if (loss.range.to < self->options.range.from || loss.range.from >= self->options.range.to)
+    return;
+  loss.range.from = MAX (loss.range.from, self->options.range.from);
+  loss.range.to = MIN (loss.range.to, self->options.range.to);
   fp_builder_add_loss (self->builder, &loss);
   if (loss.in_kernel)
     cursor->loss = loss.range;
@@ -124,6 +136,36 @@ report_gap (const FpCtfMerge *self, Cursor *cursor, gpointer user_data)
   cursor->loss.to = FP_TIME_MAX;
 }
 
+static inline FpCtfEvent
+make_event (const Cursor *cursor, FpTime time)
+{
+  return (FpCtfEvent){
+    .time = time,
+    .event_class = cursor->stream->classes->pdata[cursor->record->event_class],
+    .values = (const gint64 *)(cursor->record + 1),
+    .stream = cursor->stream,
+    .cpu = cursor->cpu,
+  };
+}
+
+/* After the range, only what describes things that were there already is of use. */
+static void
+take_outside_event (const FpCtfMerge *self, const Cursor *cursor, gpointer user_data)
+{
+  const FpCtfKind kind = cursor->record->kind;
+  const gboolean is_before = cursor->time < self->options.range.from;
+  const gboolean is_change = kind == FP_CTF_FORK || kind == FP_CTF_EXEC || kind == FP_CTF_EXIT
+                             || kind == FP_CTF_LIBRARY_LOAD || kind == FP_CTF_LIBRARY_UNLOAD
+                             || kind == FP_CTF_DLCLOSE;
+
+  if (self->options.names_func != NULL && fp_ctf_kind_names_things (kind)
+      && (is_before || (!is_change && cursor->time < self->range_for_names.to)))
+    {
+      const FpCtfEvent event = make_event (cursor, is_before ? cursor->time : self->now);
+      self->options.names_func (&event, user_data);
+    }
+}
+
 static inline void
 take_event (FpCtfMerge *self, Cursor *cursor, FpCtfEventFunc func, gpointer user_data)
 {
@@ -134,6 +176,12 @@ take_event (FpCtfMerge *self, Cursor *cursor, FpCtfEventFunc func, gpointer user
   cursor->repeats_until = FP_TIME_MIN;
   cursor->last_event_time = cursor->time;
 
+  if (G_UNLIKELY (cursor->time < self->options.range.from || cursor->time >= self->options.range.to)
+      && record->time != FP_CTF_NO_TIME)
+    {
+      take_outside_event (self, cursor, user_data);
+      return;
+    }
   if (G_UNLIKELY (self->n_events++ == 0) && record->time != FP_CTF_NO_TIME)
     self->first = self->now = cursor->time;
   if (G_LIKELY (cursor->time >= self->now))
@@ -141,16 +189,7 @@ take_event (FpCtfMerge *self, Cursor *cursor, FpCtfEventFunc func, gpointer user
   else if (record->time != FP_CTF_NO_TIME && self->n_steps_back++ == 0)
     self->first_to_step_back = cursor->stream;
 
-  const FpCtfEvent event = {
-    .time = self->now,
-    .event_class = cursor->stream->classes->pdata[record->event_class],
-    .values = (const gint64 *)(record + 1),
-    .stream = cursor->stream,
-    .cpu = cursor->cpu,
-  };
-  /* perf lists at time 0 what existed before it began. Its first sample starts the trace. */
-  if (G_UNLIKELY (self->first == 0) && event.event_class->words[FP_CTF_SLOT_IP] != FP_CTF_NO_WORD)
-    self->first = self->now;
+  const FpCtfEvent event = make_event (cursor, self->now);
   func (&event, user_data);
 }
 
@@ -220,8 +259,8 @@ warn_of_steps_back (const FpCtfMerge *self)
       count, self->first_to_step_back->path);
 }
 
-/* Tracing opens a buffer's first packet before any event. One that an event opened, and so shares
- * its time, follows packets that are gone. */
+/* Where packets have no numbers: tracing opens a buffer's first packet before any event. One that
+ * an event opened, and so shares its time, follows packets that are gone. */
 static gboolean
 has_wrapped (const FpCtfStream *stream, FpCtfKind kind)
 {
@@ -233,7 +272,9 @@ has_wrapped (const FpCtfStream *stream, FpCtfKind kind)
     return FALSE;
 
   const FpCtfRecord *first = fp_ctf_record_next (record);
-  if (first == stream->end || first->kind < FP_CTF_OTHER || first->time != record->time)
+  if (stream->first_sequence == 0
+      || (stream->first_sequence < 0
+          && (first == stream->end || first->kind < FP_CTF_OTHER || first->time != record->time)))
     return FALSE;
   for (record = first; record < stream->end; record = fp_ctf_record_next (record))
     if (record->kind == kind)
@@ -250,10 +291,14 @@ report_wrapped_buffers (const FpCtfMerge *self, gpointer user_data)
   for (guint i = 0; i < self->n_cursors; i++)
     if (self->cursors[i].stream->is_kernel && self->cursors[i].record->time != FP_CTF_NO_TIME)
       start = MIN (start, self->cursors[i].time);
+  start = MAX (start, self->options.range.from);
   for (guint i = 0; i < self->n_cursors; i++)
-    if (self->cursors[i].time > start && self->cursors[i].stream->boot_id != NULL
+    if (self->cursors[i].time > start && start < self->options.range.to
+        && self->cursors[i].stream->boot_id != NULL
         && has_wrapped (self->cursors[i].stream, FP_CTF_SWITCH))
-      self->gap_func (self->cursors[i].cpu, (FpRange){ start, self->cursors[i].time }, user_data);
+      self->gap_func (self->cursors[i].cpu,
+                      (FpRange){ start, MIN (self->cursors[i].time, self->options.range.to) },
+                      user_data);
 }
 
 void
@@ -361,15 +406,46 @@ add_cursors (FpCtfMerge *self)
     sift_down (self, i);
 
   /* Where events with no time are put. */
-  self->first = self->now = start != FP_TIME_MAX ? start : 0;
+  self->first = self->now = start != FP_TIME_MAX ? MAX (start, self->options.range.from) : 0;
+}
+
+static FpTime
+shift_bound (FpTime time, FpTime shift)
+{
+  FpTime shifted;
+  return time == FP_TIME_MIN || time == FP_TIME_MAX
+                 || __builtin_add_overflow (time, shift, &shifted)
+             ? time
+             : shifted;
+}
+
+static FpRange
+get_stream_range (const FpCtfMerge *self, const FpCtfStream *stream, FpRange range)
+{
+  const FpTime back = (FpTime)(0 - (guint64)get_shift (self, stream));
+  return (FpRange){ shift_bound (range.from, back), shift_bound (range.to, back) };
+}
+
+/* A snapshot has lost its first state dump, and may have another at its very end. */
+static FpRange
+find_range_for_names (const GPtrArray *streams, const FpCtfMergeOptions *options)
+{
+  if (options->names_func == NULL)
+    return options->range;
+  for (guint i = 0; i < streams->len; i++)
+    if (((const FpCtfStream *)streams->pdata[i])->first_sequence != 0)
+      return FP_RANGE_ALL;
+  return (FpRange){ FP_TIME_MIN, shift_bound (options->range.to, MAX_DUMP_DELAY) };
 }
 
 FpCtfMerge *
-fp_ctf_merge_new (const GPtrArray *streams, FpBuilder *builder)
+fp_ctf_merge_new (const GPtrArray *streams, FpBuilder *builder, const FpCtfMergeOptions *options)
 {
   FpCtfMerge *self = g_new0 (FpCtfMerge, 1);
 
   self->builder = builder;
+  self->options = *options;
+  self->range_for_names = find_range_for_names (streams, options);
   self->streams = g_ptr_array_new ();
   self->cursors = g_new (Cursor, streams->len);
   self->heap = g_new (Cursor *, streams->len);
@@ -379,6 +455,13 @@ fp_ctf_merge_new (const GPtrArray *streams, FpBuilder *builder)
 
       if (self->reference == NULL || (stream->is_kernel && !self->reference->is_kernel))
         self->reference = stream;
+    }
+  for (guint i = 0; i < streams->len; i++)
+    {
+      FpCtfStream *stream = streams->pdata[i];
+
+      stream->wanted = get_stream_range (self, stream, options->range);
+      stream->wanted_for_names = get_stream_range (self, stream, self->range_for_names);
       if (stream->read_batch (stream))
         g_ptr_array_add (self->streams, stream);
     }

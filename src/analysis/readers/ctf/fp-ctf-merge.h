@@ -1,6 +1,7 @@
 /* Puts the streams of one host in order of time. */
 #pragma once
 
+#include "base/fp-memory.h"
 #include "model/fp-builder.h"
 #include "readers/ctf/fp-ctf-stream.h"
 
@@ -11,8 +12,17 @@ typedef void (*FpCtfGapFunc) (guint32 cpu, FpRange gap, gpointer user_data);
 
 typedef struct FpCtfMerge FpCtfMerge;
 
+typedef struct
+{
+  FpRange range; /* of the events to take, on the host's clock */
+  /* If not NULL, takes the events outside the range that name things. */
+  FpCtfEventFunc names_func;
+  FpMemoryGuard *guard; /* or NULL */
+} FpCtfMergeOptions;
+
 /* Reads the first batch of each of `streams` (of FpCtfStream). */
-FpCtfMerge *fp_ctf_merge_new (const GPtrArray *streams, FpBuilder *builder);
+FpCtfMerge *
+fp_ctf_merge_new (const GPtrArray *streams, FpBuilder *builder, const FpCtfMergeOptions *options);
 void fp_ctf_merge_free (FpCtfMerge *merge);
 
 /* If buffers that hold events of `kind` have wrapped, the time from which all of them have theirs.

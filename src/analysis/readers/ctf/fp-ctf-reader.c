@@ -3,9 +3,8 @@
 #include "readers/ctf/fp-ctf-reader.h"
 
 #include "base/fp-text.h"
-#include "readers/ctf/fp-ctf-babeltrace.h"
+#include "readers/ctf/fp-ctf-decoder.h"
 #include "readers/ctf/fp-ctf-events.h"
-#include "readers/ctf/fp-ctf-folder.h"
 #include "readers/ctf/fp-ctf-kernel.h"
 #include "readers/ctf/fp-ctf-merge.h"
 #include "readers/ctf/fp-ctf-network.h"
@@ -36,15 +35,26 @@ ingest_event (const FpCtfEvent *event, gpointer user_data)
 }
 
 static void
+ingest_names (const FpCtfEvent *event, gpointer user_data)
+{
+  const Ingest *ingest = user_data;
+
+  if (event->stream->is_kernel)
+    fp_ctf_kernel_add_identity (ingest->kernel, event);
+  else
+    fp_ctf_user_add_event (ingest->user, event);
+}
+
+static void
 ingest_gap (guint32 cpu, FpRange gap, gpointer user_data)
 {
   fp_ctf_kernel_add_gap (((const Ingest *)user_data)->kernel, cpu, gap);
 }
 
 static void
-read_host (FpBuilder *builder, const GPtrArray *streams)
+read_host (FpBuilder *builder, const GPtrArray *streams, const FpCtfMergeOptions *options)
 {
-  g_autoptr (FpCtfMerge) merge = fp_ctf_merge_new (streams, builder);
+  g_autoptr (FpCtfMerge) merge = fp_ctf_merge_new (streams, builder, options);
   const FpTime wrap_time = fp_ctf_merge_find_wrap_time (merge, FP_CTF_CALL_ENTRY);
   Ingest ingest = { .network = fp_network_builder_new (fp_builder_get_capture (builder)) };
 
@@ -53,6 +63,7 @@ read_host (FpBuilder *builder, const GPtrArray *streams)
       ingest.kernel = fp_ctf_kernel_new (builder);
   ingest.user = fp_ctf_user_new (
       builder, ingest.kernel != NULL ? fp_ctf_kernel_get_threads (ingest.kernel) : NULL);
+  fp_builder_set_calls_complete_from (builder, options->range.from);
   if (wrap_time != FP_TIME_MIN)
     fp_builder_set_calls_complete_from (builder, wrap_time);
   fp_ctf_merge_run (merge, ingest_event, ingest.kernel != NULL ? ingest_gap : NULL, &ingest);
@@ -62,7 +73,10 @@ read_host (FpBuilder *builder, const GPtrArray *streams)
 }
 
 static void
-read_hosts (FpReadContext *context, const GPtrArray *streams, const char *const *paths)
+read_hosts (FpReadContext *context,
+            const GPtrArray *streams,
+            const char *const *paths,
+            const FpCtfMergeOptions *options)
 {
   g_autoptr (GHashTable) by_builder
       = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
@@ -72,6 +86,7 @@ read_hosts (FpReadContext *context, const GPtrArray *streams, const char *const 
       FpCtfStream *stream = streams->pdata[i];
       FpBuilder *builder = fp_read_context_get_builder (context, stream->host, stream->boot_id);
 
+      fp_builder_get_capture (builder)->decoders |= stream->decoder;
       if (!g_hash_table_contains (by_builder, builder))
         g_hash_table_insert (by_builder, builder, g_ptr_array_new ());
       g_ptr_array_add (g_hash_table_lookup (by_builder, builder), stream);
@@ -83,7 +98,7 @@ read_hosts (FpReadContext *context, const GPtrArray *streams, const char *const 
       if (of_host == NULL)
         continue;
       fp_builder_add_origin (context->builders->pdata[i], FP_CTF_FORMAT, paths);
-      read_host (context->builders->pdata[i], of_host);
+      read_host (context->builders->pdata[i], of_host, options);
     }
 }
 
@@ -104,21 +119,71 @@ collect_problems (const GPtrArray *streams, GPtrArray *problems)
   return has_read;
 }
 
+static FpTime
+resolve_bound (FpLoadBound bound, FpTime start, FpTime fallback)
+{
+  FpTime time = bound.time;
+
+  if (bound.kind == FP_BOUND_FROM_START && __builtin_add_overflow (start, bound.time, &time))
+    return FP_TIME_MAX;
+  return bound.kind != FP_BOUND_NONE ? time : fallback;
+}
+
+static FpRange
+resolve_range (const FpReadContext *context, const char *const *paths)
+{
+  const FpReadOptions *options = &context->options;
+  FpTime start = 0;
+
+  if (options->from.kind == FP_BOUND_FROM_START || options->to.kind == FP_BOUND_FROM_START)
+    {
+      FpReadContext quiet = { context->cancellable, .options = *options };
+      g_autoptr (FpCtfDecoder) decoder = fp_ctf_decoder_open (&quiet, paths, FALSE);
+
+      start = fp_ctf_decoder_measure (decoder, FALSE).from;
+    }
+  return (FpRange){ resolve_bound (options->from, start, FP_TIME_MIN),
+                    resolve_bound (options->to, start, FP_TIME_MAX) };
+}
+
+static gboolean
+report_partial (FpReadContext *context, GError **error)
+{
+  guint64 n_events = 0;
+
+  for (guint i = 0; i < context->builders->len; i++)
+    n_events += fp_builder_get_capture (context->builders->pdata[i])->n_events;
+  if (n_events == 0)
+    g_set_error_literal (error, FP_ERROR, FP_ERROR_INPUT,
+                         _ ("The trace has no event in the range to load."));
+  else
+    fp_read_context_warn (context, _ ("This recording is partial: only a range of the trace was "
+                                      "loaded. Calls that span all of that range are missing."));
+  return n_events > 0;
+}
+
 gboolean
 fp_ctf_read (FpReadContext *context, const GPtrArray *folders, GError **error)
 {
-  g_autoptr (GPtrArray) problems = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GPtrArray) streams = g_ptr_array_new ();
   g_autofree const char **paths = g_new0 (const char *, folders->len + 1);
 
   for (guint i = 0; i < folders->len; i++)
     paths[i] = folders->pdata[i];
 
-  g_autoptr (GPtrArray) opened = fp_ctf_open_folders (paths, problems);
-  G_GNUC_UNUSED g_autoptr (FpCtfBabeltrace) decoder
-      = fp_ctf_babeltrace_open (context, opened, FALSE, streams, problems);
+  FpMemoryGuard guard;
+  const FpCtfMergeOptions options = { resolve_range (context, paths), ingest_names, &guard };
+  const gboolean is_partial = options.range.from != FP_TIME_MIN || options.range.to != FP_TIME_MAX;
+  g_autoptr (FpCtfDecoder) decoder = fp_ctf_decoder_open (context, paths, FALSE);
+  const GPtrArray *streams = decoder->streams;
+  GPtrArray *problems = decoder->problems;
 
-  read_hosts (context, streams, paths);
+  fp_memory_guard_init (&guard, is_partial ? NULL : context->progress);
+  read_hosts (context, streams, paths, &options);
+  if (guard.error != NULL)
+    {
+      g_propagate_error (error, guard.error);
+      return FALSE;
+    }
   if (g_cancellable_set_error_if_cancelled (context->cancellable, error))
     return FALSE;
 
@@ -135,5 +200,5 @@ fp_ctf_read (FpReadContext *context, const GPtrArray *folders, GError **error)
     }
   for (guint i = 0; i < problems->len; i++)
     fp_read_context_warn (context, "%s", (const char *)problems->pdata[i]);
-  return TRUE;
+  return !is_partial || report_partial (context, error);
 }

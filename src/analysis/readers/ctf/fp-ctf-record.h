@@ -45,6 +45,17 @@ fp_ctf_record_next (const FpCtfRecord *record)
   return (const FpCtfRecord *)((const gint64 *)record + record->n_words);
 }
 
+#define FP_CTF_NO_RANGE ((FpRange){ FP_TIME_MAX, FP_TIME_MIN })
+
+/* Makes `range`, which includes its end, hold the times of a batch's events. */
+static inline void
+fp_ctf_widen_to_events (FpRange *range, const FpCtfRecord *record, const FpCtfRecord *end)
+{
+  for (; record != end; record = fp_ctf_record_next (record))
+    if (record->kind >= FP_CTF_OTHER && record->time != FP_CTF_NO_TIME)
+      *range = (FpRange){ MIN (range->from, record->time), MAX (range->to, record->time) };
+}
+
 /* The value of an FP_CTF_TEXT or FP_CTF_INTEGERS slot. `word` counts from the first value. */
 static inline gint64
 fp_ctf_locate_tail (gsize word, gsize length)

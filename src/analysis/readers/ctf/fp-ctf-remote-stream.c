@@ -155,6 +155,8 @@ fp_ctf_remote_stream_new (GVariant *description, const char *path)
   stream->has_clock = g_variant_lookup (description, "clock-offset", "x", &stream->clock_offset);
   stream->linux_version = fp_linux_parse_release (release);
   stream->machine = dup_text (description, "machine");
+  stream->decoder = FP_DECODER_BABELTRACE;
+  stream->first_sequence = -1;
   stream->pid = -1;
   g_variant_lookup (description, "pid", "x", &stream->pid);
   g_variant_lookup (description, "is-kernel", "b", &stream->is_kernel);

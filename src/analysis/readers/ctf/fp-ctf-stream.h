@@ -1,17 +1,25 @@
 /* What every decoder offers the merge: one stream of a trace, a batch of records at a time. */
 #pragma once
 
+#include "model/fp-capture.h"
 #include "readers/ctf/fp-ctf-record.h"
 
 struct FpCtfStream
 {
   /* Replaces `records` and `end` with the next batch, which is not empty, and advances the load's
-   * progress. Returns FALSE at the end, on cancellation, or with `problem` set. */
+   * progress. Returns FALSE at the end, or on cancellation. */
   gboolean (*read_batch) (FpCtfStream *stream);
   const FpCtfRecord *records;
   const FpCtfRecord *end;
-  GPtrArray *classes; /* of FpCtfEventClass, for every record so far */
-  char *problem;      /* a translated sentence on why the stream ended early, or NULL */
+  GPtrArray *classes; /* of FpCtfEventClass, for every record so far; others may be NULL */
+  char *problem;      /* a translated sentence on what could not be read, or NULL */
+
+  /* Set before the first batch, on the stream's clock. A decoder may leave out what is outside. */
+  FpRange wanted;
+  FpRange wanted_for_names; /* see fp_ctf_kind_names_things() */
+
+  FpDecoder decoder;
+  gint64 first_sequence; /* the number of its first packet, or -1 where unknown */
 
   char *path;     /* of its first file */
   char *trace_id; /* the same in every rotation chunk and snapshot of one trace */

@@ -196,6 +196,12 @@ find_event_row (const char *name)
     }
 }
 
+FpCtfKind
+fp_ctf_find_kind (const char *event_name)
+{
+  return find_event_row (event_name)->kind;
+}
+
 static void
 bind_field (FpCtfEventClass *self, guint slot, FpCtfValueType type, const char *path, guint field)
 {

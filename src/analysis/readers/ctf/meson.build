@@ -36,6 +36,7 @@ ctf_helper_config = custom_target(
 analysis_sources += ctf_helper_config
 analysis_sources += files(
   'fp-ctf-babeltrace.c',
+  'fp-ctf-decoder.c',
   'fp-ctf-events.c',
   'fp-ctf-fields.c',
   'fp-ctf-counters.c',
@@ -48,7 +49,10 @@ analysis_sources += files(
   'fp-ctf-remote-stream.c',
   'fp-ctf-samples.c',
   'fp-ctf-scratch.c',
+  'fp-ctf-survey.c',
   'fp-ctf-table.c',
   'fp-ctf-threads.c',
   'fp-ctf-user.c',
 )
+
+subdir('direct')

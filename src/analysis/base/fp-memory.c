@@ -1,0 +1,138 @@
+#include "config.h"
+
+#include "base/fp-memory.h"
+
+#include "base/fp-base.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+#include <sys/resource.h>
+
+#define BYTES_BETWEEN_CHECKS (16 << 20)
+#define RESERVE (48 << 20)
+
+/* Before this much is used, fixed costs would skew the forecast. */
+#define MIN_BYTES_FOR_FORECAST (256 << 20)
+
+/* The number after `key` in a file, or G_MAXSIZE. */
+static gsize
+read_number (const char *folder, const char *name, const char *key)
+{
+  g_autofree char *path = g_build_filename (folder, name, NULL);
+  g_autofree char *text = NULL;
+  const char *found = g_file_get_contents (path, &text, NULL, NULL) ? strstr (text, key) : NULL;
+  char *end = NULL;
+
+  if (found == NULL)
+    return G_MAXSIZE;
+
+  const gsize number = g_ascii_strtoull (found + strlen (key), &end, 10);
+  if (end == found + strlen (key))
+    return G_MAXSIZE;
+  return g_str_has_prefix (end, " kB") ? number * 1024 : number;
+}
+
+static gsize
+subtract (gsize a, gsize b)
+{
+  return a - MIN (a, b);
+}
+
+/* A group's use includes cached files, such as the trace, which the kernel drops when it must. */
+static gsize
+get_group_room (const char *folder, gboolean is_v1)
+{
+  const gsize limit = is_v1 ? read_number (folder, "memory.limit_in_bytes", "")
+                            : MIN (read_number (folder, "memory.max", ""),
+                                   read_number (folder, "memory.high", ""));
+  const gsize used = limit != G_MAXSIZE
+                         ? read_number (folder, "memory.stat", is_v1 ? "total_rss " : "anon ")
+                         : 0;
+
+  return used != G_MAXSIZE ? subtract (limit, used) : limit;
+}
+
+gsize
+fp_memory_get_available (const char *root)
+{
+  g_autofree char *list_path = g_build_filename (root, "proc/self/cgroup", NULL);
+  g_autofree char *list = NULL;
+  g_auto (GStrv) lines
+      = g_strsplit (g_file_get_contents (list_path, &list, NULL, NULL) ? list : "", "\n", -1);
+  gsize room = read_number (root, "proc/meminfo", "MemAvailable:");
+
+  for (guint i = 0; lines[i] != NULL; i++)
+    {
+      const gboolean is_v1 = strstr (lines[i], ":memory:") != NULL;
+      char *group = is_v1 || g_str_has_prefix (lines[i], "0::") ? strchr (lines[i], '/') : NULL;
+
+      for (char *slash = group != NULL ? strchr (group, '\0') : NULL; slash != NULL;
+           slash = strrchr (group, '/'))
+        {
+          *slash = '\0';
+          g_autofree char *folder
+              = g_build_filename (root, "sys/fs/cgroup", is_v1 ? "memory" : "", group, NULL);
+          const gsize of_group = get_group_room (folder, is_v1);
+          room = MIN (room, of_group);
+        }
+    }
+  return room;
+}
+
+static gsize
+get_own_use (const char *key)
+{
+  const gsize use = read_number ("/proc/self", "status", key);
+  return use != G_MAXSIZE ? use : 0;
+}
+
+static gsize
+get_limit_room (int resource, const char *key)
+{
+  struct rlimit limit;
+
+  if (getrlimit (resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
+    return G_MAXSIZE;
+  return subtract (limit.rlim_cur, get_own_use (key));
+}
+
+void
+fp_memory_guard_init (FpMemoryGuard *guard, const FpProgress *progress)
+{
+  *guard = (FpMemoryGuard){ progress, get_own_use ("RssAnon:") };
+}
+
+static gboolean
+check (FpMemoryGuard *self)
+{
+  const gsize used = subtract (get_own_use ("RssAnon:"), self->resident_at_start);
+  const gsize available = fp_memory_get_available ("/");
+  const gsize addresses = get_limit_room (RLIMIT_AS, "VmSize:");
+  const gsize data = get_limit_room (RLIMIT_DATA, "VmData:");
+  const double fraction = self->progress != NULL ? fp_progress_get_fraction (self->progress) : 0;
+  const double still_needed = used >= MIN_BYTES_FOR_FORECAST && fraction > 0
+                                  ? (double)used * (1 - fraction) / fraction
+                                  : 0;
+
+  /* A column that doubles takes as many addresses again, long before it touches them. */
+  const gsize room = subtract (MIN (available, subtract (MIN (addresses, data), used)), RESERVE);
+  if ((double)room > still_needed)
+    return TRUE;
+
+  g_autofree char *size = g_format_size_full (used + room, G_FORMAT_SIZE_IEC_UNITS);
+  g_set_error (&self->error, FP_ERROR, FP_ERROR_LIMIT,
+               _ ("The trace does not fit in the %s of memory that can be had. Open a range of it "
+                  "instead: on the command line, with --load-from and --load-to."),
+               size);
+  return FALSE;
+}
+
+gboolean
+fp_memory_guard_check (FpMemoryGuard *guard, gsize n_bytes)
+{
+  guard->n_unchecked_bytes += n_bytes;
+  if (guard->error != NULL || guard->n_unchecked_bytes < BYTES_BETWEEN_CHECKS)
+    return guard->error == NULL;
+  guard->n_unchecked_bytes = 0;
+  return check (guard);
+}

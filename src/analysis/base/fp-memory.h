@@ -1,0 +1,22 @@
+/* Stops a load that would not fit in memory, before the machine swaps or an allocation fails. */
+#pragma once
+
+#include "base/fp-progress.h"
+
+typedef struct
+{
+  const FpProgress *progress; /* or NULL, if what is left says nothing of what it will take */
+  gsize resident_at_start;
+  gsize n_unchecked_bytes;
+  GError *error;
+} FpMemoryGuard;
+
+void fp_memory_guard_init (FpMemoryGuard *guard, const FpProgress *progress);
+
+/* Call it for every batch of input. Returns FALSE, with the guard's `error` set for the caller to
+ * take, once memory is nearly gone or the rest is sure not to fit. */
+gboolean fp_memory_guard_check (FpMemoryGuard *guard, gsize n_bytes);
+
+/* The least of what the machine has available and what the process's control groups allow it.
+ * `root` is where /proc and /sys are: "/". */
+gsize fp_memory_get_available (const char *root);

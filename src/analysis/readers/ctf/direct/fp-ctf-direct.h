@@ -1,0 +1,26 @@
+/* The decoder that reads what LTTng and perf write, in this process and on every core. */
+#pragma once
+
+#include "readers/ctf/fp-ctf-folder.h"
+#include "readers/ctf/fp-ctf-stream.h"
+#include "readers/fp-read-context.h"
+
+typedef struct FpCtfDirect FpCtfDirect;
+
+FpCtfDirect *fp_ctf_direct_new (const FpReadContext *context);
+void fp_ctf_direct_free (FpCtfDirect *direct);
+
+/* Fails, saying where but not in which file, if its metadata is broken or not covered. Add the
+ * chunks of one trace with the longest metadata first, as that then serves for all. `folder` must
+ * outlast the decoder. */
+gboolean fp_ctf_direct_add_folder (FpCtfDirect *direct, const FpCtfFolder *folder, GError **error);
+
+/* Finds the packets. The rest is as for fp_ctf_babeltrace_open(). */
+void fp_ctf_direct_open (FpCtfDirect *direct,
+                         gboolean with_all_fields,
+                         GPtrArray *streams,
+                         GPtrArray *problems);
+
+/* From the first event of one of its streams to the end of the last packet. It decodes little. The
+ * range is empty, with `from` after `to`, if the stream has no timed event. */
+FpRange fp_ctf_direct_measure (const FpCtfStream *stream);

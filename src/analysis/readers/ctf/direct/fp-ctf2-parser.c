@@ -1,0 +1,477 @@
+/* CTF 2's metadata: a sequence of JSON fragments. The first error sticks, and later look-ups give
+ * harmless defaults. */
+#include "config.h"
+
+#include "readers/ctf/direct/fp-ctf-schema.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+#include <yajl/yajl_parse.h>
+#include <yajl/yajl_tree.h>
+
+#define RECORD_SEPARATOR '\x1e'
+
+/* A type takes three levels: its object, its list of members, and a member. */
+#define MAX_JSON_DEPTH (3 * FP_CTF_MAX_NESTING + 8)
+
+typedef struct
+{
+  FpCtfSchema *schema;
+  GHashTable *aliases;
+  GError *error;
+} Parser;
+
+static const FpCtfType no_type = { FP_CTF_TYPE_STRUCT, .alignment = 1, .depth = 1, .n_fields = 1 };
+static const FpCtfType byte_type
+    = { FP_CTF_TYPE_INTEGER, .alignment = 8, .depth = 1, .n_fields = 1, .size = 8, .base = 16 };
+static const FpCtfType character_type
+    = { FP_CTF_TYPE_INTEGER, .alignment = 8, .depth = 1,
+        .n_fields = 1,       .size = 8,      .is_character = TRUE };
+
+static void
+fail_invalid (Parser *self, const char *key)
+{
+  if (self->error == NULL)
+    g_set_error (&self->error, FP_ERROR, FP_ERROR_INPUT, _ ("“%s” is missing or invalid"), key);
+}
+
+static void
+fail_unsupported (Parser *self, const char *what)
+{
+  if (self->error == NULL)
+    g_set_error (&self->error, FP_ERROR, FP_ERROR_INPUT, _ ("“%s” is not supported"), what);
+}
+
+/* NULL if it is absent; of another type, it is an error too. */
+static yajl_val
+get (Parser *self, yajl_val object, const char *key, yajl_type type)
+{
+  yajl_val value = yajl_tree_get (object, (const char *[]){ key, NULL }, yajl_t_any);
+
+  if (value == NULL || type == yajl_t_any || value->type == type)
+    return value;
+  fail_invalid (self, key);
+  return NULL;
+}
+
+static gsize
+count (yajl_val value)
+{
+  return YAJL_IS_ARRAY (value)    ? value->u.array.len
+         : YAJL_IS_OBJECT (value) ? value->u.object.len
+                                  : 0;
+}
+
+static const char *
+keep_text (Parser *self, const char *text)
+{
+  return g_string_chunk_insert (self->schema->texts, text);
+}
+
+static const char *
+get_text (Parser *self, yajl_val object, const char *key, const char *fallback)
+{
+  yajl_val value = get (self, object, key, yajl_t_string);
+  return value != NULL ? g_string_chunk_insert_const (self->schema->texts, value->u.string)
+                       : fallback;
+}
+
+/* yajl's own integers stop at 63 bits. A negative one comes in two's complement. */
+static guint64
+to_number (Parser *self, yajl_val value, const char *key)
+{
+  guint64 number = 0;
+
+  if (YAJL_IS_INTEGER (value))
+    return value->u.number.i;
+  if (!YAJL_IS_NUMBER (value)
+      || !(g_ascii_string_to_unsigned (value->u.number.r, 10, 0, G_MAXUINT64, &number, NULL)
+           || g_ascii_string_to_signed (value->u.number.r, 10, G_MININT64, 0, (gint64 *)&number,
+                                        NULL)))
+    fail_invalid (self, key);
+  return number;
+}
+
+static guint64
+get_number (Parser *self, yajl_val object, const char *key, guint64 fallback)
+{
+  yajl_val value = get (self, object, key, yajl_t_number);
+  return value != NULL ? to_number (self, value, key) : fallback;
+}
+
+static guint32
+get_small_number (Parser *self, yajl_val object, const char *key, guint32 fallback)
+{
+  const guint64 number = get_number (self, object, key, fallback);
+  return MIN (number, G_MAXINT32);
+}
+
+static void
+add_intervals (Parser *self, yajl_val list, const char *label, GArray *intervals)
+{
+  for (gsize i = 0; YAJL_IS_ARRAY (list) && i < count (list); i++)
+    {
+      yajl_val pair = list->u.array.values[i];
+
+      if (YAJL_IS_ARRAY (pair) && count (pair) == 2)
+        g_array_append_vals (intervals,
+                             &(FpCtfInterval){ label,
+                                               to_number (self, pair->u.array.values[0], label),
+                                               to_number (self, pair->u.array.values[1], label) },
+                             1);
+      else
+        fail_invalid (self, label);
+    }
+}
+
+static const FpCtfInterval *
+keep_intervals (Parser *self, const GArray *intervals, guint *n)
+{
+  *n = intervals->len;
+  return fp_ctf_schema_keep (self->schema, intervals->data, *n * sizeof (FpCtfInterval));
+}
+
+static FpCtfLocation
+parse_location (Parser *self, yajl_val parent, const char *key)
+{
+  static const char *const origins[] = { "packet-header",
+                                         "packet-context",
+                                         "event-record-header",
+                                         "event-record-common-context",
+                                         "event-record-specific-context",
+                                         "event-record-payload",
+                                         "" };
+  yajl_val object = get (self, parent, key, yajl_t_object);
+  yajl_val path = get (self, object, "path", yajl_t_array);
+  const char *origin_name = get_text (self, object, "origin", "");
+  g_autofree const char **names = g_new0 (const char *, count (path) + 1);
+  FpCtfScope origin = 0;
+
+  while (origin < FP_CTF_RELATIVE && !g_str_equal (origins[origin], origin_name))
+    origin++;
+  if (count (path) == 0 || !g_str_equal (origins[origin], origin_name))
+    fail_invalid (self, key);
+  for (gsize i = 0; i < count (path); i++)
+    names[i] = YAJL_IS_STRING (path->u.array.values[i])
+                   ? keep_text (self, path->u.array.values[i]->u.string)
+                   : "..";
+  return (FpCtfLocation){ origin, fp_ctf_schema_keep (self->schema, names,
+                                                      (count (path) + 1) * sizeof *names) };
+}
+
+static FpCtfRole
+parse_role (Parser *self, yajl_val object)
+{
+  static const char *const names[FP_CTF_N_ROLES] = {
+    [FP_CTF_ROLE_MAGIC] = "packet-magic-number",
+    [FP_CTF_ROLE_STREAM_CLASS] = "data-stream-class-id",
+    [FP_CTF_ROLE_STREAM] = "data-stream-id",
+    [FP_CTF_ROLE_PACKET_BITS] = "packet-total-length",
+    [FP_CTF_ROLE_CONTENT_BITS] = "packet-content-length",
+    [FP_CTF_ROLE_END] = "packet-end-default-clock-timestamp",
+    [FP_CTF_ROLE_DISCARDED] = "discarded-event-record-counter-snapshot",
+    [FP_CTF_ROLE_SEQUENCE] = "packet-sequence-number",
+    [FP_CTF_ROLE_EVENT_CLASS] = "event-record-class-id",
+    [FP_CTF_ROLE_TIME] = "default-clock-timestamp",
+  };
+  yajl_val roles = get (self, object, "roles", yajl_t_array);
+
+  if (count (roles) > 1)
+    fail_unsupported (self, "roles");
+  for (FpCtfRole role = 0; count (roles) == 1 && role < FP_CTF_N_ROLES; role++)
+    if (names[role] != NULL
+        && g_strcmp0 (names[role], YAJL_GET_STRING (roles->u.array.values[0])) == 0)
+      return role;
+  return FP_CTF_ROLE_NONE;
+}
+
+static FpCtfType
+parse_number (Parser *self, yajl_val object, const char *kind)
+{
+  g_autoptr (GArray) labels = g_array_new (FALSE, FALSE, sizeof (FpCtfInterval));
+  yajl_val mappings = get (self, object, "mappings", yajl_t_object);
+  const char *order = get_text (self, object, "byte-order", "");
+  const gboolean is_big = g_str_equal (order, "big-endian");
+  const char *usual_bits = is_big ? "last-to-first" : "first-to-last";
+  FpCtfType type = {
+    g_str_equal (kind, "fixed-length-floating-point-number") ? FP_CTF_TYPE_FLOAT
+                                                             : FP_CTF_TYPE_INTEGER,
+    .alignment = get_small_number (self, object, "alignment", 1),
+    .size = get_small_number (self, object, "length", 0),
+    .base = get_small_number (self, object, "preferred-display-base", 10),
+    .byte_order = is_big ? FP_CTF_BIG_ENDIAN : FP_CTF_LITTLE_ENDIAN,
+    .role = parse_role (self, object),
+    .is_signed = g_str_equal (kind, "fixed-length-signed-integer"),
+  };
+
+  if (!is_big && !g_str_equal (order, "little-endian"))
+    fail_invalid (self, "byte-order");
+  if (!g_str_equal (get_text (self, object, "bit-order", usual_bits), usual_bits))
+    fail_unsupported (self, "bit-order");
+  for (gsize i = 0; i < count (mappings); i++)
+    add_intervals (self, mappings->u.object.values[i], keep_text (self, mappings->u.object.keys[i]),
+                   labels);
+  type.labels = keep_intervals (self, labels, &type.n_labels);
+  return type;
+}
+
+static const FpCtfType *parse_type (Parser *self, yajl_val parent, const char *key);
+
+static FpCtfType
+parse_array (Parser *self, yajl_val object, const char *kind)
+{
+  const FpCtfMember element = { "", g_str_has_suffix (kind, "-string") ? &character_type
+                                    : g_str_has_suffix (kind, "-blob")
+                                        ? &byte_type
+                                        : parse_type (self, object, "element-field-class") };
+  FpCtfType type
+      = { FP_CTF_TYPE_ARRAY, .alignment = get_small_number (self, object, "minimum-alignment", 1),
+          .members = fp_ctf_schema_keep (self->schema, &element, sizeof element), .n_members = 1 };
+
+  if (g_str_has_prefix (kind, "dynamic-"))
+    type.location = parse_location (self, object, "length-field-location");
+  else
+    type.length = to_number (self, get (self, object, "length", yajl_t_number), "length");
+  return type;
+}
+
+static FpCtfType
+parse_compound (Parser *self, yajl_val object, FpCtfTypeKind kind)
+{
+  yajl_val list
+      = get (self, object, kind == FP_CTF_TYPE_STRUCT ? "member-classes" : "options", yajl_t_array);
+  g_autofree FpCtfMember *members = g_new0 (FpCtfMember, count (list));
+  FpCtfType type = { kind, .alignment = get_small_number (self, object, "minimum-alignment", 1),
+                     .n_members = count (list) };
+
+  for (gsize i = 0; i < count (list); i++)
+    {
+      g_autoptr (GArray) intervals = g_array_new (FALSE, FALSE, sizeof (FpCtfInterval));
+      yajl_val member = list->u.array.values[i];
+
+      members[i].name = get_text (self, member, "name", "");
+      members[i].type = parse_type (self, member, "field-class");
+      add_intervals (self, get (self, member, "selector-field-ranges", yajl_t_array),
+                     "selector-field-ranges", intervals);
+      members[i].intervals = keep_intervals (self, intervals, &members[i].n_intervals);
+    }
+  type.members = fp_ctf_schema_keep (self->schema, members, count (list) * sizeof *members);
+  if (kind == FP_CTF_TYPE_VARIANT)
+    type.location = parse_location (self, object, "selector-field-location");
+  return type;
+}
+
+static const FpCtfType *
+parse_type (Parser *self, yajl_val parent, const char *key)
+{
+  yajl_val object = get (self, parent, key, yajl_t_any);
+  const char *kind = get_text (self, object, "type", "");
+  const char *encoding = get_text (self, object, "encoding", "utf-8");
+  const FpCtfType *alias
+      = YAJL_IS_STRING (object) ? g_hash_table_lookup (self->aliases, object->u.string) : NULL;
+  FpCtfType draft = no_type;
+
+  if (alias != NULL)
+    return alias;
+  if (*kind == '\0')
+    fail_invalid (self, key);
+  else if (!g_str_equal (encoding, "utf-8"))
+    fail_unsupported (self, encoding);
+  else if (g_str_has_prefix (kind, "fixed-length-"))
+    draft = parse_number (self, object, kind);
+  else if (g_str_has_prefix (kind, "static-length-") || g_str_has_prefix (kind, "dynamic-length-"))
+    draft = parse_array (self, object, kind);
+  else if (g_str_equal (kind, "null-terminated-string"))
+    draft = (FpCtfType){ FP_CTF_TYPE_STRING, .alignment = 8 };
+  else if (g_str_equal (kind, "structure"))
+    draft = parse_compound (self, object, FP_CTF_TYPE_STRUCT);
+  else if (g_str_equal (kind, "variant"))
+    draft = parse_compound (self, object, FP_CTF_TYPE_VARIANT);
+  else
+    fail_unsupported (self, kind);
+
+  const FpCtfType *type
+      = self->error == NULL ? fp_ctf_schema_add_type (self->schema, draft, &self->error) : NULL;
+  return type != NULL ? type : &no_type;
+}
+
+static const FpCtfType *
+parse_scope (Parser *self, yajl_val fragment, const char *key)
+{
+  const FpCtfType *type
+      = get (self, fragment, key, yajl_t_any) != NULL ? parse_type (self, fragment, key) : NULL;
+
+  if (type != NULL && type->kind != FP_CTF_TYPE_STRUCT)
+    fail_invalid (self, key);
+  return type;
+}
+
+static void
+parse_preamble (Parser *self, yajl_val fragment)
+{
+  if (get_number (self, fragment, "version", 0) != 2)
+    fail_invalid (self, "version");
+  if (count (get (self, fragment, "extensions", yajl_t_object)) > 0)
+    fail_unsupported (self, "extensions");
+}
+
+static void
+parse_trace (Parser *self, yajl_val fragment)
+{
+  yajl_val environment = get (self, fragment, "environment", yajl_t_object);
+
+  self->schema->uid = get_text (self, fragment, "uid", NULL);
+  self->schema->packet_header = parse_scope (self, fragment, "packet-header-field-class");
+  for (gsize i = 0; i < count (environment); i++)
+    {
+      yajl_val value = environment->u.object.values[i];
+
+      if (YAJL_IS_STRING (value) || YAJL_IS_NUMBER (value))
+        g_hash_table_insert (
+            self->schema->environment, (gpointer)keep_text (self, environment->u.object.keys[i]),
+            (gpointer)keep_text (self,
+                                 YAJL_IS_STRING (value) ? value->u.string : value->u.number.r));
+    }
+}
+
+static void
+parse_clock (Parser *self, yajl_val fragment)
+{
+  yajl_val offset = get (self, fragment, "offset-from-origin", yajl_t_object);
+  const FpCtfClock clock = {
+    .name = get_text (self, fragment, "id", ""),
+    .uid = get_text (self, fragment, "uid", NULL),
+    .frequency = get_number (self, fragment, "frequency", 0),
+    .offset_seconds = (gint64)get_number (self, offset, "seconds", 0),
+    .offset_cycles = get_number (self, offset, "cycles", 0),
+  };
+
+  g_array_append_val (self->schema->clocks, clock);
+}
+
+static void
+parse_stream (Parser *self, yajl_val fragment)
+{
+  const FpCtfStreamSchema stream = {
+    .id = get_number (self, fragment, "id", 0),
+    .packet_context = parse_scope (self, fragment, "packet-context-field-class"),
+    .event_header = parse_scope (self, fragment, "event-record-header-field-class"),
+    .event_context = parse_scope (self, fragment, "event-record-common-context-field-class"),
+    .clock = get_text (self, fragment, "default-clock-class-id", NULL),
+  };
+
+  g_array_append_val (self->schema->streams, stream);
+}
+
+static void
+parse_event (Parser *self, yajl_val fragment)
+{
+  const FpCtfEventSchema event = {
+    .id = get_number (self, fragment, "id", 0),
+    .stream_id = get_number (self, fragment, "data-stream-class-id", 0),
+    .has_stream_id = TRUE,
+    .name = get_text (self, fragment, "name", ""),
+    .context = parse_scope (self, fragment, "specific-context-field-class"),
+    .payload = parse_scope (self, fragment, "payload-field-class"),
+  };
+
+  g_array_append_val (self->schema->events, event);
+}
+
+static int
+on_open (void *depth)
+{
+  return ++*(int *)depth <= MAX_JSON_DEPTH;
+}
+
+static int
+on_close (void *depth)
+{
+  --*(int *)depth;
+  return TRUE;
+}
+
+static int
+on_number (void *depth, const char *digits, size_t length)
+{
+  return TRUE;
+}
+
+/* yajl's trees are freed by recursion, and leak when the text is broken. So it is checked first. */
+static gboolean
+check_json (const char *text, GError **error)
+{
+  static const yajl_callbacks callbacks = { .yajl_number = on_number,
+                                            .yajl_start_map = on_open,
+                                            .yajl_end_map = on_close,
+                                            .yajl_start_array = on_open,
+                                            .yajl_end_array = on_close };
+  int depth = 0;
+  yajl_handle handle = yajl_alloc (&callbacks, NULL, &depth);
+  yajl_status status = yajl_parse (handle, (const guchar *)text, strlen (text));
+  const gsize n_sound = yajl_get_bytes_consumed (handle);
+
+  if (status == yajl_status_ok)
+    status = yajl_complete_parse (handle);
+  yajl_free (handle);
+  if (status == yajl_status_client_canceled)
+    g_set_error (error, FP_ERROR, FP_ERROR_LIMIT, _ ("types are nested more than %d deep"),
+                 FP_CTF_MAX_NESTING);
+  else if (status != yajl_status_ok)
+    g_set_error (error, FP_ERROR, FP_ERROR_INPUT, _ ("the JSON is broken after %zu bytes"),
+                 n_sound);
+  return status == yajl_status_ok;
+}
+
+static void
+parse_fragment (Parser *self, const char *text, gboolean is_first)
+{
+  if (!check_json (text, &self->error))
+    return;
+
+  yajl_val fragment = yajl_tree_parse (text, NULL, 0);
+  const char *kind = get_text (self, fragment, "type", "");
+
+  if (is_first != g_str_equal (kind, "preamble"))
+    fail_invalid (self, "preamble");
+  else if (is_first)
+    parse_preamble (self, fragment);
+  else if (g_str_equal (kind, "event-record-class"))
+    parse_event (self, fragment);
+  else if (g_str_equal (kind, "data-stream-class"))
+    parse_stream (self, fragment);
+  else if (g_str_equal (kind, "clock-class"))
+    parse_clock (self, fragment);
+  else if (g_str_equal (kind, "trace-class"))
+    parse_trace (self, fragment);
+  else if (g_str_equal (kind, "field-class-alias"))
+    g_hash_table_insert (self->aliases, (gpointer)get_text (self, fragment, "name", ""),
+                         (gpointer)parse_type (self, fragment, "field-class"));
+  else
+    fail_invalid (self, "type");
+  yajl_tree_free (fragment);
+}
+
+gboolean
+fp_ctf2_parse (FpCtfSchema *schema, char *text, GError **error)
+{
+  g_autoptr (GHashTable) aliases = g_hash_table_new (g_str_hash, g_str_equal);
+  Parser parser = { schema, aliases };
+  guint line = 1, n_fragments = 0;
+
+  for (char *fragment;
+       (fragment = strsep (&text, (const char[]){ RECORD_SEPARATOR, '\0' })) != NULL;)
+    {
+      if (fragment[strspn (fragment, " \t\r\n")] != '\0')
+        parse_fragment (&parser, fragment, n_fragments++ == 0);
+      if (parser.error != NULL)
+        {
+          g_propagate_prefixed_error (error, parser.error, _ ("fragment %u, from line %u: "),
+                                      n_fragments, line);
+          return FALSE;
+        }
+      for (const char *c = fragment; (c = strchr (c, '\n')) != NULL; c++)
+        line++;
+    }
+  return TRUE;
+}

@@ -1,0 +1,17 @@
+direct_ctf_sources = files(
+  'fp-ctf-cursor.c',
+  'fp-ctf-direct-stream.c',
+  'fp-ctf-direct.c',
+  'fp-ctf-layout.c',
+  'fp-ctf-packets.c',
+  'fp-ctf-plan.c',
+  'fp-ctf-schema.c',
+  'fp-ctf-slice.c',
+  'fp-ctf-tokens.c',
+  'fp-ctf-trace.c',
+  'fp-ctf-workers.c',
+  'fp-ctf2-parser.c',
+  'fp-tsdl-lexer.c',
+  'fp-tsdl-parser.c',
+)
+analysis_sources += direct_ctf_sources

@@ -1,0 +1,29 @@
+/* Opens traces with the direct decoder, and gives libbabeltrace2 those that it does not cover. */
+#pragma once
+
+#include "readers/ctf/fp-ctf-stream.h"
+#include "readers/fp-read-context.h"
+
+typedef struct FpCtfBabeltrace FpCtfBabeltrace;
+typedef struct FpCtfDirect FpCtfDirect;
+
+typedef struct
+{
+  GPtrArray *streams;  /* of FpCtfStream */
+  GPtrArray *problems; /* a sentence for each file that cannot be read */
+
+  GPtrArray *folders;
+  FpCtfDirect *direct;
+  FpCtfBabeltrace *babeltrace;
+} FpCtfDecoder;
+
+/* `paths` are the traces' folders. `with_all_fields` adds what fp-ctf-fields.h describes. */
+FpCtfDecoder *
+fp_ctf_decoder_open (FpReadContext *context, const char *const *paths, gboolean with_all_fields);
+void fp_ctf_decoder_free (FpCtfDecoder *decoder);
+
+/* From the first event to the end of the last packet, with `from` after `to` if nothing is timed.
+ * libbabeltrace2's streams are used up by this, and are read to their end only if `needs_end`. */
+FpRange fp_ctf_decoder_measure (const FpCtfDecoder *decoder, gboolean needs_end);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FpCtfDecoder, fp_ctf_decoder_free)

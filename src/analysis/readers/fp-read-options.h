@@ -1,0 +1,24 @@
+/* How traces are read. A zeroed one reads everything, with the decoder that suits it. */
+#pragma once
+
+#include "model/fp-capture.h"
+
+/* One end of the slice to load. */
+typedef struct
+{
+  enum
+  {
+    FP_BOUND_NONE,
+    FP_BOUND_ABSOLUTE,   /* on each host's own clock */
+    FP_BOUND_FROM_START, /* after the first event of any of the traces */
+  } kind;
+  FpTime time;
+} FpLoadBound;
+
+typedef struct
+{
+  FpDecoder decoder;
+  /* Only CTF is cut to these: other inputs are read whole, with a warning. */
+  FpLoadBound from;
+  FpLoadBound to;
+} FpReadOptions;
