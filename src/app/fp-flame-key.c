@@ -63,8 +63,9 @@ fp_flame_key_show (FpFlameKey *self, const FpFlameLayout *layout, const FpEventT
 
   if (layout != NULL)
     {
-      if (fp_flame_layout_has_negative (layout))
-        g_string_append_printf (notes, "%s ", _ ("Some values are negative, and have no width."));
+      /* A graph that is on show says so itself. */
+      if (fp_flame_layout_has_negative (layout) && fp_flame_layout_get_total (layout) == 0)
+        g_string_append_printf (notes, "%s ", _ ("The values are negative, and so have no width."));
       note_absent (notes, types, fp_flame_layout_get_metric (layout));
       note_absent (notes, types, fp_flame_layout_get_color_metric (layout));
     }

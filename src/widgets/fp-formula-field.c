@@ -95,6 +95,7 @@ underline_mistake (FpFormulaField *self, const char *text)
     while (gtk_text_iter_backward_char (&start)
            && g_unichar_isspace (gtk_text_iter_get_char (&start)))
       continue;
+  gtk_text_buffer_remove_all_tags (self->buffer, &start, &end);
   gtk_text_buffer_apply_tag_by_name (self->buffer, "mistake", &start, &end);
 }
 
@@ -339,7 +340,6 @@ static void
 fp_formula_field_init (FpFormulaField *self)
 {
   const GdkRGBA red = { 0.93f, 0.2f, 0.23f, 1 };
-  const GdkRGBA pink = { 0.93f, 0.2f, 0.23f, 0.3f };
   GtkEventController *keys = gtk_event_controller_key_new ();
 
   self->completions = g_ptr_array_new ();
@@ -368,8 +368,9 @@ fp_formula_field_init (FpFormulaField *self)
   /* The owner undoes edits, across fields. */
   gtk_text_buffer_set_enable_undo (self->buffer, FALSE);
   gtk_text_buffer_create_tag (self->buffer, "absent", "style", PANGO_STYLE_ITALIC, NULL);
-  gtk_text_buffer_create_tag (self->buffer, "mistake", "underline", PANGO_UNDERLINE_SINGLE,
-                              "underline-rgba", &red, "background-rgba", &pink, NULL);
+  gtk_text_buffer_create_tag (self->buffer, "mistake", "underline", PANGO_UNDERLINE_DOUBLE,
+                              "underline-rgba", &red, "foreground-rgba", &red, "weight",
+                              PANGO_WEIGHT_BOLD, NULL);
 
   gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);

@@ -75,7 +75,8 @@ class Editor(WindowTest):
     def test_notes(self):
         app = self.open()
         self.add("cpu - off_cpu + Zz")
-        app.find(re.compile("negative.*lacks Zz"), within="FpFlameKey")
+        app.find(re.compile("lacks Zz,"), within="FpFlameKey")
+        app.find("Negative values have no width")
         app.wait_gone(type="frame", text="back_off")
 
     def test_values_of_the_selected_function(self):
