@@ -4,13 +4,13 @@
 
 #define HEADER "[Flamepath]\nVersion=1\n"
 
+static const char *folder;
+
 static char *
 write_file (const char *text)
 {
-  char *path = fp_type_file_get_path ();
-  g_autofree char *folder = g_path_get_dirname (path);
+  char *path = g_build_filename (folder, "event-types.ini", NULL);
 
-  g_assert_no_errno (g_mkdir_with_parents (folder, 0700));
   g_assert_true (g_file_set_contents (path, text, -1, NULL));
   return path;
 }
@@ -27,7 +27,8 @@ read_file (const char *path)
 static void
 test_round_trip (void)
 {
-  g_autofree char *path = fp_type_file_get_path ();
+  g_autofree char *path = g_build_filename (folder, "new", "event-types.ini", NULL);
+  g_autofree char *parent = g_path_get_dirname (path);
   g_autoptr (GPtrArray) none = fp_type_file_load (path, NULL);
   g_autoptr (GPtrArray) one = fp_definitions_with (none, "X", " [odd]\\ #name\n", "A +\nB");
 
@@ -37,6 +38,8 @@ test_round_trip (void)
   g_autoptr (GPtrArray) loaded = fp_type_file_load (path, NULL);
   g_assert_cmpstr (fp_definitions_find (loaded, "X")->long_name, ==, " [odd]\\ #name\n");
   g_assert_cmpstr (fp_definitions_find (loaded, "X")->formula, ==, "A +\nB");
+  g_assert_no_errno (unlink (path));
+  g_assert_no_errno (rmdir (parent));
 }
 
 static void
@@ -56,6 +59,8 @@ test_keeps_what_others_wrote (void)
   g_autofree char *text = read_file (path);
   g_assert_true (g_pattern_match_simple ("*# Mine*Formula=2 Ir*Later=1*[Type C]*", text));
   g_assert_null (strstr (text, "[Type B]"));
+  g_assert_no_errno (unlink (link));
+  g_assert_no_errno (unlink (path));
 }
 
 static void
@@ -82,15 +87,22 @@ test_never_overwrites (void)
 
       g_autofree char *text = read_file (path);
       g_assert_cmpstr (text, ==, texts[i]);
+      g_assert_no_errno (unlink (path));
     }
 }
 
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_autofree char *scratch = g_dir_make_tmp ("flamepath-test-XXXXXX", NULL);
+
+  folder = scratch;
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/type-file/round-trip", test_round_trip);
   g_test_add_func ("/type-file/keeps-what-others-wrote", test_keeps_what_others_wrote);
   g_test_add_func ("/type-file/never-overwrites", test_never_overwrites);
-  return g_test_run ();
+
+  const int status = g_test_run ();
+  g_assert_no_errno (rmdir (scratch));
+  return status;
 }
