@@ -74,7 +74,7 @@ load (GKeyFile *keys, const char *path, GError **error)
   g_autofree char *name = g_filename_display_name (path);
   GPtrArray *list = read_definitions (keys, path, &failure);
 
-  if (list == NULL)
+  if (failure != NULL)
     g_set_error (
         error, FP_ERROR, FP_ERROR_INPUT,
         _ ("The saved event types in “%s” cannot be used, and the file is left as it is: %s"), name,
