@@ -157,9 +157,9 @@ push_callers (Reader *self, FpSlice callers)
   callers.start += n_shared;
   g_string_truncate (self->last_callers, n_shared);
   g_string_append_len (self->last_callers, callers.start, (gssize)fp_slice_length (callers));
-  self->last_stacks.len = depth;
+  self->last_stacks.len = MIN (self->last_stacks.len, depth);
 
-  FpStackId stack = depth > 0 ? FP_COLUMN_LAST (self->last_stacks) : FP_EMPTY_STACK;
+  FpStackId stack = self->last_stacks.len > 0 ? FP_COLUMN_LAST (self->last_stacks) : FP_EMPTY_STACK;
   for (const char *end; (end = fp_slice_find_char (callers, ';')) != NULL; callers.start = end + 1)
     {
       if (end > callers.start)
