@@ -9,6 +9,7 @@
 #define PADDING 8
 #define HIT_DISTANCE 9
 #define MAX_LABELLED_PAIRS 10
+#define MAX_MEASURED_NAMES 100
 /* Past this, only the pairs that corrections go through are drawn. */
 #define MAX_DRAWN_PAIRS 1500
 
@@ -53,35 +54,6 @@ fp_sync_host_describe (const FpSyncHost *host)
                       accuracy, NULL);
 }
 
-static Ring
-lay_out (const FpClockMap *map, FpLabelCache *labels)
-{
-  const double n_hosts = (double)map->sync->hosts.len;
-  const FpPlotPoint low = fp_plot_frame_to_pixel (&map->frame, (FpPlotPoint){ -1, 1 });
-  const FpPlotPoint high = fp_plot_frame_to_pixel (&map->frame, (FpPlotPoint){ 1, -1 });
-  const double line = ceil (fp_label_cache_get_height (labels));
-  const FpPlotPoint sizes[] = { [AS_CARDS] = { 9.5 * line, 2 * line + 2 * PADDING },
-                                [AS_NAMES] = { 4.5 * line, line + PADDING },
-                                [AS_DOTS] = { 8, 8 } };
-  Ring ring
-      = { map, labels, line, AS_CARDS, .centre = { (low.x + high.x) / 2, (low.y + high.y) / 2 } };
-
-  for (;; ring.detail++)
-    {
-      ring.size = sizes[ring.detail];
-      ring.radii.y = fmax (1, (high.y - low.y - ring.size.y) / 2 - PADDING);
-      ring.radii.x = fmax (1, fmin ((high.x - low.x - ring.size.x) / 2 - PADDING,
-                                    fmax (3 * ring.radii.y, 1.4 * ring.size.x)));
-
-      /* Neighbours must clear each other sideways or upwards. */
-      const double chord = 2 * sin (G_PI / fmax (n_hosts, 2));
-      if (ring.detail == AS_DOTS
-          || (chord * ring.radii.x > (n_hosts > 3 ? 1.45 : 1.1) * ring.size.x
-              && (n_hosts <= 2 || chord * ring.radii.y > 1.45 * ring.size.y)))
-        return ring;
-    }
-}
-
 /* The reference is at the top, or of two hosts on the left. */
 static FpPlotPoint
 locate (const Ring *ring, guint32 host)
@@ -97,6 +69,59 @@ locate (const Ring *ring, guint32 host)
   return (FpPlotPoint){ round (ring->centre.x - ring->radii.x * sin (angle)),
                         round (ring->centre.y
                                + ring->radii.y * (2 * (1 - cos (angle)) / (1 + bottom) - 1)) };
+}
+
+static gboolean
+is_crowded (const Ring *ring)
+{
+  const guint32 n = ring->map->sync->hosts.len;
+
+  for (guint32 i = 0; i < n && n > 1; i++)
+    {
+      const FpPlotPoint a = locate (ring, i);
+      const FpPlotPoint b = locate (ring, (i + 1) % n);
+
+      if (fabs (a.x - b.x) < ring->size.x + PADDING && fabs (a.y - b.y) < ring->size.y + PADDING)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static double
+measure_names (const FpSync *sync, FpLabelCache *labels)
+{
+  double widest = 0;
+
+  for (gsize i = 0; i < MIN (sync->hosts.len, MAX_MEASURED_NAMES); i++)
+    widest = fmax (widest, fp_label_cache_measure (labels, sync->hosts.data[i].name));
+  return widest;
+}
+
+static Ring
+lay_out (const FpClockMap *map, FpLabelCache *labels)
+{
+
+  const FpPlotPoint low = fp_plot_frame_to_pixel (&map->frame, (FpPlotPoint){ -1, 1 });
+  const FpPlotPoint high = fp_plot_frame_to_pixel (&map->frame, (FpPlotPoint){ 1, -1 });
+  const double line = ceil (fp_label_cache_get_height (labels));
+  const FpPlotPoint sizes[]
+      = { [AS_CARDS] = { 9.5 * line, 2 * line + 2 * PADDING },
+          [AS_NAMES]
+          = { fmin (measure_names (map->sync, labels), 6 * line) + 2 * PADDING, line + PADDING },
+          [AS_DOTS] = { 8, 8 } };
+  Ring ring
+      = { map, labels, line, AS_CARDS, .centre = { (low.x + high.x) / 2, (low.y + high.y) / 2 } };
+
+  for (;; ring.detail++)
+    {
+      ring.size = sizes[ring.detail];
+      ring.radii.y = fmax (1, (high.y - low.y - ring.size.y) / 2 - PADDING);
+      ring.radii.x = fmax (1, fmin ((high.x - low.x - ring.size.x) / 2 - PADDING,
+                                    fmax (3 * ring.radii.y, 1.4 * ring.size.x)));
+
+      if (ring.detail == AS_DOTS || !is_crowded (&ring))
+        return ring;
+    }
 }
 
 static cairo_rectangle_t
@@ -154,20 +179,46 @@ paint_box (cairo_t *cr,
   fp_plot_stroke (cr, FP_MARK_LINE, width);
 }
 
+static gboolean
+claim (cairo_region_t *taken, const cairo_rectangle_t *box)
+{
+  const cairo_rectangle_int_t pixels
+      = { (int)box->x - 1, (int)box->y - 1, (int)box->width + 3, (int)box->height + 3 };
+
+  if (cairo_region_contains_rectangle (taken, &pixels) != CAIRO_REGION_OVERLAP_OUT)
+    return FALSE;
+  cairo_region_union_rectangle (taken, &pixels);
+  return TRUE;
+}
+
+/* Claims a free place along a line, as near to its middle as there is one. */
+static gboolean
+place_label (cairo_region_t *taken,
+             FpPlotPoint from,
+             FpPlotPoint to,
+             FpPlotPoint size,
+             cairo_rectangle_t *box)
+{
+  static const double places[] = { 0.5, 0.4, 0.6, 0.3, 0.7 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (places); i++)
+    {
+      *box = get_box ((FpPlotPoint){ from.x + places[i] * (to.x - from.x),
+                                     from.y + places[i] * (to.y - from.y) },
+                      size);
+      if (claim (taken, box))
+        return TRUE;
+    }
+  return FALSE;
+}
+
 static void
-paint_pair_label (const Ring *ring, const FpPalette *palette, cairo_t *cr, guint32 index)
+paint_pair_label (
+    const Ring *ring, const FpPalette *palette, cairo_t *cr, guint32 index, cairo_region_t *taken)
 {
   const FpHostPair *pair = &ring->map->sync->pairs.data[index];
   const FpPlotPoint from = locate (ring, pair->hosts[0]);
   const FpPlotPoint to = locate (ring, pair->hosts[1]);
-  /* Lines across the ring meet in its middle. */
-  const double along
-      = ring->map->sync->hosts.len > 3
-                && hypot (from.x + to.x - 2 * ring->centre.x, from.y + to.y - 2 * ring->centre.y)
-                       < 4
-            ? 0.35
-            : 0.5;
-  const FpPlotPoint at = { from.x + along * (to.x - from.x), from.y + along * (to.y - from.y) };
   const gulong n_messages = fp_host_pair_count_messages (pair);
   const gulong n_broadcasts = pair->broadcasts.len;
   g_autofree char *text
@@ -175,12 +226,11 @@ paint_pair_label (const Ring *ring, const FpPalette *palette, cairo_t *cr, guint
             ? g_strdup_printf (ngettext ("%'lu broadcast", "%'lu broadcasts", n_broadcasts),
                                n_broadcasts)
             : g_strdup_printf (ngettext ("%'lu message", "%'lu messages", n_messages), n_messages);
-  const cairo_rectangle_t box
-      = get_box (at, (FpPlotPoint){ fp_label_cache_measure (ring->labels, text) + 2 * PADDING,
-                                    ring->line + 4 });
+  const FpPlotPoint size
+      = { fp_label_cache_measure (ring->labels, text) + 2 * PADDING, ring->line + 4 };
+  cairo_rectangle_t box;
 
-  if (fabs (to.x - from.x) < ring->size.x + box.width
-      && fabs (to.y - from.y) < ring->size.y + box.height)
+  if (!place_label (taken, from, to, size, &box))
     return;
   paint_box (cr, &box, box.height, palette->background,
              index == ring->map->selected.pair
@@ -189,8 +239,8 @@ paint_pair_label (const Ring *ring, const FpPalette *palette, cairo_t *cr, guint
                                  palette->background, 0.4),
              1);
   fp_set_source_color (cr, n_messages > 0 ? palette->text : palette->dim_text, 1);
-  fp_plot_draw_centred (ring->labels, cr, text, (FpPlotPoint){ at.x, box.y + box.height / 2 },
-                        box.width);
+  fp_plot_draw_centred (ring->labels, cr, text,
+                        (FpPlotPoint){ box.x + box.width / 2, box.y + box.height / 2 }, box.width);
 }
 
 static void
@@ -242,10 +292,18 @@ fp_clock_map_paint (const FpClockMap *map,
   for (guint32 i = 0; i < sync->pairs.len; i++)
     if (is_drawn (map, i))
       paint_pair (&ring, palette, cr, i);
+
+  cairo_region_t *taken = cairo_region_create ();
+  for (guint32 i = 0; i < sync->hosts.len && ring.detail != AS_DOTS; i++)
+    {
+      const cairo_rectangle_t host = get_box (locate (&ring, i), ring.size);
+      claim (taken, &host);
+    }
   for (guint32 i = 0; i < sync->pairs.len; i++)
     if (i == map->selected.pair
         || (sync->pairs.len <= MAX_LABELLED_PAIRS && ring.detail == AS_CARDS))
-      paint_pair_label (&ring, palette, cr, i);
+      paint_pair_label (&ring, palette, cr, i, taken);
+  cairo_region_destroy (taken);
   for (guint32 i = 0; i < sync->hosts.len; i++)
     paint_host (&ring, palette, cr, i);
   cairo_restore (cr);

@@ -101,9 +101,11 @@ project (const Projection *projection, const FpClockPoint *point)
 static double
 get_line_y (const Projection *projection, const FpClock *line, FpTime time)
 {
-  const FpTime near = time + projection->base.offset;
+  const FpClock *base = &projection->base;
 
-  return fp_clock_measure (line, time, near) - fp_clock_measure (&projection->base, time, near);
+  return (double)((__int128)line->offset - base->offset)
+         + line->skew * (double)((__int128)time - line->origin)
+         - base->skew * (double)((__int128)time - base->origin);
 }
 
 static void
@@ -151,6 +153,26 @@ find_reach (const Projection *projection, Series series, const FpPlotWindow *win
   return n > 0 ? fmin (sizes[n - 1], 4 * sizes[n / 2]) : 0;
 }
 
+/* The bounds matter for as long as both hosts were traced, messages or not. */
+static void
+widen_to_traces (const FpClockPlot *plot, FpPlotWindow *window)
+{
+  double from = -INFINITY;
+  double to = INFINITY;
+
+  for (guint side = 0; side < 2; side++)
+    {
+      const FpHost *host = &plot->recording->hosts.data[plot->pair->hosts[side]];
+
+      from = fmax (from, fp_clock_measure (&host->clock, host->capture->range.from,
+                                           plot->recording->range.from));
+      to = fmin (to, fp_clock_measure (&host->clock, host->capture->range.to,
+                                       plot->recording->range.from));
+    }
+  window->low.x = fmin (window->low.x, from);
+  window->high.x = fmax (window->high.x, to);
+}
+
 FpPlotWindow
 fp_time_plot_fit (const FpClockPlot *plot)
 {
@@ -171,6 +193,9 @@ fp_time_plot_fit (const FpClockPlot *plot)
       }
   if (window.low.x > window.high.x)
     return (FpPlotWindow){ { 0, -1e6 }, { 1e9, 1e6 } };
+
+  if (is_accuracy && fp_fit_is_usable (&pair->fit))
+    widen_to_traces (plot, &window);
 
   const double margin = fmax ((window.high.x - window.low.x) / 25, 100);
   window.low.x -= margin;

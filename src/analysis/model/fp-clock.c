@@ -40,8 +40,12 @@ fp_clock_invert (const FpClock *clock)
 FpClock
 fp_clock_compose (const FpClock *first, const FpClock *second)
 {
-  return (FpClock){ first->origin,
-                    fp_clock_to_reference (second, first->origin + first->offset) - first->origin,
+  const __int128 between = (__int128)first->origin + first->offset;
+  const double drift = second->skew * (double)(between - second->origin);
+  const __int128 offset
+      = (__int128)first->offset + second->offset + llround (CLAMP (drift, -0x1p62, 0x1p62));
+
+  return (FpClock){ first->origin, (gint64)CLAMP (offset, FP_TIME_MIN / 2, FP_TIME_MAX / 2),
                     first->skew + second->skew + first->skew * second->skew };
 }
 
@@ -50,4 +54,12 @@ fp_clock_measure (const FpClock *clock, FpTime time, FpTime reference)
 {
   return (double)((__int128)time + clock->offset - reference)
          + clock->skew * (double)((__int128)time - clock->origin);
+}
+
+gboolean
+fp_clock_is_sound (const FpClock *clock, FpRange range)
+{
+  return clock->skew > -1 + 1e-6 && clock->skew < 1e6 && ABS (clock->offset) < FP_TIME_MAX / 2
+         && fabs (fp_clock_measure (clock, range.from, 0)) < 0x1p62
+         && fabs (fp_clock_measure (clock, range.to, 0)) < 0x1p62;
 }

@@ -30,8 +30,12 @@ FpClock fp_clock_through (const FpTime first[2], const FpTime second[2]);
 
 FpClock fp_clock_invert (const FpClock *clock);
 
-/* `first`, and then `second`. It keeps the origin of `first`. */
+/* `first`, and then `second`. It keeps the origin of `first`, and its offset stops short of
+ * overflow. */
 FpClock fp_clock_compose (const FpClock *first, const FpClock *second);
 
 /* How much later than `reference` the clock puts `time`, with no rounding to nanoseconds. */
 double fp_clock_measure (const FpClock *clock, FpTime time, FpTime reference);
+
+/* Whether it runs forwards, and keeps each time in `range` far from overflow. */
+gboolean fp_clock_is_sound (const FpClock *clock, FpRange range);

@@ -124,7 +124,8 @@ bisect (const FpClock *least, const FpClock *greatest)
     weight = (1 + (-1 - least->skew) / spread) / 2;
 
   const double gap = fp_clock_measure (greatest, least->origin, least->origin + least->offset);
-  return (FpClock){ least->origin, least->offset + llround (weight * gap),
+  return (FpClock){ least->origin,
+                    least->offset + llround (fmin (fmax (weight * gap, -0x1p61), 0x1p61)),
                     least->skew + weight * spread };
 }
 

@@ -126,14 +126,6 @@ choose_reference (Graph *graph)
   return member != FP_NONE ? find_centre (graph, member) : 0;
 }
 
-/* Whether each time of the host's trace stays far from overflow, and in order. */
-static gboolean
-is_sound (const FpClock *clock, FpRange range)
-{
-  return clock->skew > -1 + 1e-6 && fabs (fp_clock_measure (clock, range.from, 0)) < 0x1p62
-         && fabs (fp_clock_measure (clock, range.to, 0)) < 0x1p62;
-}
-
 /* Fits every host that `root` reaches. */
 static void
 grow_tree (Graph *graph, guint32 root, FpClockStatus status)
@@ -152,11 +144,11 @@ grow_tree (Graph *graph, guint32 root, FpClockStatus status)
       const FpClock *onward = &sync->hosts.data[parent].clock;
       const FpRange range = graph->draft->captures[id]->range;
 
-      if (!graph->nodes[parent].has_clock || !is_sound (&step, range))
+      if (!graph->nodes[parent].has_clock || !fp_clock_is_sound (&step, range))
         continue;
 
       const FpClock clock = fp_clock_compose (&step, onward);
-      if (!is_sound (&clock, range))
+      if (!fp_clock_is_sound (&clock, range))
         continue;
       sync->hosts.data[id].clock = clock;
       sync->hosts.data[id].status = status;

@@ -125,6 +125,9 @@ fit_pairs (FpSyncDraft *draft)
       fp_fit_convex_hull (pair);
       if (draft->sync->analysis == FP_SYNC_REGRESSION)
         fp_fit_regression (pair);
+      if (fp_fit_is_usable (&pair->fit)
+          && !fp_clock_is_sound (&pair->fit.middle, draft->captures[pair->hosts[0]]->range))
+        pair->fit.quality = FP_QUALITY_FAIL;
       pair->accuracy = fp_fit_is_usable (&pair->fit) ? measure_pair (draft, pair) : NAN;
     }
 }
