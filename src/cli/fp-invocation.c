@@ -2,6 +2,7 @@
 
 #include "cli/fp-invocation.h"
 
+#include "base/fp-temp-folder.h"
 #include "base/fp-time-parse.h"
 #include "cli/fp-terminal.h"
 #include "eventtypes/fp-type-file.h"
@@ -443,6 +444,7 @@ load (const FpInvocation *call, GError **error)
   FpProgress progress = { 0 };
   G_GNUC_UNUSED g_autoptr (FpProgressLine) line = fp_progress_line_new (&progress);
 
+  fp_temp_folders_remove_on_signals ();
   return fp_load (&options, &progress, NULL, error);
 }
 

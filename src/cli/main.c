@@ -5,6 +5,7 @@
 
 #include <glib/gi18n.h>
 #include <locale.h>
+#include <signal.h>
 #include <stdio.h>
 
 enum
@@ -68,6 +69,8 @@ main (int argc, char **argv)
   bindtextdomain (GETTEXT_PACKAGE, FP_LOCALEDIR);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
   textdomain (GETTEXT_PACKAGE);
+  /* A closed pipe is then an error like any other, and temporary files are still removed. */
+  signal (SIGPIPE, SIG_IGN);
   g_setenv ("GIO_USE_VFS", "local", TRUE);
 
   if (argc < 2)

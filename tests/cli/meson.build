@@ -1,4 +1,5 @@
 foreach name : [
+  'archives',
   'chrome',
   'commands',
   'record',

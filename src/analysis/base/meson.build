@@ -6,6 +6,7 @@ analysis_sources += files(
   'fp-memory.c',
   'fp-parallel.c',
   'fp-progress.c',
+  'fp-temp-folder.c',
   'fp-text.c',
   'fp-time-parse.c',
 )

@@ -261,7 +261,8 @@ typedef struct
   FP_COLUMN (FpGauge) gauges;
   FP_COLUMN (FpFlow) flows; /* in order of arrival */
   FP_COLUMN (char) args;    /* JSON objects as the input had them, each followed by a NUL */
-  GPtrArray *warnings;      /* translated sentences */
+  GPtrArray *archives; /* the FpTempFolders that events and binaries are read from later, or NULL */
+  GPtrArray *warnings; /* translated sentences */
 } FpCapture;
 
 /* For FpBuilder. */

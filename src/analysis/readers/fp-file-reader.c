@@ -4,6 +4,7 @@
 
 #include "base/fp-text.h"
 #include "readers/chrome/fp-chrome-reader.h"
+#include "readers/fp-archive.h"
 #include "readers/fp-message-list.h"
 #include "readers/ftrace/fp-ftrace.h"
 #include "readers/perf/fp-perf-data.h"
@@ -14,6 +15,7 @@
 
 /* The surer a probe is, the earlier it comes. */
 static const FpFileFormat formats[] = {
+  { "archive", fp_archive_probe, fp_archive_read },
   { "perf.data", fp_perf_data_probe, fp_perf_data_read },
   { "chrome", fp_chrome_probe, fp_chrome_read },
   { "messages", fp_message_list_probe, fp_message_list_read },
@@ -64,6 +66,11 @@ fp_read_file (FpReadContext *context, const char *path, GError **error)
   for (const FpFileFormat *format = formats; format->name != NULL; format++)
     if (format->probe (head, length))
       {
+        if (format->read != fp_archive_read
+            && (context->options.from.kind != FP_BOUND_NONE
+                || context->options.to.kind != FP_BOUND_NONE))
+          fp_read_context_warn (context,
+                                _ ("Only CTF can be loaded in part, so “%s” is read whole."), name);
         if (read_input (context, format, input, error))
           return TRUE;
         g_prefix_error (error, "%s: ", name);

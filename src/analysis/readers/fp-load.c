@@ -1,6 +1,7 @@
 #include "readers/fp-load.h"
 
 #include "readers/ctf/fp-ctf-reader.h"
+#include "readers/fp-archive.h"
 #include "readers/fp-file-reader.h"
 #include "readers/perf/fp-perf-data.h"
 
@@ -78,25 +79,14 @@ find_inputs (FpReadContext *context, const char *path, const Inputs *inputs, GEr
 }
 
 static gboolean
-read_paths (FpReadContext *context, const char *const *paths, GError **error)
+read_files (FpReadContext *context, const GPtrArray *files, GError **error)
 {
-  g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_free);
   GStatBuf status;
 
-  for (gsize i = 0; paths[i] != NULL; i++)
-    if (!find_inputs (context, paths[i], &(Inputs){ folders, files }, error))
-      return FALSE;
   for (guint i = 0; i < files->len; i++)
     if (g_stat (files->pdata[i], &status) == 0)
       fp_progress_add_work (context->progress, status.st_size);
 
-  if (files->len > 0
-      && (context->options.from.kind != FP_BOUND_NONE || context->options.to.kind != FP_BOUND_NONE))
-    fp_read_context_warn (context, _ ("Only CTF can be loaded in part, so “%s” is read whole."),
-                          (const char *)files->pdata[0]);
-  if (folders->len > 0 && !fp_ctf_read (context, folders, error))
-    return FALSE;
   for (guint i = 0; i < files->len; i++)
     {
       /* A pattern in the shell also matches the empty file that Valgrind leaves. */
@@ -142,14 +132,30 @@ typedef struct
   GStrv files;
 } FoundSymbols;
 
+static void
+add_roots (GStrvBuilder *places, const GPtrArray *archives)
+{
+  for (guint i = 0; archives != NULL && i < archives->len; i++)
+    {
+      g_autofree char *root = fp_archive_get_root (archives->pdata[i]);
+      g_strv_builder_add (places, root);
+    }
+}
+
+/* `unpacked` holds the archives' roots. */
 static FoundSymbols
-find_symbols (const FpLoadOptions *options)
+find_symbols (const FpLoadOptions *options, GStrvBuilder *unpacked)
 {
   static const char *const sysroot_names[] = { "sysroot", NULL };
   static const char *const kallsyms_names[] = { "kallsyms", "kallsyms.xz", "kallsyms.gz", NULL };
-  GStrv sysroots
-      = add_found (options->symbols.sysroots, options->paths, sysroot_names, G_FILE_TEST_IS_DIR);
-  GStrv files = add_found (NULL, options->paths, kallsyms_names, G_FILE_TEST_IS_REGULAR);
+
+  g_strv_builder_addv (unpacked, (const char **)options->paths);
+
+  g_auto (GStrv) places = g_strv_builder_end (unpacked);
+  GStrv sysroots = add_found (options->symbols.sysroots, (const char *const *)places, sysroot_names,
+                              G_FILE_TEST_IS_DIR);
+  GStrv files
+      = add_found (NULL, (const char *const *)places, kallsyms_names, G_FILE_TEST_IS_REGULAR);
 
   return (FoundSymbols){ { (const char *const *)sysroots, options->symbols.symbol_files,
                            (const char *const *)files },
@@ -166,13 +172,67 @@ clear_found_symbols (FoundSymbols *found)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FoundSymbols, clear_found_symbols)
 
+/* Reads the files, and leaves the CTF traces in `folders`. */
+static gboolean
+read_round (FpReadContext *context,
+            const FpLoadOptions *options,
+            const char *const *paths,
+            GPtrArray *folders,
+            GError **error)
+{
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GStrvBuilder) unpacked = g_strv_builder_new ();
+
+  for (gsize i = 0; paths[i] != NULL; i++)
+    if (!find_inputs (context, paths[i], &(Inputs){ folders, files }, error))
+      return FALSE;
+  add_roots (unpacked, context->archives);
+
+  g_auto (FoundSymbols) found = find_symbols (options, unpacked);
+  FpReadContext with_symbols = *context;
+  with_symbols.symbols = &found.options;
+  return read_files (&with_symbols, files, error);
+}
+
+/* CTF comes last, so that one host's traces merge even when they come in several archives. */
+static gboolean
+read_paths (FpReadContext *context, const FpLoadOptions *options, GError **error)
+{
+  g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
+
+  if (!read_round (context, options, options->paths, folders, error))
+    return FALSE;
+  for (guint i = 0; i < context->archives->len; i++)
+    {
+      g_autofree char *root = fp_archive_get_root (context->archives->pdata[i]);
+
+      if (!read_round (context, options, (const char *[]){ root, NULL }, folders, error))
+        return FALSE;
+    }
+  return folders->len == 0 || fp_ctf_read (context, folders, error);
+}
+
+static void
+relabel_warnings (const GPtrArray *archives, GPtrArray *warnings)
+{
+  for (guint i = 0; i < warnings->len; i++)
+    fp_archives_relabel (archives, (char **)&warnings->pdata[i]);
+}
+
 FpRecording *
 fp_load_join (FpRecordingParts parts,
               const FpLoadOptions *options,
               GCancellable *cancellable,
               GError **error)
 {
-  g_auto (FoundSymbols) found = find_symbols (options);
+  g_autoptr (GStrvBuilder) unpacked = g_strv_builder_new ();
+
+  /* The captures of one load share their archives. */
+  for (guint i = 0; i < parts.n_captures; i++)
+    if (i == 0 || parts.captures[i]->archives != parts.captures[i - 1]->archives)
+      add_roots (unpacked, parts.captures[i]->archives);
+
+  g_auto (FoundSymbols) found = find_symbols (options, unpacked);
   g_autoptr (FpFunctions) functions
       = fp_symbols_resolve (parts.captures, parts.n_captures, &found.options, cancellable, error);
 
@@ -198,12 +258,19 @@ fp_load (const FpLoadOptions *options,
   g_autoptr (GPtrArray) captures
       = g_ptr_array_new_with_free_func ((GDestroyNotify)fp_capture_unref);
   g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func (g_free);
-  g_auto (FoundSymbols) found = find_symbols (options);
-  FpReadContext context
-      = { cancellable, progress, builders, warnings, &found.options, .options = options->read };
+  g_autoptr (GPtrArray) archives
+      = g_ptr_array_new_with_free_func ((GDestroyNotify)fp_temp_folder_unref);
+  FpReadContext context = {
+    cancellable, progress, builders, warnings, .options = options->read, .archives = archives
+  };
 
-  if (!read_paths (&context, options->paths, error))
-    return NULL;
+  if (!read_paths (&context, options, error))
+    {
+      if (error != NULL)
+        fp_archives_relabel (archives, &(*error)->message);
+      return NULL;
+    }
+  relabel_warnings (archives, warnings);
 
   while (builders->len > 0)
     {
@@ -215,6 +282,8 @@ fp_load (const FpLoadOptions *options,
           g_prefix_error (error, "%s: ", name);
           return NULL;
         }
+      capture->archives = g_ptr_array_ref (archives);
+      relabel_warnings (archives, capture->warnings);
       g_ptr_array_add (captures, capture);
     }
 

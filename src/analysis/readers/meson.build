@@ -1,4 +1,5 @@
 analysis_sources += files(
+  'fp-archive.c',
   'fp-file-reader.c',
   'fp-load-hosts.c',
   'fp-load.c',

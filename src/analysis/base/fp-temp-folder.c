@@ -1,0 +1,126 @@
+#include "base/fp-temp-folder.h"
+
+#include <ftw.h>
+#include <glib-unix.h>
+#include <glib/gstdio.h>
+
+#define MAX_OPEN_FOLDERS 16
+
+G_LOCK_DEFINE_STATIC (folders);
+static GSList *folders;
+
+static int
+remove_entry (const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+  g_remove (path);
+  return 0;
+}
+
+static void
+remove_tree (gpointer folder, gpointer unused)
+{
+  nftw (((const FpTempFolder *)folder)->path, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+/* Keeps the lock, so that no other thread adds a file before the program is gone. */
+static void
+remove_all (void)
+{
+  G_LOCK (folders);
+  g_slist_foreach (folders, remove_tree, NULL);
+}
+
+FpTempFolder *
+fp_temp_folder_new (const char *label, GError **error)
+{
+  static gboolean removes_at_exit;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&G_LOCK_NAME (folders));
+  char *path = g_dir_make_tmp ("flamepath-XXXXXX", error);
+
+  if (path == NULL)
+    return NULL;
+  if (!removes_at_exit)
+    removes_at_exit = atexit (remove_all) == 0;
+
+  FpTempFolder *folder = g_atomic_rc_box_new (FpTempFolder);
+  *folder = (FpTempFolder){ path, g_strdup (label) };
+  folders = g_slist_prepend (folders, folder);
+  return folder;
+}
+
+static void
+clear_folder (gpointer folder)
+{
+  remove_tree (folder, NULL);
+  G_LOCK (folders);
+  folders = g_slist_remove (folders, folder);
+  G_UNLOCK (folders);
+  g_free (((FpTempFolder *)folder)->path);
+  g_free (((FpTempFolder *)folder)->label);
+}
+
+FpTempFolder *
+fp_temp_folder_ref (FpTempFolder *folder)
+{
+  return g_atomic_rc_box_acquire (folder);
+}
+
+void
+fp_temp_folder_unref (FpTempFolder *folder)
+{
+  g_atomic_rc_box_release_full (folder, clear_folder);
+}
+
+GOutputStream *
+fp_temp_folder_create_file (const char *path, GError **error)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&G_LOCK_NAME (folders));
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autofree char *parent = g_path_get_dirname (path);
+
+  /* If either fails, creating the file says why. */
+  g_mkdir_with_parents (parent, 0700);
+  g_unlink (path);
+  return (GOutputStream *)g_file_create (file, G_FILE_CREATE_PRIVATE, NULL, error);
+}
+
+static gboolean
+end_by_signal (gpointer number)
+{
+  remove_all ();
+  signal (GPOINTER_TO_INT (number), SIG_DFL);
+  raise (GPOINTER_TO_INT (number));
+  return G_SOURCE_REMOVE;
+}
+
+static gpointer
+wait_for_signals (gpointer context)
+{
+  for (;;)
+    g_main_context_iteration (context, TRUE);
+  return NULL;
+}
+
+void
+fp_temp_folders_remove_on_signals (void)
+{
+  static const int numbers[] = { SIGINT, SIGTERM, SIGHUP };
+  static GMainContext *context;
+
+  if (context != NULL)
+    return;
+  context = g_main_context_new ();
+  for (gsize i = 0; i < G_N_ELEMENTS (numbers); i++)
+    {
+      struct sigaction action;
+
+      /* As under nohup. */
+      if (sigaction (numbers[i], NULL, &action) == 0 && action.sa_handler == SIG_IGN)
+        continue;
+
+      g_autoptr (GSource) source = g_unix_signal_source_new (numbers[i]);
+      g_source_set_callback (source, end_by_signal, GINT_TO_POINTER (numbers[i]), NULL);
+      g_source_attach (source, context);
+    }
+  g_thread_unref (g_thread_new ("signals", wait_for_signals, context));
+}

@@ -1,0 +1,199 @@
+#include "readers/fp-archive.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <glib/gi18n.h>
+#include <sys/statvfs.h>
+
+#define MAX_ARCHIVES 64
+#define MAX_ENTRIES 1000000
+#define MAX_UNPACKED_SIZE ((guint64)256 << 30)
+#define TAR_MAGIC_OFFSET 257
+
+typedef struct archive Archive;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Archive, archive_read_free)
+
+typedef struct
+{
+  Archive *archive;
+  GCancellable *cancellable;
+  guint64 limit;
+  guint64 size;
+  gboolean is_damaged;
+} Unpacking;
+
+gboolean
+fp_archive_probe (const char *head, gsize length)
+{
+  return g_str_has_prefix (head, "PK\3\4")
+         || (length > TAR_MAGIC_OFFSET && g_str_has_prefix (head + TAR_MAGIC_OFFSET, "ustar")
+             && memchr (head, '\0', TAR_MAGIC_OFFSET) != NULL);
+}
+
+static la_ssize_t
+read_block (Archive *archive, void *input, const void **block)
+{
+  gsize length = 0;
+
+  *block = fp_input_read_block (input, &length);
+  return *block != NULL ? (la_ssize_t)length : 0;
+}
+
+/* It leaves a tenth of the free space to other programs. */
+static guint64
+get_size_limit (const char *folder)
+{
+  struct statvfs disk;
+
+  return statvfs (folder, &disk) == 0
+             ? MIN ((guint64)disk.f_bavail * disk.f_frsize / 10 * 9, MAX_UNPACKED_SIZE)
+             : MAX_UNPACKED_SIZE;
+}
+
+static gboolean
+check_size (const Unpacking *unpacking, guint64 more, GError **error)
+{
+  if (more <= unpacking->limit - unpacking->size)
+    return TRUE;
+
+  g_autofree char *limit = g_format_size (unpacking->limit);
+  g_set_error (error, FP_ERROR, FP_ERROR_LIMIT,
+               _ ("it unpacks to more than the %s that Flamepath takes in “%s”. Unpack it "
+                  "elsewhere, and open the folder"),
+               limit, g_get_tmp_dir ());
+  return FALSE;
+}
+
+static gboolean
+unpack_file (Unpacking *unpacking, struct archive_entry *entry, const char *path, GError **error)
+{
+  if (!check_size (unpacking, archive_entry_size (entry), error))
+    return FALSE;
+
+  g_autoptr (GOutputStream) output = fp_temp_folder_create_file (path, error);
+  const void *block;
+  size_t length;
+  la_int64_t offset;
+  int status;
+
+  if (output == NULL)
+    return FALSE;
+  /* The offsets skip the holes of a sparse file. */
+  while ((status = archive_read_data_block (unpacking->archive, &block, &length, &offset))
+         == ARCHIVE_OK)
+    {
+      if (!check_size (unpacking, length, error)
+          || !g_seekable_seek (G_SEEKABLE (output), offset, G_SEEK_SET, NULL, error)
+          || (length > 0
+              && !g_output_stream_write_all (output, block, length, NULL, unpacking->cancellable,
+                                             error)))
+        return FALSE;
+      unpacking->size += length;
+    }
+  unpacking->is_damaged = status != ARCHIVE_EOF;
+  if (!unpacking->is_damaged && archive_entry_sparse_count (entry) > 0
+      && !g_seekable_truncate (G_SEEKABLE (output), archive_entry_size (entry), NULL, error))
+    return FALSE;
+  return g_output_stream_close (output, NULL, error);
+}
+
+/* Only plain files are made, and only below the folder, so that no entry can reach outside it. */
+static char *
+get_target (const FpTempFolder *folder, struct archive_entry *entry)
+{
+  const char *name = archive_entry_pathname (entry);
+
+  if (name == NULL || archive_entry_filetype (entry) != AE_IFREG
+      || archive_entry_hardlink (entry) != NULL)
+    return NULL;
+
+  /* Against the root, ".." can go no higher. */
+  g_autofree char *inside = g_canonicalize_filename (name, "/");
+  return g_build_filename (folder->path, inside, NULL);
+}
+
+gboolean
+fp_archive_read (FpReadContext *context, FpInput *input, GError **error)
+{
+  if (context->archives->len >= MAX_ARCHIVES)
+    {
+      g_set_error (error, FP_ERROR, FP_ERROR_LIMIT,
+                   _ ("a recording can take at most %d archives, nested ones included"),
+                   MAX_ARCHIVES);
+      return FALSE;
+    }
+
+  g_autoptr (FpTempFolder) folder = fp_temp_folder_new (fp_input_get_name (input), error);
+  if (folder == NULL)
+    return FALSE;
+
+  g_autoptr (Archive) archive = archive_read_new ();
+  Unpacking unpacking = { archive, context->cancellable, get_size_limit (folder->path) };
+  struct archive_entry *entry;
+  gulong n_entries = 0;
+  gulong n_skipped = 0;
+
+  archive_read_support_format_tar (archive);
+  archive_read_support_format_zip_streamable (archive);
+  int status = archive_read_open (archive, input, NULL, read_block, NULL);
+  while (status >= ARCHIVE_WARN && !unpacking.is_damaged
+         && (status = archive_read_next_header (archive, &entry)) >= ARCHIVE_WARN
+         && status != ARCHIVE_EOF)
+    {
+      g_autofree char *target = get_target (folder, entry);
+
+      if (++n_entries > MAX_ENTRIES)
+        {
+          g_set_error (error, FP_ERROR, FP_ERROR_LIMIT, _ ("it holds more than %'d files"),
+                       MAX_ENTRIES);
+          return FALSE;
+        }
+      n_skipped += target == NULL && archive_entry_filetype (entry) != AE_IFDIR;
+      if (target != NULL && !unpack_file (&unpacking, entry, target, error))
+        return FALSE;
+    }
+
+  const char *name = fp_input_get_name (input);
+  const char *cause = archive_error_string (archive) != NULL ? archive_error_string (archive) : "";
+  if (status != ARCHIVE_EOF && unpacking.size == 0)
+    {
+      g_set_error (error, FP_ERROR, FP_ERROR_INPUT, _ ("it cannot be unpacked (%s)"), cause);
+      return FALSE;
+    }
+  if (status != ARCHIVE_EOF)
+    fp_read_context_warn (context, _ ("Only the start of %s could be unpacked (%s)."), name, cause);
+  if (n_skipped > 0)
+    fp_read_context_warn (
+        context,
+        ngettext ("%s holds %'lu link or special file, which was not unpacked.",
+                  "%s holds %'lu links or special files, which were not unpacked.", n_skipped),
+        name, n_skipped);
+  g_ptr_array_add (context->archives, g_steal_pointer (&folder));
+  return TRUE;
+}
+
+char *
+fp_archive_get_root (const FpTempFolder *archive)
+{
+  g_autoptr (GDir) dir = g_dir_open (archive->path, 0, NULL);
+  g_autofree char *only
+      = g_build_filename (archive->path, dir != NULL ? g_dir_read_name (dir) : NULL, NULL);
+
+  return dir != NULL && g_dir_read_name (dir) == NULL ? g_steal_pointer (&only)
+                                                      : g_strdup (archive->path);
+}
+
+void
+fp_archives_relabel (const GPtrArray *archives, char **message)
+{
+  GString *text = g_string_new (*message);
+
+  /* The last first, since a nested archive's label is a path in an earlier one. */
+  for (guint i = archives->len; i-- > 0;)
+    {
+      const FpTempFolder *archive = archives->pdata[i];
+      g_string_replace (text, archive->path, archive->label, 0);
+    }
+  g_free (*message);
+  *message = g_string_free (text, FALSE);
+}
