@@ -3,7 +3,7 @@ ctf_test_dep = declare_dependency(
   dependencies: analysis_dep,
 )
 
-foreach name : ['ctf-bad-input', 'ctf-decoders', 'ctf-reading', 'ctf-table']
+foreach name : ['ctf-bad-input', 'ctf-decoders', 'ctf-direct', 'ctf-reading', 'ctf-table']
   test(name,
     executable('test-' + name, 'test-@0@.c'.format(name), ctf_helper_config, dependencies: ctf_test_dep),
     protocol: 'tap',

@@ -10,7 +10,6 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-#define PACKET_MAGIC 0xc1fc1fc1u
 #define METADATA_MAGIC 0x75d11d57u
 #define UUID_SIZE 16
 #define METADATA_MAJOR_OFFSET 35
@@ -29,19 +28,6 @@ has_magic (const void *bytes, guint32 magic)
 
   memcpy (&word, bytes, sizeof word);
   return word == magic || word == GUINT32_SWAP_LE_BE (magic);
-}
-
-gboolean
-fp_ctf_is_packet_magic (const void *bytes)
-{
-  return has_magic (bytes, PACKET_MAGIC);
-}
-
-gsize
-fp_ctf_get_file_size (const char *path)
-{
-  GStatBuf status;
-  return g_stat (path, &status) == 0 && S_ISREG (status.st_mode) ? status.st_size : 0;
 }
 
 static gboolean

@@ -3,6 +3,9 @@
 
 #include "base/fp-base.h"
 
+#include <glib/gstdio.h>
+#include <string.h>
+
 typedef struct
 {
   char *path;
@@ -22,9 +25,18 @@ void fp_ctf_folder_free (FpCtfFolder *folder);
 GPtrArray *fp_ctf_open_folders (const char *const *paths, GPtrArray *problems);
 
 /* Whether the four bytes begin a packet of events, in either byte order. */
-gboolean fp_ctf_is_packet_magic (const void *bytes);
+static inline gboolean
+fp_ctf_is_packet_magic (const void *bytes)
+{
+  return memcmp (bytes, "\xc1\xfc\x1f\xc1", 4) == 0 || memcmp (bytes, "\xc1\x1f\xfc\xc1", 4) == 0;
+}
 
 /* 0 if there is no such file. */
-gsize fp_ctf_get_file_size (const char *path);
+static inline gsize
+fp_ctf_get_file_size (const char *path)
+{
+  GStatBuf status;
+  return g_stat (path, &status) == 0 && S_ISREG (status.st_mode) ? status.st_size : 0;
+}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FpCtfFolder, fp_ctf_folder_free)

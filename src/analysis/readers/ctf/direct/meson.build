@@ -1,7 +1,6 @@
-direct_ctf_sources = files(
+# From bytes to records. The fuzz targets build these alone.
+ctf_decoding_sources = files(
   'fp-ctf-cursor.c',
-  'fp-ctf-direct-stream.c',
-  'fp-ctf-direct.c',
   'fp-ctf-layout.c',
   'fp-ctf-packets.c',
   'fp-ctf-plan.c',
@@ -9,9 +8,14 @@ direct_ctf_sources = files(
   'fp-ctf-slice.c',
   'fp-ctf-tokens.c',
   'fp-ctf-trace.c',
-  'fp-ctf-workers.c',
   'fp-ctf2-parser.c',
   'fp-tsdl-lexer.c',
   'fp-tsdl-parser.c',
 )
-analysis_sources += direct_ctf_sources
+
+analysis_sources += ctf_decoding_sources
+analysis_sources += files(
+  'fp-ctf-direct-stream.c',
+  'fp-ctf-direct.c',
+  'fp-ctf-workers.c',
+)

@@ -1,0 +1,233 @@
+/* What only the direct decoder does: damage, limits, ranges, and traces of any shape. */
+#include "base/fp-memory.h"
+#include "fp-test-trace.h"
+#include "readers/ctf/direct/fp-ctf-trace.h"
+#include "readers/ctf/fp-ctf-decoder.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+static const FpTestTraceOptions plain = { 0 };
+
+/* Packet i has `n_calls` calls, 10 ns apart, from 100 + 10 * i * n_calls on. */
+static FpTestStream
+make_stream (guint cpu, guint n_packets, guint n_calls)
+{
+  FpTestStream stream = fp_test_stream_new (&plain, cpu);
+
+  stream.tid = 10 + cpu;
+  for (guint64 i = 0; i < n_packets; i++)
+    fp_test_stream_add_calls (&stream, 100 + 10 * i * n_calls, 10, n_calls);
+  return stream;
+}
+
+static void
+save (FpTestStream *stream)
+{
+  fp_test_write_metadata ("t", &plain);
+  fp_test_stream_save (stream, "t", "chan_0");
+}
+
+static void
+test_damage_in_the_middle (gconstpointer offset)
+{
+  FpTestStream stream = make_stream (0, 4, 5);
+
+  memset (stream.bytes->data + stream.bytes->len / 4 + GPOINTER_TO_UINT (offset), 0xee, 60);
+  save (&stream);
+
+  g_autoptr (FpRecording) recording = fp_test_load ("t");
+  const FpCapture *capture = recording->hosts.data[0].capture;
+  g_assert_cmpuint (recording->n_events, ==, 30);
+  g_assert_cmpuint (fp_test_count_warnings (recording, "*at byte 502*"), ==, 1);
+  g_assert_cmpuint (capture->losses.len, ==, 1);
+  g_assert_cmpint (capture->losses.data[0].range.from, ==, 149);
+  g_assert_cmpint (capture->losses.data[0].range.to, ==, 199);
+}
+
+static void
+test_shrinking_file (void)
+{
+  g_autofree char *folder = fp_test_path ("t");
+  g_autofree char *path = fp_test_path ("t/chan_0");
+  FpTestStream written = make_stream (0, 4, 5);
+  FpReadContext context = { 0 };
+  FpRange range = FP_CTF_NO_RANGE;
+
+  save (&written);
+
+  g_autoptr (FpCtfDecoder) decoder
+      = fp_ctf_decoder_open (&context, (const char *const[]){ folder, NULL }, FALSE);
+  FpCtfStream *stream = decoder->streams->pdata[0];
+  g_assert_no_errno (truncate (path, 2 * 502 + 100));
+  while (stream->read_batch (stream))
+    fp_ctf_widen_to_events (&range, stream->records, stream->end);
+  g_assert_cmpint (range.to, ==, 191);
+  g_assert_true (g_pattern_match_simple ("*changed while it was read*2 packets*", stream->problem));
+}
+
+/* Each packet is several slices. */
+static void
+test_one_big_stream (void)
+{
+  FpTestStream stream = make_stream (0, 6, 5000);
+
+  save (&stream);
+
+  g_autoptr (FpRecording) recording = fp_test_load ("t");
+  const FpLane *lane = recording->threads.data[0].data->lanes.data;
+  g_assert_cmpuint (lane->times.len, ==, 60000);
+  for (gsize i = 0; i < lane->times.len; i++)
+    g_assert_cmpint (lane->times.data[i], ==, 100 + i / 2 * 10 + i % 2);
+}
+
+static void
+test_more_streams_than_descriptors (void)
+{
+  struct rlimit limit;
+
+  fp_test_write_metadata ("t", &plain);
+  for (guint cpu = 0; cpu < 1000; cpu++)
+    {
+      FpTestStream stream = make_stream (cpu, 2, 3);
+      g_autofree char *name = g_strdup_printf ("chan_%u", cpu);
+      fp_test_stream_save (&stream, "t", name);
+    }
+  g_assert_no_errno (getrlimit (RLIMIT_NOFILE, &limit));
+  g_assert_no_errno (
+      setrlimit (RLIMIT_NOFILE, &(struct rlimit){ MIN (500, limit.rlim_max), limit.rlim_max }));
+
+  g_autoptr (FpRecording) recording = fp_test_load ("t");
+  g_assert_no_errno (setrlimit (RLIMIT_NOFILE, &limit));
+  g_assert_cmpuint (recording->n_events, ==, 12000);
+}
+
+static void
+test_range (gconstpointer decoder)
+{
+  FpTestStream stream = make_stream (0, 10, 5);
+  FpReadOptions options
+      = { GPOINTER_TO_INT (decoder), { FP_BOUND_FROM_START, 120 }, { FP_BOUND_ABSOLUTE, 330 } };
+  g_autofree char *folder = fp_test_path ("t");
+  g_autoptr (GError) error = NULL;
+  FpSurvey survey;
+
+  save (&stream);
+  fp_test_set_read_options (options);
+
+  g_autoptr (FpRecording) recording = fp_test_load ("t");
+  g_assert_cmpuint (recording->n_events, ==, 22);
+  g_assert_cmpint (recording->range.from, ==, 220);
+  g_assert_cmpint (recording->range.to, ==, 321);
+  g_assert_cmpuint (fp_test_count_warnings (recording, "*partial*"), ==, 1);
+  g_assert_cmpint (recording->hosts.data[0].capture->decoders, ==, options.decoder);
+
+  g_assert_true (
+      fp_load_survey (&(FpLoadOptions){ (const char *const[]){ folder, NULL }, .read = options },
+                      &survey, NULL, NULL));
+  g_assert_cmpuint (survey.n_bytes, ==, 5020);
+  g_assert_cmpint (survey.range.from, ==, 100);
+  g_assert_cmpint (survey.range.to, ==, options.decoder == FP_DECODER_DIRECT ? 599 : 591);
+
+  fp_test_set_read_options ((FpReadOptions){ options.decoder, { FP_BOUND_ABSOLUTE, 1000 } });
+  g_assert_null (fp_test_try_load ("t", &error));
+  g_assert_error (error, FP_ERROR, FP_ERROR_INPUT);
+}
+
+static void
+test_packets_outside_the_range_are_not_read (void)
+{
+  FpTestStream stream = make_stream (0, 4, 5);
+
+  memset (stream.bytes->data + 100, 0xee, 60);
+  save (&stream);
+  fp_test_set_read_options ((FpReadOptions){ .from = { FP_BOUND_ABSOLUTE, 200 } });
+
+  g_autoptr (FpRecording) recording = fp_test_load ("t");
+  g_assert_cmpuint (recording->n_events, ==, 20);
+  g_assert_cmpuint (fp_test_count_warnings (recording, "Cannot read*"), ==, 0);
+}
+
+static void
+test_uncovered_metadata (void)
+{
+  const FpTestTraceOptions options
+      = { .declarations = "event { name = big; id = 9; stream_id = 0; fields := struct { integer { "
+                          "size = 8; align = 8192; } a; }; };" };
+  FpTestStream stream = make_stream (0, 1, 5);
+
+  save (&stream);
+  fp_test_write_metadata ("t", &options);
+
+  g_autoptr (FpRecording) recording = fp_test_load ("t");
+  g_assert_cmpuint (recording->n_events, ==, 10);
+  g_assert_cmpint (recording->hosts.data[0].capture->decoders, ==, FP_DECODER_BABELTRACE);
+}
+
+static void
+assert_refused (const char *metadata, const char *glob)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (fp_ctf_trace_new (metadata, strlen (metadata), &error));
+  g_test_message ("%s", error->message);
+  g_assert_true (g_pattern_match_simple (glob, error->message));
+}
+
+static void
+test_metadata_errors (void)
+{
+  g_autoptr (GString) nested = g_string_new ("\n");
+  g_autoptr (GString) doubled = g_string_new ("struct s0 { string a; };\n");
+  g_autoptr (GString) json = g_string_new ("\x1e");
+
+  for (guint i = 0; i < 100000; i++)
+    {
+      g_string_append (nested, "struct {");
+      g_string_append_c (json, '[');
+    }
+  for (guint i = 0; i < 30; i++)
+    g_string_append_printf (doubled, "struct s%u { struct s%u a, b; };\n", i + 1, i);
+  assert_refused (nested->str, "line 2: *more than 32 deep");
+  assert_refused (doubled->str, "line 14: *more than 16384 fields");
+  assert_refused (json->str, "fragment 1, from line 1: *more than 32 deep");
+  assert_refused ("trace {\r\n byte_order = le;\r\n packet.header := struct { u8 a; }; };",
+                  "line 3: *“u8”*");
+  assert_refused ("\x1e{\"type\":\"preamble\",\"version\":2}\n\x1e{\"type\":",
+                  "fragment 2, from line 2: *JSON*");
+}
+
+static void
+test_available_memory (void)
+{
+  g_autofree char *root = fp_test_path ("");
+
+  fp_test_write ("proc/meminfo", "MemTotal: 9000 kB\nMemAvailable:    8000 kB\n", -1);
+  g_assert_cmpuint (fp_memory_get_available (root), ==, 8192000);
+  fp_test_write ("proc/self/cgroup", "0::/outer/inner\n", -1);
+  fp_test_write ("sys/fs/cgroup/outer/inner/memory.max", "max\n", -1);
+  fp_test_write ("sys/fs/cgroup/outer/memory.max", "5000000\n", -1);
+  fp_test_write ("sys/fs/cgroup/outer/memory.stat", "anon 1000000\nfile 3900000\n", -1);
+  g_assert_cmpuint (fp_memory_get_available (root), ==, 4000000);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_data_func ("/ctf/direct/damage/header", GUINT_TO_POINTER (0),
+                        test_damage_in_the_middle);
+  g_test_add_data_func ("/ctf/direct/damage/events", GUINT_TO_POINTER (100),
+                        test_damage_in_the_middle);
+  g_test_add_func ("/ctf/direct/shrinking-file", test_shrinking_file);
+  g_test_add_func ("/ctf/direct/one-big-stream", test_one_big_stream);
+  g_test_add_func ("/ctf/direct/many-streams", test_more_streams_than_descriptors);
+  g_test_add_data_func ("/ctf/range/direct", GINT_TO_POINTER (FP_DECODER_DIRECT), test_range);
+  g_test_add_data_func ("/ctf/range/babeltrace", GINT_TO_POINTER (FP_DECODER_BABELTRACE),
+                        test_range);
+  g_test_add_func ("/ctf/range/skips-packets", test_packets_outside_the_range_are_not_read);
+  g_test_add_func ("/ctf/direct/uncovered", test_uncovered_metadata);
+  g_test_add_func ("/ctf/direct/metadata-errors", test_metadata_errors);
+  g_test_add_func ("/ctf/memory/available", test_available_memory);
+  return g_test_run ();
+}

@@ -1,0 +1,10 @@
+/* CTF 2's metadata. */
+#include "fp-fuzz-ctf.h"
+
+int
+LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
+{
+  if (size > 0 && data[0] == '\x1e')
+    fp_fuzz_ctf_metadata (data, size);
+  return 0;
+}

@@ -1,0 +1,40 @@
+# To add a target, write fuzz-NAME.c, put inputs in seeds/NAME, and add a row. Every build replays
+# those inputs as a test, so a finding becomes one by being copied there. A target that lists its
+# own sources builds quicker than one that links the whole analysis.
+ctf_fuzz_dep = declare_dependency(
+  link_with: static_library('ctf-fuzz', ctf_decoding_sources,
+    files(
+      '../../src/analysis/base/fp-base.c',
+      '../../src/analysis/base/fp-text.c',
+      '../../src/analysis/readers/ctf/fp-ctf-fields.c',
+      '../../src/analysis/readers/ctf/fp-ctf-table.c',
+    ),
+    'fp-fuzz-ctf.c',
+    include_directories: src_include,
+    dependencies: analysis_deps,
+  ),
+  include_directories: src_include,
+  dependencies: analysis_deps,
+)
+
+fuzz_targets = {
+  'ctf-packets': ctf_fuzz_dep,
+  'ctf2': ctf_fuzz_dep,
+  'tsdl': ctf_fuzz_dep,
+}
+
+is_fuzzing = '-fsanitize=fuzzer-no-link' in get_option('c_args')
+foreach name, dependency : fuzz_targets
+  program = executable('fuzz-' + name, 'fuzz-@0@.c'.format(name), is_fuzzing ? [] : 'replay.c',
+    link_args: is_fuzzing ? '-fsanitize=fuzzer' : [],
+    dependencies: dependency,
+  )
+  if not is_fuzzing
+    test('fuzz-' + name, program,
+      args: meson.current_source_dir() / 'seeds' / name,
+      protocol: 'tap',
+      env: test_env,
+      timeout: 300,
+    )
+  endif
+endforeach
