@@ -76,7 +76,7 @@ fp_call_tracker_free (FpCallTracker *tracker)
   g_free (tracker);
 }
 
-static inline Cursor
+G_ALWAYS_INLINE static inline Cursor
 get_cursor (FpBuilder *builder, guint32 thread, const FpCallEvent *event)
 {
   FpThreadDraft *draft = &builder->threads.data[thread];
@@ -139,7 +139,7 @@ add_counters (const Cursor *at)
     }
 }
 
-static inline void
+G_ALWAYS_INLINE static inline void
 add_step (const Cursor *at, FpStepKind kind)
 {
   FpLane *lane = at->lane;
@@ -415,17 +415,54 @@ enter_new_call (const Cursor *at)
   return stack;
 }
 
+static G_GNUC_NO_INLINE FpStackId
+enter_less_recent_call (const Cursor *at)
+{
+  FpBuilder *builder = at->builder;
+  const FpStackId parent = get_stack (at->calls);
+  const guint64 key = get_call_key (at->event);
+  const FpStackId stack
+      = fp_index_lookup (&builder->stack_by_call, (guint64)parent << 32 | get_space (at), key);
+
+  if (stack == FP_NONE)
+    return enter_new_call (at);
+  while (builder->recent_calls.len <= parent)
+    FP_COLUMN_APPEND (builder->recent_calls, (FpRecentCalls){ 0 });
+
+  FpRecentCalls *recent = &builder->recent_calls.data[parent];
+  *recent = (FpRecentCalls){ { key, recent->keys[0] },
+                             { get_space (at), recent->spaces[0] },
+                             { stack, recent->stacks[0] } };
+  return stack;
+}
+
+/* FP_EMPTY_STACK if it is not one of them. */
+static inline FpStackId
+find_recent_call (const Cursor *at)
+{
+  const FpStackId parent = get_stack (at->calls);
+  const guint64 key = get_call_key (at->event);
+
+  if (parent >= at->builder->recent_calls.len)
+    return FP_EMPTY_STACK;
+
+  const FpRecentCalls *recent = &at->builder->recent_calls.data[parent];
+  const guint way = recent->keys[0] != key;
+  return recent->keys[way] == key && recent->spaces[way] == get_space (at) ? recent->stacks[way]
+                                                                           : FP_EMPTY_STACK;
+}
+
 void
 fp_builder_enter (FpBuilder *builder, guint32 thread, const FpCallEvent *event)
 {
   const Cursor at = get_cursor (builder, thread, event);
   FpCallTracker *calls = at.calls;
-  FpStackId stack
-      = fp_index_lookup (&builder->stack_by_call,
-                         (guint64)get_stack (calls) << 32 | get_space (&at), get_call_key (event));
+  FpStackId stack = find_recent_call (&at);
 
-  if (G_UNLIKELY (stack == FP_NONE))
-    stack = enter_new_call (&at);
+  if (G_UNLIKELY (stack == FP_EMPTY_STACK))
+    stack = enter_less_recent_call (&at);
+  if (stack < builder->recent_calls.len)
+    __builtin_prefetch (&builder->recent_calls.data[stack]);
   if (G_UNLIKELY (is_in_doubt (calls)))
     FP_COLUMN_APPEND (calls->doubted_entries,
                       (DoubtedEntry){ at.lane->steps.len, calls->open.len, event->call_site });

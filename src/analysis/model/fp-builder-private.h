@@ -42,6 +42,14 @@ typedef struct
   guint32 program;
 } FpFrameDraft;
 
+/* The last two different calls that were made from a stack. A zeroed one matches none. */
+typedef struct
+{
+  guint64 keys[2];
+  guint32 spaces[2];
+  FpStackId stacks[2];
+} FpRecentCalls;
+
 /* What had to be mended in the calls. */
 typedef struct
 {
@@ -74,6 +82,8 @@ struct FpBuilder
 
   /* (stack and space, address and call site) -> the stack that such a call leads to. */
   FpIndex stack_by_call;
+  /* A part of that, by stack: related stacks lie together, so it misses the CPU's cache less. */
+  FP_COLUMN (FpRecentCalls) recent_calls;
   /* (space, address and call site) -> the first stack that such a call led to. */
   FpIndex first_stack_by_call;
   /* (process, call site), for sites that wrongly looked like the sign of a longjmp. */

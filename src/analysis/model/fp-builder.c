@@ -40,6 +40,7 @@ fp_builder_free (FpBuilder *builder)
   fp_index_clear (&builder->frame_by_address);
   fp_index_clear (&builder->stack_by_frame);
   fp_index_clear (&builder->stack_by_call);
+  FP_COLUMN_CLEAR (builder->recent_calls);
   fp_index_clear (&builder->first_stack_by_call);
   fp_index_clear (&builder->misleading_sites);
   g_clear_error (&builder->error);

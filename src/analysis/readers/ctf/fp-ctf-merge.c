@@ -11,6 +11,8 @@
 /* How long after the calls that it explains a state dump may come, if no packet was overwritten. */
 #define MAX_DUMP_DELAY 1000000000
 
+#define PREFETCH_BYTES 512
+
 /* A place in one buffer of the tracer. Several streams may hold parts of it, in turn. */
 typedef struct
 {
@@ -194,7 +196,7 @@ take_event (FpCtfMerge *self, Cursor *cursor, FpCtfEventFunc func, gpointer user
 }
 
 /* Takes records until one is later than `limit`. Returns FALSE when the cursor has no more. */
-static gboolean
+G_ALWAYS_INLINE static inline gboolean
 take_run (FpCtfMerge *self, Cursor *cursor, FpTime limit, FpCtfEventFunc func, gpointer user_data)
 {
   do
@@ -207,6 +209,8 @@ take_run (FpCtfMerge *self, Cursor *cursor, FpTime limit, FpCtfEventFunc func, g
         take_loss (self, cursor);
 
       cursor->record = fp_ctf_record_next (cursor->record);
+      /* Another core wrote the batch. */
+      __builtin_prefetch ((const char *)cursor->record + PREFETCH_BYTES);
       if (G_UNLIKELY (cursor->record == cursor->stream->end) && !refill (self, cursor))
         {
           report_gap (self, cursor, user_data);
@@ -220,7 +224,7 @@ take_run (FpCtfMerge *self, Cursor *cursor, FpTime limit, FpCtfEventFunc func, g
   return TRUE;
 }
 
-static void
+static inline void
 sift_down (FpCtfMerge *self, guint parent)
 {
   Cursor **heap = self->heap;
@@ -237,7 +241,7 @@ sift_down (FpCtfMerge *self, guint parent)
   heap[parent] = moved;
 }
 
-static void
+G_ALWAYS_INLINE static inline void
 advance_earliest (FpCtfMerge *self, FpTime limit, FpCtfEventFunc func, gpointer user_data)
 {
   if (!take_run (self, self->heap[0], limit, func, user_data))

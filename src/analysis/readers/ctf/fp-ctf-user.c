@@ -14,6 +14,15 @@ typedef struct
   char bytes[FP_CTF_COMM_SIZE];
 } Comm;
 
+#define N_RECENT_THREADS 64
+
+typedef struct
+{
+  gint64 pid;
+  gint64 tid;
+  guint32 thread;
+} RecentThread;
+
 struct FpCtfUser
 {
   FpBuilder *builder;
@@ -21,6 +30,7 @@ struct FpCtfUser
   FpIndex name_by_class;
   FP_COLUMN (Comm) comms; /* the last procname of each thread */
   FpCtfCounters counters;
+  RecentThread recent[N_RECENT_THREADS]; /* by tid; an unused one has pid 0 */
   gboolean has_library_events;
   gboolean has_calls_without_clock;
   guint64 n_calls_without_thread;
@@ -73,8 +83,19 @@ meet_thread (FpCtfUser *self, const FpCtfEvent *event, guint32 thread)
     name_process (self, event, event->stream->process_name);
 }
 
-/* FP_NONE if the event does not say. */
+/* With no kernel trace to tell of births, a pid and a tid always mean the same thread. */
 static inline guint32
+get_thread_by_ids (FpCtfUser *self, gint64 pid, gint64 tid, FpTime time)
+{
+  RecentThread *recent = &self->recent[(guint64)tid % N_RECENT_THREADS];
+
+  if (G_UNLIKELY (recent->tid != tid || recent->pid != pid || pid <= 0))
+    *recent = (RecentThread){ pid, tid, fp_builder_get_thread (self->builder, pid, tid, time) };
+  return recent->thread;
+}
+
+/* FP_NONE if the event does not say. */
+G_ALWAYS_INLINE static inline guint32
 get_thread (FpCtfUser *self, const FpCtfEvent *event)
 {
   const gint64 tid = fp_ctf_event_get_integer (event, FP_CTF_SLOT_TID, -1);
@@ -82,10 +103,9 @@ get_thread (FpCtfUser *self, const FpCtfEvent *event)
   if (G_UNLIKELY (tid < 0))
     return FP_NONE;
 
-  const guint32 thread
-      = self->threads != NULL
-            ? fp_ctf_threads_resolve (self->threads, event, get_pid (event), tid)
-            : fp_builder_get_thread (self->builder, get_pid (event), tid, event->time);
+  const guint32 thread = self->threads != NULL
+                             ? fp_ctf_threads_resolve (self->threads, event, get_pid (event), tid)
+                             : get_thread_by_ids (self, get_pid (event), tid, event->time);
   const char *comm = fp_ctf_event_get_comm (event, FP_CTF_SLOT_PROCNAME);
   if (G_UNLIKELY (thread >= self->comms.len))
     meet_thread (self, event, thread);
