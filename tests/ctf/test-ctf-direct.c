@@ -118,7 +118,7 @@ test_range (gconstpointer decoder)
   g_autoptr (FpRecording) recording = fp_test_load ("t");
   g_assert_cmpuint (recording->n_events, ==, 22);
   g_assert_cmpint (recording->range.from, ==, 220);
-  g_assert_cmpint (recording->range.to, ==, 321);
+  g_assert_cmpint (recording->range.to, ==, 330);
   g_assert_cmpuint (fp_test_count_warnings (recording, "*partial*"), ==, 1);
   g_assert_cmpint (recording->hosts.data[0].capture->decoders, ==, options.decoder);
 

@@ -44,6 +44,8 @@ struct FpCtfMerge
   guint64 n_events;
   FpTime first;
   FpTime now;
+  gboolean starts_before_range; /* the trace does, so that what is loaded starts with the range */
+  gboolean ends_after_range;
   guint64 n_steps_back;
   const FpCtfStream *first_to_step_back;
 };
@@ -152,7 +154,7 @@ make_event (const Cursor *cursor, FpTime time)
 
 /* After the range, only what describes things that were there already is of use. */
 static void
-take_outside_event (const FpCtfMerge *self, const Cursor *cursor, gpointer user_data)
+take_outside_event (FpCtfMerge *self, const Cursor *cursor, gpointer user_data)
 {
   const FpCtfKind kind = cursor->record->kind;
   const gboolean is_before = cursor->time < self->options.range.from;
@@ -160,6 +162,7 @@ take_outside_event (const FpCtfMerge *self, const Cursor *cursor, gpointer user_
                              || kind == FP_CTF_LIBRARY_LOAD || kind == FP_CTF_LIBRARY_UNLOAD
                              || kind == FP_CTF_DLCLOSE;
 
+  self->ends_after_range |= !is_before;
   if (self->options.names_func != NULL && fp_ctf_kind_names_things (kind)
       && (is_before || (!is_change && cursor->time < self->range_for_names.to)))
     {
@@ -184,7 +187,8 @@ take_event (FpCtfMerge *self, Cursor *cursor, FpCtfEventFunc func, gpointer user
       take_outside_event (self, cursor, user_data);
       return;
     }
-  if (G_UNLIKELY (self->n_events++ == 0) && record->time != FP_CTF_NO_TIME)
+  if (G_UNLIKELY (self->n_events++ == 0) && record->time != FP_CTF_NO_TIME
+      && !self->starts_before_range)
     self->first = self->now = cursor->time;
   if (G_LIKELY (cursor->time >= self->now))
     self->now = cursor->time;
@@ -321,7 +325,8 @@ fp_ctf_merge_run (FpCtfMerge *merge, FpCtfEventFunc func, FpCtfGapFunc gap_func,
     }
 
   if (merge->n_events > 0)
-    fp_builder_count_events (merge->builder, merge->n_events, merge->first, merge->now);
+    fp_builder_count_events (merge->builder, merge->n_events, merge->first,
+                             merge->ends_after_range ? merge->options.range.to : merge->now);
   if (merge->n_steps_back > 0)
     warn_of_steps_back (merge);
 }
@@ -408,6 +413,8 @@ add_cursors (FpCtfMerge *self)
     }
   for (guint i = self->n_cursors / 2; i-- > 0;)
     sift_down (self, i);
+
+  self->starts_before_range = start < self->options.range.from;
 
   /* Where events with no time are put. */
   self->first = self->now = start != FP_TIME_MAX ? MAX (start, self->options.range.from) : 0;
