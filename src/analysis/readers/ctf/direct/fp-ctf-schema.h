@@ -98,8 +98,8 @@ struct FpCtfType
   const FpCtfInterval *labels;
   guint n_labels;
 
-  const FpCtfMember *members; /* an array has one, with no name */
   guint n_members;
+  const FpCtfMember *members; /* an array has one, with no name */
   guint64 length;
   FpCtfLocation location;
 };

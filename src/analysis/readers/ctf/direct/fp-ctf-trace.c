@@ -119,9 +119,9 @@ fp_ctf_trace_new (const void *metadata, gsize size, GError **error)
   g_autoptr (FpCtfTrace) self = g_new0 (FpCtfTrace, 1);
 
   self->schema = fp_ctf_schema_parse (metadata, size, error);
-  if (self->schema != NULL)
-    self->header
-        = fp_ctf_plan_new_for_scope (self->schema, NULL, self->schema->packet_header, error);
+  if (self->schema == NULL)
+    return NULL;
+  self->header = fp_ctf_plan_new_for_scope (self->schema, NULL, self->schema->packet_header, error);
   if (self->header == NULL)
     return NULL;
 

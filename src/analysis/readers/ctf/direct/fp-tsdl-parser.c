@@ -247,9 +247,10 @@ parse_lengths (Parser *self, const FpCtfType *element)
       arrays[n] = (FpCtfType){ FP_CTF_TYPE_ARRAY, .alignment = 1, .n_members = 1 };
       if (self->lexer.token == FP_TSDL_NUMBER)
         arrays[n].length = fp_tsdl_take_number (&self->lexer);
-      else if ((arrays[n].location = parse_location (self)).names[0] != NULL
-               && g_str_equal (arrays[n].location.names[0], "env"))
+      else if (IS_AT ("env"))
         fp_tsdl_fail (&self->lexer, _ ("a length from the environment is not supported"));
+      else
+        arrays[n].location = parse_location (self);
       EXPECT ("]");
     }
   while (n-- > 0)
