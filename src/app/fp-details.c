@@ -141,6 +141,12 @@ fp_details_show_node (FpDetails *self,
   for (guint time = 0; time < FP_N_CALL_TIMES; time++)
     subject.statistics[time] = fp_call_tree_get_statistic (tree, node, time);
   fp_details_show (self, &subject);
+  if (fp_call_tree_get_nodes (tree)[node].is_estimate)
+    {
+      fp_label_take_text (self->total, g_strconcat ("≈ ", gtk_label_get_text (self->total), NULL));
+      fp_label_take_text (self->self_value,
+                          g_strconcat ("≈ ", gtk_label_get_text (self->self_value), NULL));
+    }
   if (node == FP_ROOT_NODE)
     gtk_label_set_text (self->place, _ ("Select a frame to see its calls"));
 }

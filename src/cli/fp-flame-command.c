@@ -5,6 +5,7 @@
 #include "cli/fp-print.h"
 #include "cli/fp-terminal.h"
 #include "cli/fp-tree-report.h"
+#include "export/fp-callgrind-export.h"
 #include "export/fp-folded.h"
 #include "paint/fp-picture.h"
 
@@ -66,7 +67,8 @@ parse (Flame *flame, FpInvocation *call, GError **error)
     { "dark", 0, 0, G_OPTION_ARG_NONE, &dark, N_ ("Draw a picture on a dark background") },
     G_OPTION_ENTRY_NULL,
   };
-  const FpSyntax syntax = { FP_FORMAT_TEXT | FP_FORMAT_JSON | FP_FORMAT_FOLDED | FP_FORMAT_PICTURES,
+  const FpSyntax syntax = { FP_FORMAT_TEXT | FP_FORMAT_JSON | FP_FORMAT_FOLDED | FP_FORMAT_CALLGRIND
+                                | FP_FORMAT_PICTURES,
                             FP_TAKES_THREADS | FP_TAKES_RANGE | FP_TAKES_METRIC, entries };
 
   if (!fp_invocation_parse (call, &syntax, error))
@@ -104,6 +106,14 @@ write_folded (GOutputStream *stream, gpointer data, GCancellable *cancellable, G
   const Flame *flame = data;
 
   return fp_export_folded (stream, flame->tree, flame->call->metric, cancellable, error);
+}
+
+static gboolean
+write_callgrind (GOutputStream *stream, gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Flame *flame = data;
+
+  return fp_export_callgrind (stream, flame->tree, flame->call->metric, cancellable, error);
 }
 
 static gboolean
@@ -177,6 +187,8 @@ fp_flame_command (FpInvocation *call, GError **error)
   flame.tree = tree;
   if (call->format & (FP_FORMAT_TEXT | FP_FORMAT_JSON))
     return fp_report_tree (call, tree, flame.min_percent / 100, error);
+  if (call->format == FP_FORMAT_CALLGRIND)
+    return fp_invocation_write (call, write_callgrind, &flame, error);
   return fp_invocation_write (call, call->format == FP_FORMAT_FOLDED ? write_folded : write_picture,
                               &flame, error);
 }

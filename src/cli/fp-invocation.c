@@ -23,6 +23,7 @@ static const struct
   { FP_FORMAT_TEXT, "text", ".txt" },        { FP_FORMAT_JSON, "json", ".json" },
   { FP_FORMAT_FOLDED, "folded", ".folded" }, { FP_FORMAT_SVG, "svg", ".svg" },
   { FP_FORMAT_PNG, "png", ".png" },          { FP_FORMAT_PDF, "pdf", ".pdf" },
+  { FP_FORMAT_CSV, "csv", ".csv" },          { FP_FORMAT_CALLGRIND, "callgrind", ".callgrind" },
 };
 
 void

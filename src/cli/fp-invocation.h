@@ -17,6 +17,8 @@ typedef enum
   FP_FORMAT_SVG = 1 << 3,
   FP_FORMAT_PNG = 1 << 4,
   FP_FORMAT_PDF = 1 << 5,
+  FP_FORMAT_CSV = 1 << 6,
+  FP_FORMAT_CALLGRIND = 1 << 7,
 } FpFormat;
 
 #define FP_FORMAT_PICTURES (FP_FORMAT_SVG | FP_FORMAT_PNG | FP_FORMAT_PDF)

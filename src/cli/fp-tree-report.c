@@ -107,7 +107,9 @@ print_text (FpOutput *output, gconstpointer data)
       g_string_append_printf (output->text, "%*s", 2 * (int)MIN (depth, MAX_INDENT), "");
       if (depth > MAX_INDENT)
         g_string_append_printf (output->text, "[%u] ", depth);
-      g_string_append_printf (output->text, "%s\n", entry->name);
+      g_string_append_printf (
+          output->text, "%s%s\n",
+          fp_call_tree_get_nodes (listing->tree)[entry->node].is_estimate ? "≈ " : "", entry->name);
     }
   if (n_hidden > 0)
     g_string_append_printf (
@@ -146,6 +148,8 @@ add_node (FpJsonWriter *json, const Listing *listing, const Entry *entry)
                            entry->parent_position != FP_NONE);
   fp_json_add_costs (json, entry->total, get_self (listing, entry),
                      fp_call_tree_get_calls (tree, entry->node));
+  if (fp_call_tree_get_nodes (tree)[entry->node].is_estimate)
+    fp_json_add_boolean (json, "estimate", TRUE);
   if (function != NULL)
     {
       const FpStatistic *statistics[FP_N_CALL_TIMES];

@@ -5,6 +5,7 @@
 #include <wchar.h>
 
 #define LABEL_PADDING 5
+#define MARK_SPACING 2
 #define VALUE_SPACING 8
 #define VALUE_MIN_ROOM 40
 #define ROUNDED_MIN_WIDTH 12
@@ -90,7 +91,13 @@ draw_label (const FpFlameScene *scene, FpLabelCache *labels, cairo_t *cr, const 
   const double room = box->width - padding - LABEL_PADDING / 2.0;
 
   fp_set_source_color (cr, ink, 1);
-  const double used = fp_label_cache_draw (labels, cr, name, left, middle, room) + VALUE_SPACING;
+  const double mark
+      = fp_call_tree_get_nodes (fp_flame_layout_get_tree (scene->layout))[node].is_estimate
+            ? fp_label_cache_draw (labels, cr, "≈", left, middle, room) + MARK_SPACING
+            : 0;
+  const double used = mark
+                      + fp_label_cache_draw (labels, cr, name, left + mark, middle, room - mark)
+                      + VALUE_SPACING;
   if (room - used < VALUE_MIN_ROOM)
     return;
 

@@ -1,5 +1,7 @@
 #include "paint/fp-flame-search.h"
 
+#include "base/fp-search.h"
+
 #define CANCEL_INTERVAL 1024
 
 struct FpFlameSearch
@@ -17,18 +19,6 @@ typedef enum
   MATCHED,
   UNMATCHED
 } Verdict;
-
-/* The letter after a backslash, as in \S, is not text. */
-static gboolean
-has_capital (const char *pattern)
-{
-  for (const char *p = pattern; *p != '\0'; p = g_utf8_next_char (p))
-    if (*p == '\\' && p[1] != '\0')
-      p++;
-    else if (g_unichar_isupper (g_utf8_get_char (p)))
-      return TRUE;
-  return FALSE;
-}
 
 static gboolean
 find_matches (FpFlameSearch *search, const GRegex *regex, GCancellable *cancellable, GError **error)
@@ -96,9 +86,7 @@ fp_flame_search_new (FpFlameLayout *layout,
                      GCancellable *cancellable,
                      GError **error)
 {
-  g_autofree char *pattern = is_regex ? g_strdup (text) : g_regex_escape_string (text, -1);
-  g_autoptr (GRegex) regex
-      = g_regex_new (pattern, has_capital (pattern) ? 0 : G_REGEX_CASELESS, 0, error);
+  g_autoptr (GRegex) regex = fp_search_compile (text, is_regex, error);
 
   if (regex == NULL)
     return NULL;

@@ -179,6 +179,10 @@ fp_flame_tooltip_new (const FpFlameLayout *layout, FpNodeId node)
     gtk_box_append (box, create_title (subtitle, "dim-label"));
   add_totals (box, layout, node);
   add_statistics (box, tree, node);
+  if (fp_call_tree_get_nodes (tree)[node].is_estimate)
+    gtk_box_append (box, create_title (_ ("≈ An estimate: the profile has calls, but no whole "
+                                          "stacks. The Functions page is exact."),
+                                       "dim-label"));
   return GTK_WIDGET (box);
 }
 

@@ -1,5 +1,6 @@
 analysis_sources += files(
   'fp-base.c',
+  'fp-digraph.c',
   'fp-index.c',
   'fp-input.c',
   'fp-json-writer.c',
@@ -7,6 +8,7 @@ analysis_sources += files(
   'fp-parallel.c',
   'fp-progress.c',
   'fp-temp-folder.c',
+  'fp-search.c',
   'fp-text.c',
   'fp-time-parse.c',
 )

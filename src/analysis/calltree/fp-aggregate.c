@@ -115,7 +115,8 @@ static void
 merge_thread (Aggregation *aggregation, FpCallTree *tree, const FpThreadSums *sums)
 {
   const guint32 host = aggregation->recording->threads.data[sums->thread].host;
-  const FpStack *stacks = aggregation->recording->hosts.data[host].capture->stacks.data;
+  const FpCapture *capture = aggregation->recording->hosts.data[host].capture;
+  const FpStack *stacks = capture->stacks.data;
   const FpFunctionId *functions
       = fp_functions_get_by_frame (aggregation->recording->functions, host);
   FpNodeId *nodes = borrow_stack_map (aggregation);
@@ -136,6 +137,9 @@ merge_thread (Aggregation *aggregation, FpCallTree *tree, const FpThreadSums *su
           const FpStack *stack = &stacks[placed.data[i]];
           nodes[placed.data[i]] = fp_call_tree_get_child (
               tree, nodes[stack->parent], FP_NODE_FUNCTION, functions[stack->frame]);
+          if (placed.data[i] < capture->estimated_stacks.len)
+            tree->nodes.data[nodes[placed.data[i]]].is_estimate
+                |= capture->estimated_stacks.data[placed.data[i]];
         }
 
       const FpNodeId node

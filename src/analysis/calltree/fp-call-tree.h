@@ -26,7 +26,8 @@ typedef struct
   FpNodeId next_sibling; /* or FP_NONE */
   guint32 depth;
   guint32 id;
-  guint8 kind; /* FpNodeKind */
+  guint8 kind;        /* FpNodeKind */
+  guint8 is_estimate; /* the input has no stacks, and its costs were guessed from a call graph */
 } FpNode;
 
 /* The times of which each call has one. */

@@ -33,7 +33,10 @@ is_function (const FpNode *node, FpFunctionId id)
 static FpNodeId
 copy_frame (const Pass *pass, FpNodeId parent, const FpNode *node)
 {
-  return fp_call_tree_get_child (pass->target, parent, node->kind, node->id);
+  const FpNodeId copy = fp_call_tree_get_child (pass->target, parent, node->kind, node->id);
+
+  pass->target->nodes.data[copy].is_estimate |= node->is_estimate;
+  return copy;
 }
 
 static void
@@ -188,6 +191,14 @@ has_self_cost (const FpCallTree *tree, FpNodeId node)
   return FALSE;
 }
 
+/* How a function's own cost divides among its callers is a guess if that of its callees is. */
+static gboolean
+has_estimated_self (const FpNode *nodes, FpNodeId node)
+{
+  return nodes[node].is_estimate
+         || (nodes[node].first_child != FP_NONE && nodes[nodes[node].first_child].is_estimate);
+}
+
 static gboolean
 refuse_to_invert (GError **error)
 {
@@ -226,7 +237,11 @@ invert (const Pass *pass, GError **error)
 
       FpNodeId end = groups[id];
       for (FpNodeId frame = id; !is_group (&nodes[frame]); frame = nodes[frame].parent)
-        end = copy_frame (pass, end, &nodes[frame]);
+        end = copy_frame (
+            pass, end,
+            &(FpNode){ .id = nodes[frame].id,
+                       .kind = nodes[frame].kind,
+                       .is_estimate = frame != id && has_estimated_self (nodes, id) });
       copy_self (pass, end, id);
     }
 

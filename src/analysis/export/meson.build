@@ -1,4 +1,6 @@
 analysis_sources += files(
+  'fp-callgrind-export.c',
+  'fp-csv.c',
   'fp-folded.c',
   'fp-output.c',
 )

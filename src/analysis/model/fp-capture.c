@@ -40,6 +40,9 @@ clear_thread (FpThread *thread)
   fp_lane_clear (&thread->inferred);
   FP_COLUMN_CLEAR (thread->samples.times);
   FP_COLUMN_CLEAR (thread->samples.rows);
+  for (gsize i = 0; i < thread->graphs.len; i++)
+    fp_call_graph_clear (&thread->graphs.data[i]);
+  FP_COLUMN_CLEAR (thread->graphs);
   FP_COLUMN_CLEAR (thread->states.times);
   FP_COLUMN_CLEAR (thread->states.changes);
   FP_COLUMN_CLEAR (thread->wakeups);
@@ -91,6 +94,7 @@ clear_capture (gpointer data)
   FP_COLUMN_CLEAR (capture->binaries);
   FP_COLUMN_CLEAR (capture->frames);
   FP_COLUMN_CLEAR (capture->stacks);
+  FP_COLUMN_CLEAR (capture->estimated_stacks);
   FP_COLUMN_CLEAR (capture->processes);
   FP_COLUMN_CLEAR (capture->threads);
   FP_COLUMN_CLEAR (capture->cpus);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/fp-column.h"
+#include "model/fp-call-graph.h"
 #include "model/fp-names.h"
 #include "model/fp-network.h"
 #include "model/fp-state.h"
@@ -205,6 +206,7 @@ typedef struct
   /* For a thread with no recorded calls: what its samples or system calls tell of its stack. */
   FpLane inferred;
   FpSamples samples;
+  FP_COLUMN (FpCallGraph) graphs; /* from which its samples were derived */
   FpStates states;
   FP_COLUMN (FpWakeup) wakeups;
   FpInstants instants;
@@ -251,6 +253,8 @@ typedef struct
   FP_COLUMN (FpBinary) binaries;
   FP_COLUMN (FpFrame) frames;
   FP_COLUMN (FpStack) stacks;
+  /* By stack, and it may end early: whether its weight was guessed from a call graph. */
+  FP_COLUMN (guint8) estimated_stacks;
   FP_COLUMN (FpProcess) processes;
   FP_COLUMN (FpThread) threads;
   FP_COLUMN (FpCpu) cpus; /* by number */

@@ -11,6 +11,7 @@ struct FpFunctions
   GPtrArray *by_frame; /* an FpFunctionId array for each capture */
   FP_COLUMN (FpMissingBinary) missing;
   GPtrArray *warnings;
+  FpSourcePlaces source_places;
 };
 
 FpFunctions *
@@ -38,6 +39,8 @@ clear_functions (gpointer data)
   fp_index_clear (&functions->by_name);
   g_ptr_array_unref (functions->by_frame);
   g_ptr_array_unref (functions->warnings);
+  g_strfreev (functions->source_places.sysroots);
+  g_strfreev (functions->source_places.folders);
   fp_names_free (functions->names);
 }
 
@@ -71,7 +74,11 @@ fp_functions_bind (FpFunctions *functions,
   const FpNameId name = fp_names_intern (functions->names, function->name, -1);
   const FpNameId binary_name
       = fp_names_intern (functions->names, slash != NULL ? slash + 1 : binary, -1);
-  FpFunctionId id = fp_index_lookup (&functions->by_name, name, binary_name);
+  const FpNameId file = function->is_per_file && function->file != NULL
+                            ? fp_names_intern (functions->names, function->file, -1)
+                            : FP_NO_NAME;
+  const guint64 place = (guint64)file << 32 | binary_name;
+  FpFunctionId id = fp_index_lookup (&functions->by_name, name, place);
 
   if (id == FP_NONE)
     {
@@ -79,8 +86,8 @@ fp_functions_bind (FpFunctions *functions,
       FP_COLUMN_APPEND (functions->functions,
                         (FpFunction){ fp_names_get (functions->names, name), binary,
                                       keep (functions, function->file), function->line,
-                                      function->is_unnamed });
-      fp_index_insert (&functions->by_name, name, binary_name, id);
+                                      function->is_unnamed, function->is_per_file });
+      fp_index_insert (&functions->by_name, name, place, id);
     }
   ((FpFunctionId *)functions->by_frame->pdata[capture])[frame] = id;
 }
@@ -103,6 +110,18 @@ fp_functions_warn (FpFunctions *functions, const char *format, ...)
   va_start (args, format);
   fp_warnings_add_valist (functions->warnings, format, args);
   va_end (args);
+}
+
+void
+fp_functions_set_source_places (FpFunctions *functions, FpSourcePlaces places)
+{
+  functions->source_places = places;
+}
+
+const FpSourcePlaces *
+fp_functions_get_source_places (const FpFunctions *functions)
+{
+  return &functions->source_places;
 }
 
 guint

@@ -14,6 +14,7 @@ typedef struct
   const char *file;   /* the source file, or "" */
   guint32 line;       /* or 0 */
   gboolean is_unnamed;
+  gboolean is_per_file; /* another file's function of this name is another function */
 } FpFunction;
 
 typedef enum
@@ -32,6 +33,13 @@ typedef struct
   guint n_addresses;
 } FpMissingBinary;
 
+/* Where source files may lie. Each list is NULL-terminated, or NULL. */
+typedef struct
+{
+  GStrv sysroots;
+  GStrv folders;
+} FpSourcePlaces;
+
 FpFunctions *fp_functions_new (FpCapture *const *captures, guint n_captures);
 FpFunctions *fp_functions_ref (FpFunctions *functions);
 void fp_functions_unref (FpFunctions *functions);
@@ -46,6 +54,10 @@ void fp_functions_add_missing (FpFunctions *functions,
                                FpMissingReason reason,
                                guint n_addresses);
 void fp_functions_warn (FpFunctions *functions, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Takes the lists. */
+void fp_functions_set_source_places (FpFunctions *functions, FpSourcePlaces places);
+const FpSourcePlaces *fp_functions_get_source_places (const FpFunctions *functions);
 
 guint fp_functions_get_count (const FpFunctions *functions);
 const FpFunction *fp_functions_get (const FpFunctions *functions, FpFunctionId id);

@@ -3,6 +3,7 @@
 #include "readers/fp-file-reader.h"
 
 #include "base/fp-text.h"
+#include "readers/callgrind/fp-callgrind-reader.h"
 #include "readers/chrome/fp-chrome-reader.h"
 #include "readers/fp-archive.h"
 #include "readers/fp-message-list.h"
@@ -19,6 +20,7 @@ static const FpFileFormat formats[] = {
   { "perf.data", fp_perf_data_probe, fp_perf_data_read },
   { "chrome", fp_chrome_probe, fp_chrome_read },
   { "messages", fp_message_list_probe, fp_message_list_read },
+  { "callgrind", fp_callgrind_probe, fp_callgrind_read },
   { "ftrace", fp_ftrace_probe, fp_ftrace_read },
   { "perf script", fp_perf_script_probe, fp_perf_script_read },
   { "folded stacks", fp_folded_probe, fp_folded_read },

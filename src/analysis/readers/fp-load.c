@@ -219,6 +219,25 @@ relabel_warnings (const GPtrArray *archives, GPtrArray *warnings)
     fp_archives_relabel (archives, (char **)&warnings->pdata[i]);
 }
 
+/* A `src` folder in or beside each path, and the folder that a profile was written in. */
+static GStrv
+list_source_folders (const char *const *paths)
+{
+  g_autoptr (GStrvBuilder) all = g_strv_builder_new ();
+
+  for (gsize i = 0; paths[i] != NULL; i++)
+    {
+      g_autofree char *path = g_canonicalize_filename (paths[i], NULL);
+      g_autofree char *parent = g_path_get_dirname (path);
+      g_autofree char *inside = g_build_filename (path, "src", NULL);
+      g_autofree char *beside = g_build_filename (parent, "src", NULL);
+
+      g_strv_builder_add_many (all, inside, beside,
+                               g_file_test (path, G_FILE_TEST_IS_DIR) ? path : parent, NULL);
+    }
+  return g_strv_builder_end (all);
+}
+
 FpRecording *
 fp_load_join (FpRecordingParts parts,
               const FpLoadOptions *options,
@@ -238,6 +257,9 @@ fp_load_join (FpRecordingParts parts,
 
   if (functions == NULL)
     return NULL;
+  fp_functions_set_source_places (
+      functions,
+      (FpSourcePlaces){ g_steal_pointer (&found.sysroots), list_source_folders (options->paths) });
 
   g_autoptr (FpSync) sync
       = parts.sync != NULL

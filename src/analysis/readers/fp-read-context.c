@@ -20,6 +20,16 @@ fp_read_context_get_builder (FpReadContext *context, const char *host, const cha
   return builder;
 }
 
+FpBuilder *
+fp_read_context_get_untimed_builder (FpReadContext *context)
+{
+  /* No trace has this boot id. */
+  FpBuilder *builder = fp_read_context_get_builder (context, NULL, "untimed");
+
+  fp_builder_get_capture (builder)->timed = FALSE;
+  return builder;
+}
+
 void
 fp_read_context_warn (FpReadContext *context, const char *format, ...)
 {

@@ -22,5 +22,8 @@ typedef struct
 FpBuilder *
 fp_read_context_get_builder (FpReadContext *context, const char *host, const char *boot_id);
 
+/* The one builder for all inputs that have no times. */
+FpBuilder *fp_read_context_get_untimed_builder (FpReadContext *context);
+
 /* For a problem that belongs to no host, such as a trace that could not be opened. */
 void fp_read_context_warn (FpReadContext *context, const char *format, ...) G_GNUC_PRINTF (2, 3);

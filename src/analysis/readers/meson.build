@@ -14,6 +14,7 @@ analysis_sources += files(
 )
 
 subdir('chrome')
+subdir('callgrind')
 subdir('ctf')
 subdir('ftrace')
 subdir('perf')

@@ -98,6 +98,7 @@ bind_named_frames (const Resolver *resolver, guint index)
       g_autofree char *binary = fp_text_sanitize (
           frame->binary != FP_NONE ? capture->binaries.data[frame->binary].path : "", -1);
       const FpFunction function = { .name = clean != NULL ? clean : name,
+                                    .is_per_file = TRUE,
                                     .binary = binary,
                                     .file = fp_capture_get_name (capture, frame->file) };
       fp_functions_bind (resolver->functions, index, id, &function);
