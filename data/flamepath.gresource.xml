@@ -9,6 +9,7 @@
     <file>ui/fp-event-editor.ui</file>
     <file>ui/fp-event-row.ui</file>
     <file>ui/fp-flame-pane.ui</file>
+    <file>ui/fp-functions-page.ui</file>
     <file>ui/fp-notices.ui</file>
     <file>ui/fp-path-page.ui</file>
     <file>ui/fp-path-panel.ui</file>
@@ -24,6 +25,7 @@
   </gresource>
   <gresource prefix="/org/flamepath/Flamepath/icons/scalable/actions">
     <file alias="fp-flame-symbolic.svg">icons/fp-flame-symbolic.svg</file>
+    <file alias="fp-functions-symbolic.svg">icons/fp-functions-symbolic.svg</file>
     <file alias="fp-path-symbolic.svg">icons/fp-path-symbolic.svg</file>
     <file alias="fp-sidebar-symbolic.svg">icons/fp-sidebar-symbolic.svg</file>
     <file alias="fp-timeline-symbolic.svg">icons/fp-timeline-symbolic.svg</file>

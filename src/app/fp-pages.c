@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "app/fp-flame-page.h"
+#include "app/fp-functions-page.h"
 #include "app/fp-path-page.h"
 #include "app/fp-timeline-page.h"
 #include "app/fp-window.h"
@@ -17,6 +18,7 @@ static const struct
 } pages[] = {
   { "flame", N_ ("Flame Graph"), "fp-flame-symbolic", fp_flame_page_get_type },
   { "timeline", N_ ("Timeline"), "fp-timeline-symbolic", fp_timeline_page_get_type },
+  { "functions", N_ ("Functions"), "fp-functions-symbolic", fp_functions_page_get_type },
   { "critical-path", N_ ("Critical Path"), "fp-path-symbolic", fp_path_page_get_type },
 };
 

@@ -1,4 +1,5 @@
 widgets_sources = files(
+  'fp-cost-cell.c',
   'fp-drawing.c',
   'fp-flame-bar.c',
   'fp-flame-canvas.c',
@@ -7,6 +8,7 @@ widgets_sources = files(
   'fp-flame-tooltip.c',
   'fp-flame-view.c',
   'fp-formula-field.c',
+  'fp-histogram-view.c',
   'fp-overview.c',
   'fp-state-bar.c',
   'fp-time-graph-input.c',

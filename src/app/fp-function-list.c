@@ -1,0 +1,458 @@
+#include "config.h"
+
+#include "app/fp-function-list.h"
+
+#include "app/fp-function-cells.h"
+#include "app/fp-index-model.h"
+#include "app/fp-ui.h"
+
+#include <glib/gi18n.h>
+
+typedef struct
+{
+  FpFunctionList *list;
+  FpColumn id;
+  GtkColumnViewColumn *column;
+} Column;
+
+typedef struct
+{
+  FpTableSpec *spec;
+  FpFunctionId neighbors_of;
+  FpCallSide direction;
+} Request;
+
+struct _FpFunctionList
+{
+  AdwBin parent_instance;
+  FpViewState *state;
+  FpListStyle style;
+  FpJob *job;
+  Request request; /* the last; its spec is NULL while the list is empty */
+  FpFunctionTable *table;
+
+  GPtrArray *open_groups; /* their names, and a NULL */
+  guint32 toggled_group;  /* to stay on when the next table comes, or FP_NONE */
+  FpFunctionId function;
+  FpColumn sort_column, compared_column;
+  gboolean ascending;
+  guint allowed_columns;
+  gboolean shortens_templates;
+  gboolean is_updating;
+
+  Column columns[FP_N_COLUMNS];
+  FpIndexModel *model;
+  GtkSingleSelection *selection;
+  GtkColumnView *view;
+  GtkLabel *empty;
+};
+
+G_DEFINE_FINAL_TYPE (FpFunctionList, fp_function_list, ADW_TYPE_BIN)
+
+static const FpTableRow *
+get_row (FpFunctionList *self, guint position)
+{
+  return self->table != NULL && position < self->table->rows.len ? &self->table->rows.data[position]
+                                                                 : NULL;
+}
+
+static FpFunctionId
+get_function (const FpTableRow *row)
+{
+  return row != NULL && row->function != NULL ? fp_profile_get_function (row->profile, row->row)
+                                              : FP_NONE;
+}
+
+/* The table */
+
+static gpointer
+make_table (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Request *request = data;
+  FpTableSpec spec = *request->spec;
+  g_autoptr (FpProfile) neighbors = NULL;
+
+  if (request->neighbors_of != FP_NONE)
+    spec.profile = neighbors = fp_profile_find_neighbors (spec.profile, request->neighbors_of,
+                                                          request->direction, cancellable, error);
+  return spec.profile != NULL ? fp_function_table_new (&spec, cancellable, error) : NULL;
+}
+
+static void
+free_request (gpointer request)
+{
+  fp_table_spec_free (((Request *)request)->spec);
+  g_free (request);
+}
+
+static void
+remake (FpFunctionList *self)
+{
+  if (self->request.spec == NULL)
+    return;
+
+  Request *request = g_memdup2 (&self->request, sizeof *request);
+  request->spec = fp_table_spec_copy (self->request.spec);
+  request->spec->sort_column = self->sort_column;
+  request->spec->ascending = self->ascending;
+  request->spec->open_groups = g_strdupv ((GStrv)self->open_groups->pdata);
+  fp_job_start (self->job, request);
+}
+
+static void
+scroll_to (FpFunctionList *self, guint position)
+{
+  for (GtkWidget *child = gtk_widget_get_first_child (GTK_WIDGET (self->view)); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (GTK_IS_LIST_VIEW (child))
+      gtk_widget_activate_action (child, "list.scroll-to-item", "u", position);
+}
+
+static void
+select_row (FpFunctionList *self, guint position)
+{
+  self->is_updating = TRUE;
+  gtk_single_selection_set_selected (self->selection, position);
+  self->is_updating = FALSE;
+}
+
+/* Of the head of `group`, or with FP_NONE of the selected function. */
+static guint
+find_position (FpFunctionList *self, guint32 group)
+{
+  const FpFunctionTable *table = self->table;
+  const guint32 wanted = table != NULL && group == FP_NONE
+                             ? fp_profile_find_row (table->spec->profile, self->function)
+                             : group;
+
+  for (guint i = 0; table != NULL && wanted != FP_NONE && i < table->rows.len; i++)
+    if (table->rows.data[i].row == wanted
+        && (table->rows.data[i].function == NULL) == (group != FP_NONE))
+      return i;
+  return GTK_INVALID_LIST_POSITION;
+}
+
+static void
+show_columns (FpFunctionList *self)
+{
+  const FpMetric *second = self->table->spec->second_metric;
+
+  for (FpColumn id = 0; id < FP_N_COLUMNS; id++)
+    gtk_column_view_column_set_visible (self->columns[id].column,
+                                        (self->allowed_columns >> id & 1)
+                                            && fp_function_table_has_column (self->table, id));
+  if (second == NULL)
+    return;
+
+  /* Translators: the headings for a second event type, such as "Self L1m" */
+  g_autofree char *self_title = g_strdup_printf (_ ("Self %s"), second->name);
+  g_autofree char *total_title = g_strdup_printf (_ ("Total %s"), second->name);
+  gtk_column_view_column_set_title (self->columns[FP_COLUMN_SECOND_SELF].column, self_title);
+  gtk_column_view_column_set_title (self->columns[FP_COLUMN_SECOND_TOTAL].column, total_title);
+}
+
+static void
+refill (FpFunctionList *self)
+{
+  const gboolean had_focus = gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL;
+  const guint position = find_position (self, self->toggled_group);
+
+  self->is_updating = TRUE;
+  fp_index_model_reset (self->model, 0);
+  if (self->table != NULL)
+    show_columns (self);
+  fp_index_model_reset (self->model, self->table != NULL ? self->table->rows.len : 0);
+  select_row (self, position);
+  /* Another order is asked for to see what then comes first. */
+  if (get_row (self, 0) != NULL)
+    scroll_to (self,
+               self->toggled_group != FP_NONE && get_row (self, position) != NULL ? position : 0);
+  if (had_focus)
+    gtk_widget_grab_focus (GTK_WIDGET (self));
+  self->toggled_group = FP_NONE;
+}
+
+static void
+on_made (gpointer owner, gpointer table, const GError *error)
+{
+  FpFunctionList *self = owner;
+
+  FP_CLEAR_LATER (&self->table, fp_function_table_free);
+  self->table = table;
+  refill (self);
+  gtk_label_set_text (self->empty, error != NULL ? error->message : self->style.empty_text);
+  gtk_widget_set_visible (GTK_WIDGET (self->empty),
+                          error != NULL || (table != NULL && self->table->rows.len == 0));
+  g_signal_emit_by_name (self, "filled");
+}
+
+void
+fp_function_list_show (FpFunctionList *self, const FpListContent *content)
+{
+  FP_CLEAR_LATER (&self->request.spec, fp_table_spec_free);
+  if (content == NULL)
+    {
+      fp_job_cancel (self->job);
+      g_ptr_array_remove_range (self->open_groups, 0, self->open_groups->len - 1);
+      self->function = FP_NONE;
+      on_made (self, NULL, NULL);
+      return;
+    }
+
+  FpTableSpec spec
+      = { content->profile, fp_view_state_get_metric (self->state),
+          fp_view_state_get_second_metric (self->state), .grouping = content->grouping };
+  memcpy (spec.filters, content->filters, sizeof spec.filters);
+  self->request
+      = (Request){ fp_table_spec_copy (&spec), content->neighbors_of, content->direction };
+  remake (self);
+}
+
+void
+fp_function_list_set_look (FpFunctionList *self, guint columns, gboolean shortens_templates)
+{
+  if (columns == self->allowed_columns && shortens_templates == self->shortens_templates)
+    return;
+  self->allowed_columns = columns;
+  self->shortens_templates = shortens_templates;
+  refill (self);
+}
+
+void
+fp_function_list_select (FpFunctionList *self, FpFunctionId function)
+{
+  self->function = function;
+
+  const guint selected = gtk_single_selection_get_selected (self->selection);
+  const guint position = get_function (get_row (self, selected)) == function
+                             ? selected
+                             : find_position (self, FP_NONE);
+  select_row (self, position);
+  if (position != GTK_INVALID_LIST_POSITION)
+    scroll_to (self, position);
+}
+
+const FpFunctionTable *
+fp_function_list_get_table (FpFunctionList *self)
+{
+  return self->table;
+}
+
+/* Input */
+
+static void
+toggle_group (FpFunctionList *self, const FpTableRow *row)
+{
+  for (guint i = self->open_groups->len - 1; i-- > 0;)
+    if (g_str_equal (self->open_groups->pdata[i], row->name))
+      g_ptr_array_remove_index (self->open_groups, i);
+  if (!row->is_open)
+    g_ptr_array_insert (self->open_groups, 0, g_strdup (row->name));
+  self->toggled_group = row->group;
+  remake (self);
+}
+
+static void
+on_activate (FpFunctionList *self, guint position)
+{
+  const FpTableRow *row = get_row (self, position);
+
+  if (row != NULL && row->function == NULL)
+    toggle_group (self, row);
+  else if (row != NULL)
+    g_signal_emit_by_name (self, "activated", get_function (row));
+}
+
+static void
+on_name_pressed (GtkGesture *gesture, int n_presses, double x, double y, GtkListItem *item)
+{
+  GtkWidget *cell = gtk_event_controller_get_widget (GTK_EVENT_CONTROLLER (gesture));
+  FpFunctionList *self = FP_FUNCTION_LIST (gtk_widget_get_ancestor (cell, FP_TYPE_FUNCTION_LIST));
+  const FpTableRow *row = get_row (self, gtk_list_item_get_position (item));
+
+  if (row == NULL || row->function != NULL)
+    return;
+  gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
+  toggle_group (self, row);
+}
+
+static void
+on_selection_changed (FpFunctionList *self)
+{
+  const FpFunctionId function
+      = get_function (get_row (self, gtk_single_selection_get_selected (self->selection)));
+
+  if (self->is_updating || function == FP_NONE)
+    return;
+  self->function = function;
+  g_signal_emit_by_name (self, "selected", function);
+}
+
+/* GTK sorts nothing here. Before 4.10, asking its sorter is the only way to learn the user's
+ * choice. */
+static int
+note_comparison (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const Column *column = data;
+
+  column->list->compared_column = column->id;
+  return -1;
+}
+
+static void
+on_sorter_changed (FpFunctionList *self, GtkSorterChange change, GtkSorter *sorter)
+{
+  const GtkOrdering order = gtk_sorter_compare (sorter, self, sorter);
+  const FpColumn id = self->compared_column;
+  const gboolean is_new = id != self->sort_column;
+
+  if (order == GTK_ORDERING_EQUAL)
+    return;
+  self->sort_column = id;
+  self->ascending = order == GTK_ORDERING_SMALLER;
+  if (is_new && self->ascending && id != FP_COLUMN_NAME && id != FP_COLUMN_BINARY)
+    gtk_column_view_sort_by_column (self->view, self->columns[id].column, GTK_SORT_DESCENDING);
+  else
+    remake (self);
+}
+
+/* The widget */
+
+static void
+set_up_cell (const Column *column, GtkListItem *item)
+{
+  GtkWidget *cell = fp_function_cell_new (column->id);
+
+  if (column->id == FP_COLUMN_NAME)
+    {
+      GtkGesture *click = gtk_gesture_click_new ();
+
+      g_signal_connect_object (click, "pressed", G_CALLBACK (on_name_pressed), item, 0);
+      gtk_widget_add_controller (cell, GTK_EVENT_CONTROLLER (click));
+    }
+  gtk_list_item_set_child (item, cell);
+}
+
+static void
+bind_cell (const Column *column, GtkListItem *item)
+{
+  FpFunctionList *self = column->list;
+
+  if (get_row (self, gtk_list_item_get_position (item)) != NULL)
+    fp_function_cell_fill (gtk_list_item_get_child (item), self->table,
+                           gtk_list_item_get_position (item), column->id, self->shortens_templates);
+}
+
+static void
+add_columns (FpFunctionList *self)
+{
+  const char *const titles[FP_N_COLUMNS] = {
+    [FP_COLUMN_NAME] = self->style.title, [FP_COLUMN_SELF] = _ ("Self"),
+    [FP_COLUMN_TOTAL] = _ ("Total"),      [FP_COLUMN_CALLS] = _ ("Calls"),
+    [FP_COLUMN_MEAN] = _ ("Mean"),        [FP_COLUMN_MIN] = _ ("Min"),
+    [FP_COLUMN_MAX] = _ ("Max"),          [FP_COLUMN_DEVIATION] = _ ("Deviation"),
+    [FP_COLUMN_BINARY] = _ ("Binary"),
+  };
+
+  for (FpColumn id = 0; id < FP_N_COLUMNS; id++)
+    {
+      Column *column = &self->columns[id];
+      GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
+      g_autoptr (GtkSorter) sorter
+          = GTK_SORTER (gtk_custom_sorter_new (note_comparison, column, NULL));
+      g_autoptr (GtkColumnViewColumn) made = gtk_column_view_column_new (titles[id], factory);
+
+      *column = (Column){ self, id, made };
+      g_signal_connect_swapped (factory, "setup", G_CALLBACK (set_up_cell), column);
+      g_signal_connect_swapped (factory, "bind", G_CALLBACK (bind_cell), column);
+      g_object_set (made, "sorter", sorter, "expand", id == FP_COLUMN_NAME, "resizable", TRUE,
+                    "visible", id == FP_COLUMN_NAME, NULL);
+      gtk_column_view_append_column (self->view, made);
+    }
+  gtk_column_view_sort_by_column (self->view, self->columns[self->sort_column].column,
+                                  GTK_SORT_DESCENDING);
+}
+
+FpFunctionList *
+fp_function_list_new (FpViewState *state, const FpListStyle *style)
+{
+  static const FpJobFuncs funcs
+      = { make_table, on_made, free_request, (GDestroyNotify)fp_function_table_free };
+  FpFunctionList *self = g_object_new (FP_TYPE_FUNCTION_LIST, NULL);
+
+  self->state = g_object_ref (state);
+  self->style = *style;
+  self->sort_column = style->sort_column;
+  self->job = fp_view_state_create_job (state, &funcs, self);
+  add_columns (self);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  style->title, -1);
+  g_signal_connect_object (gtk_column_view_get_sorter (self->view), "changed",
+                           G_CALLBACK (on_sorter_changed), self, G_CONNECT_SWAPPED);
+  return self;
+}
+
+static gboolean
+fp_function_list_grab_focus (GtkWidget *widget)
+{
+  for (GtkWidget *child = gtk_widget_get_first_child (GTK_WIDGET (FP_FUNCTION_LIST (widget)->view));
+       child != NULL; child = gtk_widget_get_next_sibling (child))
+    if (GTK_IS_LIST_VIEW (child))
+      return gtk_widget_grab_focus (child);
+  return FALSE;
+}
+
+static void
+fp_function_list_dispose (GObject *object)
+{
+  FpFunctionList *self = FP_FUNCTION_LIST (object);
+
+  fp_job_clear (&self->job);
+  FP_CLEAR_LATER (&self->request.spec, fp_table_spec_free);
+  FP_CLEAR_LATER (&self->table, fp_function_table_free);
+  g_clear_pointer (&self->open_groups, g_ptr_array_unref);
+  g_clear_object (&self->state);
+  G_OBJECT_CLASS (fp_function_list_parent_class)->dispose (object);
+}
+
+static void
+fp_function_list_class_init (FpFunctionListClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = fp_function_list_dispose;
+  GTK_WIDGET_CLASS (klass)->grab_focus = fp_function_list_grab_focus;
+  g_signal_new ("selected", FP_TYPE_FUNCTION_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 1, G_TYPE_UINT);
+  g_signal_new ("activated", FP_TYPE_FUNCTION_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 1, G_TYPE_UINT);
+  g_signal_new ("filled", FP_TYPE_FUNCTION_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
+}
+
+static void
+fp_function_list_init (FpFunctionList *self)
+{
+  GtkOverlay *overlay = GTK_OVERLAY (gtk_overlay_new ());
+
+  self->open_groups = g_ptr_array_new_with_free_func (g_free);
+  g_ptr_array_add (self->open_groups, NULL);
+  self->toggled_group = self->function = FP_NONE;
+  self->allowed_columns = FP_ALL_COLUMNS;
+  self->model = g_object_new (FP_TYPE_INDEX_MODEL, NULL);
+  self->selection = gtk_single_selection_new (G_LIST_MODEL (self->model));
+  g_object_set (self->selection, "autoselect", FALSE, "can-unselect", TRUE, NULL);
+  self->view = GTK_COLUMN_VIEW (gtk_column_view_new (GTK_SELECTION_MODEL (self->selection)));
+  gtk_column_view_set_reorderable (self->view, FALSE);
+  gtk_widget_add_css_class (GTK_WIDGET (self->view), "functions");
+  self->empty
+      = g_object_new (GTK_TYPE_LABEL, "visible", FALSE, "wrap", TRUE, "can-target", FALSE, NULL);
+  gtk_widget_add_css_class (GTK_WIDGET (self->empty), "dim-label");
+
+  g_signal_connect_object (self->selection, "notify::selected", G_CALLBACK (on_selection_changed),
+                           self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->view, "activate", G_CALLBACK (on_activate), self,
+                           G_CONNECT_SWAPPED);
+  gtk_overlay_set_child (overlay, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view,
+                                                "hexpand", TRUE, "vexpand", TRUE, NULL));
+  gtk_overlay_add_overlay (overlay, GTK_WIDGET (self->empty));
+  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (overlay));
+}
