@@ -343,6 +343,22 @@ bind_cell (const Column *column, GtkListItem *item)
                            gtk_list_item_get_position (item), column->id, self->shortens_templates);
 }
 
+/* Numbers are flush right. GTK has no setting that makes their headings so. */
+static void
+align_headings (GtkWidget *header)
+{
+  FpColumn id = 0;
+
+  for (GtkWidget *title = gtk_widget_get_first_child (header); title != NULL;
+       title = gtk_widget_get_next_sibling (title), id++)
+    if (id != FP_COLUMN_NAME && id != FP_COLUMN_BINARY
+        && gtk_widget_get_first_child (title) != NULL)
+      gtk_widget_set_direction (gtk_widget_get_first_child (title),
+                                gtk_widget_get_direction (title) == GTK_TEXT_DIR_RTL
+                                    ? GTK_TEXT_DIR_LTR
+                                    : GTK_TEXT_DIR_RTL);
+}
+
 static void
 add_columns (FpFunctionList *self)
 {
@@ -385,6 +401,7 @@ fp_function_list_new (FpViewState *state, const FpListStyle *style)
   self->sort_column = style->sort_column;
   self->job = fp_view_state_create_job (state, &funcs, self);
   add_columns (self);
+  align_headings (gtk_widget_get_first_child (GTK_WIDGET (self->view)));
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   style->title, -1);
   g_signal_connect_object (gtk_column_view_get_sorter (self->view), "changed",

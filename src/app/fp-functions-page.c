@@ -102,8 +102,10 @@ show_function (FpFunctionsPage *self)
   const char *whole_name = fp_functions_get (recording->functions, choice->function)->name;
   g_autofree char *name = shortens ? fp_shorten_templates (whole_name) : g_strdup (whole_name);
   fp_flame_label_set_name (self->name, name);
-  gtk_widget_set_visible (gtk_stack_get_child_by_name (self->tabs, "durations"),
-                          recording->has_calls);
+  GtkWidget *durations = gtk_stack_get_child_by_name (self->tabs, "durations");
+  if (!recording->has_calls && gtk_stack_get_visible_child (self->tabs) == durations)
+    gtk_stack_set_visible_child_name (self->tabs, tabs[0].name);
+  gtk_stack_page_set_visible (gtk_stack_get_page (self->tabs, durations), recording->has_calls);
 }
 
 static GRegex *
@@ -297,6 +299,7 @@ fp_functions_page_constructed (GObject *object)
                       _ ("No functions. Try another filter, other threads or a wider range."),
                       FP_COLUMN_SELF });
   gtk_widget_set_size_request (GTK_WIDGET (self->list), -1, 110);
+  gtk_widget_add_css_class (GTK_WIDGET (self->list), "main-table");
   gtk_paned_set_start_child (self->paned, GTK_WIDGET (self->list));
   for (gsize i = 0; i < G_N_ELEMENTS (tabs); i++)
     gtk_stack_add_titled (self->tabs, GTK_WIDGET (tabs[i].create (state)), tabs[i].name,

@@ -126,7 +126,7 @@ fill (FpSourceListing *listing,
 
       /* The costs by line number are worth having even without the text. */
       if (text == NULL && i < MAX_LINES)
-        add_line (listing, *line, "");
+        add_line (listing, *line, "…");
       g_free (line->self);
       g_free (line->total);
     }

@@ -142,6 +142,8 @@ show_files (FpSourceTab *self)
   g_signal_handlers_unblock_by_func (self->files, on_file_chosen, self);
   gtk_widget_set_visible (GTK_WIDGET (self->files), listing->files[1] != NULL);
   gtk_label_set_text (self->path, note);
+  gtk_label_set_ellipsize (self->path,
+                           listing->problem != NULL ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_MIDDLE);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->path), note);
 }
 

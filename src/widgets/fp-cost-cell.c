@@ -56,7 +56,8 @@ fp_cost_cell_class_init (FpCostCellClass *klass)
 static void
 fp_cost_cell_init (FpCostCell *self)
 {
-  self->value_label = g_object_new (GTK_TYPE_LABEL, "xalign", 1.0, "hexpand", TRUE, NULL);
+  self->value_label
+      = g_object_new (GTK_TYPE_LABEL, "xalign", 1.0, "hexpand", TRUE, "margin-start", 6, NULL);
   self->share_label = g_object_new (GTK_TYPE_LABEL, "xalign", 1.0, "width-chars", 6, NULL);
   gtk_widget_set_css_classes (GTK_WIDGET (self->share_label),
                               (const char *[]){ "dim-label", "share", NULL });

@@ -1,5 +1,6 @@
 foreach name : [
   'archives',
+  'callgrind',
   'chrome',
   'commands',
   'record',

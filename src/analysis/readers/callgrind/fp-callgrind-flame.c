@@ -94,6 +94,19 @@ is_kept (const Flame *flame, guint32 arc)
   return flame->nodes[flame->arcs[arc].from].place < flame->nodes[flame->arcs[arc].to].place;
 }
 
+/* What the file says that a function costs beyond the calls of it. */
+static double
+get_excess (const Flame *flame, guint32 node)
+{
+  double excess = (double)get_self (flame, node, 0);
+
+  FP_BUCKET_FOREACH (arc, flame->digraph->outgoing, node)
+    excess += get_arc_cost (flame, *arc, 0);
+  FP_BUCKET_FOREACH (arc, flame->digraph->incoming, node)
+    excess -= get_arc_cost (flame, *arc, 0);
+  return excess;
+}
+
 /* The order */
 
 static int
@@ -124,12 +137,8 @@ find_start (const Flame *flame, guint32 component)
 
   FP_BUCKET_FOREACH (node, flame->digraph->members, component)
     {
-      double excess = (double)get_self (flame, *node, 0);
+      const double excess = get_excess (flame, *node);
 
-      FP_BUCKET_FOREACH (arc, flame->digraph->outgoing, *node)
-        excess += get_arc_cost (flame, *arc, 0);
-      FP_BUCKET_FOREACH (arc, flame->digraph->incoming, *node)
-        excess -= get_arc_cost (flame, *arc, 0);
       if (excess > most)
         {
           most = excess;
@@ -203,9 +212,10 @@ share_among_callers (Flame *flame, guint32 node, gsize type)
       }
 
   /* A function can be both called and at the root, as a handler or a script's top level is. */
-  const gboolean is_root = type == 0
-                               ? n_kept == 0 || (n_inside == 0 && sums[0] < total * (1 - TOLERANCE))
-                               : flame->root_shares[node * n] > 0;
+  const gboolean is_root = type == 0 ? n_kept == 0
+                                           || (n_inside == 0 && sums[0] < total
+                                               && get_excess (flame, node) > total * TOLERANCE)
+                                     : flame->root_shares[node * n] > 0;
   double outside = 1;
   if (type >= flame->n_costs)
     outside = sums[1] > 0 ? sums[0] / (sums[0] + sums[1]) : 1;
