@@ -504,6 +504,11 @@ read_line (Reader *reader, const FpLine *line)
   /* Xdebug puts a row of equals signs between the runs that it appends. */
   if (text == line->end || *text == '#' || strncmp (text, "====", 4) == 0)
     return;
+  if (reader->n_types == 0 && strchr (text, '\r') != NULL)
+    {
+      fail (reader, FP_ERROR_INPUT, _ ("Its lines end in carriage returns, with no newlines"));
+      return;
+    }
   if (reader->next == NEXT_CALL)
     warn (reader, _ ("The costs of the call before it are missing."));
   reader->next = NEXT_SELF;
