@@ -196,6 +196,9 @@ take_event (FpCtfMerge *self, Cursor *cursor, FpCtfEventFunc func, gpointer user
     self->first_to_step_back = cursor->stream;
 
   const FpCtfEvent event = make_event (cursor, self->now);
+  /* perf lists at time 0 what existed before it began. Its first sample starts the trace. */
+  if (G_UNLIKELY (self->first == 0) && event.event_class->words[FP_CTF_SLOT_IP] != FP_CTF_NO_WORD)
+    self->first = self->now;
   func (&event, user_data);
 }
 

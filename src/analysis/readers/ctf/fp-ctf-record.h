@@ -47,12 +47,13 @@ fp_ctf_record_next (const FpCtfRecord *record)
 
 #define FP_CTF_NO_RANGE ((FpRange){ FP_TIME_MAX, FP_TIME_MIN })
 
-/* Makes `range`, which includes its end, hold the times of a batch's events. */
+/* Makes `range`, which includes its end, hold the times of a batch's events. Those at
+ * time 0 are perf's list of what existed before it began. */
 static inline void
 fp_ctf_widen_to_events (FpRange *range, const FpCtfRecord *record, const FpCtfRecord *end)
 {
   for (; record != end; record = fp_ctf_record_next (record))
-    if (record->kind >= FP_CTF_OTHER && record->time != FP_CTF_NO_TIME)
+    if (record->kind >= FP_CTF_OTHER && record->time != FP_CTF_NO_TIME && record->time != 0)
       *range = (FpRange){ MIN (range->from, record->time), MAX (range->to, record->time) };
 }
 
