@@ -29,3 +29,5 @@ if get_option('gui')
   subdir('widgets')
   subdir('window')
 endif
+
+subdir('bench')

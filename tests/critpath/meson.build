@@ -6,5 +6,3 @@ foreach name : ['path-examples', 'path-schedules']
     timeout: 300,
   )
 endforeach
-
-executable('benchmark-path', 'benchmark-path.c', dependencies: analysis_dep)

@@ -21,5 +21,3 @@ test('time-graph',
   env: test_env,
   timeout: 180,
 )
-
-executable('bench-time-graph', 'bench-time-graph.c', dependencies: paint_dep)

@@ -1,5 +1,6 @@
 test_network_dep = declare_dependency(
   link_with: static_library('test-network', 'fp-test-network.c', dependencies: analysis_dep),
+  include_directories: '.',
   dependencies: analysis_dep,
 )
 
@@ -15,5 +16,3 @@ endforeach
 
 test('sync-command', python, args: [tap_runner, files('test_sync.py')], suite: 'sync',
   protocol: 'tap', env: test_env + { 'FP_CLI': flamepath_cli.full_path() }, timeout: 900)
-
-executable('benchmark-sync', 'benchmark-sync.c', dependencies: test_network_dep)

@@ -1,4 +1,4 @@
-/* Prints the CPU time that synchronising takes for each packet, as the packets grow in number. */
+/* Prints the seconds of CPU time that synchronising 100,000 and 1,000,000 packets takes. */
 #include "fp-test-network.h"
 
 #include <time.h>
@@ -41,10 +41,6 @@ measure (guint n_packets)
 int
 main (void)
 {
-  const double small = measure (100000);
-  const double large = measure (1000000);
-
-  g_print ("100,000 packets: %.1f ms\n1,000,000 packets: %.1f ms, %.1f times as long\n",
-           small * 1e3, large * 1e3, large / small);
-  return 0;
+  g_print ("small %g\nlarge %g\n", measure (100000), measure (1000000));
+  return EXIT_SUCCESS;
 }

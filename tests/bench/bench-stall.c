@@ -1,0 +1,76 @@
+/* Usage: bench-stall TRACE
+ * Opens the trace in an idle window, and prints the longest that the main loop was kept from
+ * polling, up to a second after the flame graph appeared. */
+#include "app/fp-application.h"
+#include "app/fp-window-actions.h"
+#include "widgets/fp-flame-view.h"
+
+#define SETTLE_MILLISECONDS 1000
+#define LOOK_MILLISECONDS 50
+
+static gint64 last_poll;
+static gint64 longest;
+
+static int
+timed_poll (GPollFD *fds, guint n_fds, int timeout)
+{
+  longest = MAX (longest, g_get_monotonic_time () - last_poll);
+
+  const int result = g_poll (fds, n_fds, timeout);
+  last_poll = g_get_monotonic_time ();
+  return result;
+}
+
+static gboolean
+shows_frames (GtkWidget *widget)
+{
+  if (FP_IS_FLAME_VIEW (widget))
+    {
+      g_autofree char *text = fp_flame_view_describe (FP_FLAME_VIEW (widget));
+      return gtk_widget_get_mapped (widget) && strstr (text, "row 1") != NULL;
+    }
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (shows_frames (child))
+      return TRUE;
+  return FALSE;
+}
+
+static void
+finish (gpointer application)
+{
+  g_print ("stall %g\n", (double)longest / G_USEC_PER_SEC);
+  g_action_group_activate_action (application, "quit", NULL);
+}
+
+static gboolean
+look (gpointer application)
+{
+  if (!shows_frames (GTK_WIDGET (gtk_application_get_active_window (application))))
+    return G_SOURCE_CONTINUE;
+  g_timeout_add_once (SETTLE_MILLISECONDS, finish, application);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+open_trace (gpointer path)
+{
+  GApplication *application = g_application_get_default ();
+  g_autoptr (GFile) file = g_file_new_for_commandline_arg (path);
+
+  last_poll = g_get_monotonic_time ();
+  g_main_context_set_poll_func (NULL, timed_poll);
+  fp_window_open_files (
+      FP_WINDOW (gtk_application_get_active_window (GTK_APPLICATION (application))), &file, 1);
+  g_timeout_add (LOOK_MILLISECONDS, look, application);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autoptr (FpApplication) application = fp_application_new ();
+
+  g_assert_cmpint (argc, ==, 2);
+  g_timeout_add_once (3 * SETTLE_MILLISECONDS, open_trace, argv[1]);
+  return g_application_run (G_APPLICATION (application), 1, argv);
+}
