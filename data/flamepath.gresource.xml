@@ -4,6 +4,7 @@
     <file>style.css</file>
     <file alias="gtk/help-overlay.ui">ui/help-overlay.ui</file>
     <file>ui/fp-advice-view.ui</file>
+    <file>ui/fp-baseline-bar.ui</file>
     <file>ui/fp-details.ui</file>
     <file>ui/fp-events-pane.ui</file>
     <file>ui/fp-event-editor.ui</file>

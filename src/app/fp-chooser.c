@@ -49,6 +49,17 @@ answer (Question *question, GListModel *model)
   g_free (question);
 }
 
+/* The same for one file, or NULL. */
+static void
+answer_with_file (Question *question, GFile *file)
+{
+  g_autoptr (GListStore) files = g_list_store_new (G_TYPE_FILE);
+
+  if (file != NULL)
+    g_list_store_append (files, file);
+  answer (question, G_LIST_MODEL (files));
+}
+
 #if GTK_CHECK_VERSION(4, 10, 0)
 
 static void
@@ -74,6 +85,24 @@ ask (GtkWindow *parent, const char *title, Question *question)
     gtk_file_dialog_select_multiple_folders (dialog, parent, NULL, on_answered, question);
   else
     gtk_file_dialog_open_multiple (dialog, parent, NULL, on_answered, question);
+}
+
+static void
+on_named (GObject *source, GAsyncResult *result, gpointer question)
+{
+  g_autoptr (GFile) file = gtk_file_dialog_save_finish (GTK_FILE_DIALOG (source), result, NULL);
+
+  answer_with_file (question, file);
+}
+
+static void
+ask_name (GtkWindow *parent, const char *title, const char *name, Question *question)
+{
+  g_autoptr (GtkFileDialog) dialog = gtk_file_dialog_new ();
+
+  gtk_file_dialog_set_title (dialog, title);
+  gtk_file_dialog_set_initial_name (dialog, name);
+  gtk_file_dialog_save (dialog, parent, NULL, on_named, question);
 }
 
 #else
@@ -103,6 +132,29 @@ ask (GtkWindow *parent, const char *title, Question *question)
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (dialog));
 }
 
+static void
+on_named (GtkFileChooserNative *dialog, int response, Question *question)
+{
+  g_autoptr (GFile) file = response == GTK_RESPONSE_ACCEPT
+                               ? gtk_file_chooser_get_file (GTK_FILE_CHOOSER (dialog))
+                               : NULL;
+
+  answer_with_file (question, file);
+  g_object_unref (dialog);
+}
+
+static void
+ask_name (GtkWindow *parent, const char *title, const char *name, Question *question)
+{
+  GtkFileChooserNative *dialog
+      = gtk_file_chooser_native_new (title, parent, GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
+
+  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (dialog), name);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (dialog), TRUE);
+  g_signal_connect (dialog, "response", G_CALLBACK (on_named), question);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (dialog));
+}
+
 #endif
 
 void
@@ -114,4 +166,17 @@ fp_choose (GtkWidget *widget, FpChooserKind kind, const char *title, FpChosenFun
   question->kind = kind;
   question->chosen = chosen;
   ask (GTK_WINDOW (gtk_widget_get_root (widget)), title, question);
+}
+
+void
+fp_choose_new_file (GtkWidget *widget,
+                    const char *title,
+                    const char *suggested_name,
+                    FpChosenFunc chosen)
+{
+  Question *question = g_new0 (Question, 1);
+
+  g_weak_ref_init (&question->widget, widget);
+  question->chosen = chosen;
+  ask_name (GTK_WINDOW (gtk_widget_get_root (widget)), title, suggested_name, question);
 }

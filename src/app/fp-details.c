@@ -4,6 +4,7 @@
 
 #include "app/fp-ui.h"
 #include "base/fp-text.h"
+#include "widgets/fp-change-grid.h"
 #include "widgets/fp-state-bar.h"
 
 #include <glib/gi18n.h>
@@ -32,6 +33,7 @@ struct _FpDetails
   GtkLabel *calls;
   GtkGrid *statistics;
   FpStateBar *states;
+  GtkWidget *change; /* or NULL */
   GtkLabel *cells[FP_N_CALL_TIMES][N_COLUMNS];
 };
 
@@ -149,6 +151,22 @@ fp_details_show_node (FpDetails *self,
     }
   if (node == FP_ROOT_NODE)
     gtk_label_set_text (self->place, _ ("Select a frame to see its calls"));
+}
+
+void
+fp_details_show_change (FpDetails *self, const FpComparison *comparison, FpNodeId node)
+{
+  GtkWidget *totals = gtk_widget_get_parent (GTK_WIDGET (self->total));
+  GtkBox *figures = GTK_BOX (gtk_widget_get_parent (totals));
+
+  if (self->change != NULL)
+    gtk_box_remove (figures, g_steal_pointer (&self->change));
+  gtk_widget_set_visible (totals, comparison == NULL);
+  if (comparison == NULL)
+    return;
+  self->change = fp_change_grid_new (comparison, node);
+  gtk_box_prepend (figures, self->change);
+  gtk_widget_set_visible (GTK_WIDGET (self->statistics), FALSE);
 }
 
 static GtkLabel *

@@ -2,8 +2,7 @@
  */
 #pragma once
 
-#include "calltree/fp-call-tree.h"
-#include "eventtypes/fp-metric.h"
+#include "calltree/fp-comparison.h"
 
 #include <gtk/gtk.h>
 
@@ -31,3 +30,6 @@ void fp_details_show_node (FpDetails *self,
                            const FpCallTree *tree,
                            FpNodeId node,
                            const FpMetric *metric);
+
+/* After either: puts before, after and change in the place of the figures, unless it gets NULL. */
+void fp_details_show_change (FpDetails *self, const FpComparison *comparison, FpNodeId node);

@@ -41,8 +41,6 @@ show_legend (FpFlameKey *self, FpLegend *legend)
                                            legend->low_label, legend->high_label);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->area), GTK_ACCESSIBLE_PROPERTY_LABEL, text,
                                   -1);
-  /* The picker beside the key names the type. */
-  g_clear_pointer (&legend->title, g_free);
   gtk_widget_queue_draw (self->area);
 }
 
@@ -66,10 +64,18 @@ fp_flame_key_show (FpFlameKey *self, const FpFlameLayout *layout, const FpEventT
       /* A graph that is on show says so itself. */
       if (fp_flame_layout_has_negative (layout) && fp_flame_layout_get_total (layout) == 0)
         g_string_append_printf (notes, "%s ", _ ("The values are negative, and so have no width."));
+      if (fp_flame_layout_get_comparison (layout) != NULL
+          && fp_flame_layout_get_comparison (layout)->is_disjoint)
+        g_string_append_printf (
+            notes, "%s ",
+            _ ("No stack is in both. If the threads are named differently, choose All Together."));
       note_absent (notes, types, fp_flame_layout_get_metric (layout));
       note_absent (notes, types, fp_flame_layout_get_color_metric (layout));
     }
   show_legend (self, layout != NULL ? fp_flame_layout_create_legend (layout) : NULL);
+  /* The picker beside the key names the type. */
+  if (self->legend != NULL && fp_flame_layout_get_color_metric (layout) != NULL)
+    g_clear_pointer (&self->legend->title, g_free);
   gtk_label_set_text (GTK_LABEL (self->notes), g_strchomp (notes->str));
   gtk_widget_set_visible (self->notes, notes->len > 0);
   gtk_widget_set_visible (GTK_WIDGET (self), notes->len > 0 || self->legend != NULL);

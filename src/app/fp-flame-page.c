@@ -2,6 +2,7 @@
 
 #include "app/fp-flame-page.h"
 
+#include "app/fp-baseline.h"
 #include "app/fp-flame-pane.h"
 
 #include <glib/gi18n.h>
@@ -47,11 +48,22 @@ fp_flame_page_update (FpPage *page, FpViewChange changes)
   FpFlamePane *pane = FP_FLAME_PAGE (page)->pane;
 
   fp_flame_pane_update (pane, changes);
-  if (changes & (FP_CHANGE_RANGE | FP_CHANGE_THREADS))
+  if (changes & (FP_CHANGE_RANGE | FP_CHANGE_THREADS | FP_CHANGE_BASELINE))
     {
-      const FpTreeQuery query = fp_view_state_get_query (fp_page_get_state (page));
+      FpViewState *state = fp_page_get_state (page);
+      g_autoptr (GArray) threads = NULL;
+      const FpTreeQuery baseline = fp_baseline_get_query (state, &threads);
+      const FpTreeQuery query = fp_view_state_get_query (state);
+
+      fp_flame_pane_set_baseline (pane, &baseline);
       fp_flame_pane_set_query (pane, &query);
     }
+}
+
+static void
+fp_flame_page_offer (FpPage *page, FpExport *export)
+{
+  fp_flame_pane_offer (FP_FLAME_PAGE (page)->pane, export);
 }
 
 static void
@@ -72,6 +84,7 @@ fp_flame_page_class_init (FpFlamePageClass *klass)
   G_OBJECT_CLASS (klass)->constructed = fp_flame_page_constructed;
   page_class->check = fp_flame_page_check;
   page_class->clear = fp_flame_page_clear;
+  page_class->offer = fp_flame_page_offer;
   page_class->update = fp_flame_page_update;
 }
 

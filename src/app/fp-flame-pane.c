@@ -2,6 +2,7 @@
 
 #include "app/fp-flame-pane.h"
 
+#include "app/fp-baseline.h"
 #include "app/fp-call-links.h"
 #include "app/fp-details.h"
 #include "app/fp-filter-chips.h"
@@ -73,6 +74,15 @@ read_choices (FpFlamePane *self, FpFlameRecipe *recipe)
   recipe->options.color_metric = second != NULL ? fp_metric_ref (second) : NULL;
   recipe->options.child_order = get_option (self, "child-order");
   recipe->options.thread_order = get_option (self, "thread-order");
+  if (recipe->baseline != NULL)
+    {
+      const FpComparing comparing = fp_view_state_get_comparing (self->state);
+
+      g_clear_pointer (&recipe->baseline->metric, fp_metric_unref);
+      recipe->baseline->metric = fp_baseline_find_metric (self->state);
+      recipe->normalize = (comparing & FP_COMPARING_NORMALIZED) != 0;
+      recipe->options.shows_removed = (comparing & FP_COMPARING_REMOVED) != 0;
+    }
 }
 
 /* The option is on offer only for a recording that has thread states. */
@@ -147,6 +157,8 @@ on_completed (gpointer owner, gpointer result, const GError *error)
     }
   fp_flame_recipe_free (self->recipe);
   self->recipe = result;
+  gtk_widget_set_visible (GTK_WIDGET (self->color_picker),
+                          fp_flame_layout_get_comparison (self->recipe->layout) == NULL);
   fp_flame_key_show (self->key, self->recipe->layout, fp_view_state_get_event_types (self->state));
   if (fp_flame_layout_get_total (self->recipe->layout) > 0)
     show_layout (self, self->recipe->layout);
@@ -169,6 +181,8 @@ on_selection_changed (FpFlamePane *self)
   tree = fp_flame_layout_get_tree (layout);
   fp_details_show_node (self->details, tree, node != FP_NONE ? node : FP_ROOT_NODE,
                         fp_flame_layout_get_metric (layout));
+  fp_details_show_change (self->details, fp_flame_layout_get_comparison (layout),
+                          node != FP_NONE ? node : FP_ROOT_NODE);
   if (node != FP_NONE && fp_call_tree_get_function (tree, node) != NULL)
     fp_view_state_set_function (self->state, fp_call_tree_get_nodes (tree)[node].id);
 }
@@ -261,6 +275,18 @@ fp_flame_pane_set_query (FpFlamePane *self, const FpTreeQuery *query)
 }
 
 void
+fp_flame_pane_set_baseline (FpFlamePane *self, const FpTreeQuery *query)
+{
+  FpRecording *recording = query != NULL ? fp_baseline_get_recording (self->state) : NULL;
+
+  g_clear_pointer (&self->recipe->baseline, fp_flame_recipe_free);
+  if (recording == NULL)
+    return;
+  self->recipe->baseline = g_new0 (FpFlameRecipe, 1);
+  fp_flame_recipe_set_query (self->recipe->baseline, recording, query);
+}
+
+void
 fp_flame_pane_set_tree (FpFlamePane *self, FpCallTree *tree)
 {
   fp_flame_recipe_set_tree (self->recipe, tree);
@@ -282,10 +308,23 @@ void
 fp_flame_pane_clear (FpFlamePane *self)
 {
   fp_job_cancel (self->job);
+  fp_flame_pane_set_baseline (self, NULL);
   fp_flame_recipe_set_tree (self->recipe, NULL);
   fp_filter_chips_clear (self->chips);
   fp_flame_key_show (self->key, NULL, NULL);
   show_layout (self, NULL);
+}
+
+void
+fp_flame_pane_offer (FpFlamePane *self, FpExport *export)
+{
+  FpFlameLayout *layout = fp_flame_view_get_layout (self->view);
+
+  if (layout == NULL || layout != self->recipe->layout)
+    return;
+  export->layout = fp_flame_layout_ref (layout);
+  export->flame_picture = fp_flame_view_get_picture (self->view);
+  export->tree = fp_call_tree_ref (self->recipe->reshaped);
 }
 
 FpFlameView *

@@ -2,6 +2,7 @@
  * works only when its page calls it or the user changes an option, so a hidden one is idle. */
 #pragma once
 
+#include "app/fp-export.h"
 #include "app/fp-view-state.h"
 #include "widgets/fp-flame-view.h"
 
@@ -13,12 +14,17 @@ FpFlamePane *fp_flame_pane_new (FpViewState *state);
 /* Shows a copy of the query on the open recording, grouped as the user has chosen. */
 void fp_flame_pane_set_query (FpFlamePane *self, const FpTreeQuery *query);
 
+/* What the next query is compared with: a query on the baseline's recording, or NULL for nothing.
+ */
+void fp_flame_pane_set_baseline (FpFlamePane *self, const FpTreeQuery *query);
+
 /* Shows a finished tree, and so offers no grouping. */
 void fp_flame_pane_set_tree (FpFlamePane *self, FpCallTree *tree);
 
 /* Pass on the calls of these names that the page gets. */
 void fp_flame_pane_update (FpFlamePane *self, FpViewChange changes);
 void fp_flame_pane_clear (FpFlamePane *self);
+void fp_flame_pane_offer (FpFlamePane *self, FpExport *export);
 
 /* For its selection and its context menu. */
 FpFlameView *fp_flame_pane_get_view (FpFlamePane *self);

@@ -1,12 +1,13 @@
 #include "app/fp-flame-recipe.h"
 
 #include "app/fp-job.h"
+#include "calltree/fp-namesakes.h"
 #include "calltree/fp-reshape.h"
 
 #define REF_IF_SET(ref, pointer) ((pointer) != NULL ? ref (pointer) : NULL)
 
-FpFlameRecipe *
-fp_flame_recipe_copy (const FpFlameRecipe *recipe)
+static FpFlameRecipe *
+copy_side (const FpFlameRecipe *recipe)
 {
   FpFlameRecipe *copy = g_memdup2 (recipe, sizeof *recipe);
 
@@ -22,6 +23,15 @@ fp_flame_recipe_copy (const FpFlameRecipe *recipe)
   return copy;
 }
 
+FpFlameRecipe *
+fp_flame_recipe_copy (const FpFlameRecipe *recipe)
+{
+  FpFlameRecipe *copy = copy_side (recipe);
+
+  copy->baseline = REF_IF_SET (copy_side, recipe->baseline);
+  return copy;
+}
+
 static void
 clear_source (FpFlameRecipe *recipe)
 {
@@ -32,14 +42,21 @@ clear_source (FpFlameRecipe *recipe)
   fp_flame_recipe_outdate (recipe, FP_STAGE_RESHAPE);
 }
 
-void
-fp_flame_recipe_free (FpFlameRecipe *recipe)
+static void
+free_side (FpFlameRecipe *recipe)
 {
   clear_source (recipe);
   g_clear_pointer (&recipe->filters, g_array_unref);
   g_clear_pointer (&recipe->metric, fp_metric_unref);
   g_clear_pointer (&recipe->options.color_metric, fp_metric_unref);
   g_free (recipe);
+}
+
+void
+fp_flame_recipe_free (FpFlameRecipe *recipe)
+{
+  g_clear_pointer (&recipe->baseline, free_side);
+  free_side (recipe);
 }
 
 /* One spare byte keeps an empty array's address from being NULL, which means something else. */
@@ -76,28 +93,61 @@ fp_flame_recipe_set_tree (FpFlameRecipe *recipe, FpCallTree *tree)
 void
 fp_flame_recipe_outdate (FpFlameRecipe *recipe, FpFlameStage stage)
 {
-  if (stage <= FP_STAGE_AGGREGATE && recipe->recording != NULL)
-    FP_CLEAR_LATER (&recipe->aggregated, fp_call_tree_unref);
-  if (stage <= FP_STAGE_RESHAPE)
-    FP_CLEAR_LATER (&recipe->reshaped, fp_call_tree_unref);
-  if (stage <= FP_STAGE_LAYOUT)
-    FP_CLEAR_LATER (&recipe->layout, fp_flame_layout_unref);
+  for (; recipe != NULL; recipe = recipe->baseline)
+    {
+      if (stage <= FP_STAGE_AGGREGATE && recipe->recording != NULL)
+        FP_CLEAR_LATER (&recipe->aggregated, fp_call_tree_unref);
+      if (stage <= FP_STAGE_RESHAPE)
+        FP_CLEAR_LATER (&recipe->reshaped, fp_call_tree_unref);
+      if (stage <= FP_STAGE_LAYOUT)
+        FP_CLEAR_LATER (&recipe->layout, fp_flame_layout_unref);
+    }
 }
 
 static FpCallTree *
-aggregate (const FpFlameRecipe *recipe, GCancellable *cancellable, GError **error)
+aggregate (const FpFlameRecipe *recipe,
+           FpGrouping grouping,
+           GCancellable *cancellable,
+           GError **error)
 {
-  FpTreeQuery query = { .range = recipe->range, .grouping = recipe->grouping };
+  FpTreeQuery query = { .range = recipe->range, .grouping = grouping };
 
   query.threads = read_array (recipe->threads, sizeof *query.threads, &query.n_threads);
   query.spans = read_array (recipe->spans, sizeof *query.spans, &query.n_spans);
   return fp_aggregate (recipe->recording, &query, cancellable, error);
 }
 
-static FpCallTree *
-reshape (const FpFlameRecipe *recipe, GCancellable *cancellable, GError **error)
+/* The same filters, by name, for the baseline's functions. */
+static GArray *
+translate_filters (const FpFlameRecipe *recipe)
 {
-  const guint n_filters = recipe->filters != NULL ? recipe->filters->len : 0;
+  const FpFunctions *functions = fp_call_tree_get_recording (recipe->aggregated)->functions;
+  const FpRecording *baseline = recipe->baseline->recording;
+  GArray *filters = g_array_new (FALSE, FALSE, sizeof (FpFilter));
+
+  for (guint i = 0; recipe->filters != NULL && i < recipe->filters->len; i++)
+    {
+      FpFilter filter = g_array_index (recipe->filters, FpFilter, i);
+
+      if (baseline->functions != functions && filter.kind == FP_FILTER_HIDE_BINARY)
+        filter.binary = fp_find_namesake_binary (baseline, filter.binary);
+      else if (baseline->functions != functions)
+        filter.function
+            = fp_find_namesake_function (baseline, fp_functions_get (functions, filter.function));
+      if (filter.kind != FP_FILTER_HIDE_BINARY || filter.binary != NULL)
+        g_array_append_val (filters, filter);
+    }
+  return filters;
+}
+
+static FpCallTree *
+reshape (const FpFlameRecipe *recipe,
+         FpCallTree *tree,
+         const GArray *filters,
+         GCancellable *cancellable,
+         GError **error)
+{
+  const guint n_filters = filters != NULL ? filters->len : 0;
   g_autofree FpFunctionId *functions = g_new0 (FpFunctionId, n_filters);
   g_autofree const char **binaries = g_new0 (const char *, n_filters + 1);
   guint n_binaries = 0;
@@ -107,7 +157,7 @@ reshape (const FpFlameRecipe *recipe, GCancellable *cancellable, GError **error)
 
   for (guint i = 0; i < n_filters; i++)
     {
-      const FpFilter *filter = &g_array_index (recipe->filters, FpFilter, i);
+      const FpFilter *filter = &g_array_index (filters, FpFilter, i);
 
       if (filter->kind == FP_FILTER_HIDE_FUNCTION)
         functions[shape.n_hidden_functions++] = filter->function;
@@ -120,7 +170,30 @@ reshape (const FpFlameRecipe *recipe, GCancellable *cancellable, GError **error)
         }
     }
   shape.hidden_binaries = n_binaries > 0 ? binaries : NULL;
-  return fp_call_tree_reshape (recipe->aggregated, &shape, cancellable, error);
+  return fp_call_tree_reshape (tree, &shape, cancellable, error);
+}
+
+static FpFlameLayout *
+compare (const FpFlameRecipe *recipe, GCancellable *cancellable, GError **error)
+{
+  FpFlameRecipe *baseline = recipe->baseline;
+  g_autoptr (GArray) filters = translate_filters (recipe);
+
+  if (baseline->aggregated == NULL)
+    baseline->aggregated = aggregate (baseline, recipe->grouping, cancellable, error);
+  if (baseline->aggregated != NULL && baseline->reshaped == NULL)
+    baseline->reshaped = reshape (recipe, baseline->aggregated, filters, cancellable, error);
+  if (baseline->reshaped == NULL)
+    return NULL;
+
+  g_autoptr (FpComparison) comparison = fp_comparison_new (
+      &(FpSide){ baseline->reshaped, baseline->metric },
+      &(FpSide){ recipe->reshaped, recipe->metric }, recipe->normalize, cancellable, error);
+  FpFlameOptions options = recipe->options;
+  options.comparison = comparison;
+  return comparison != NULL ? fp_flame_layout_new (comparison->after.tree, recipe->metric, &options,
+                                                   cancellable, error)
+                            : NULL;
 }
 
 FpFlameRecipe *
@@ -129,11 +202,13 @@ fp_flame_recipe_complete (const FpFlameRecipe *recipe, GCancellable *cancellable
   g_autoptr (FpFlameRecipe) copy = fp_flame_recipe_copy (recipe);
 
   if (copy->aggregated == NULL)
-    copy->aggregated = aggregate (copy, cancellable, error);
+    copy->aggregated = aggregate (copy, copy->grouping, cancellable, error);
   if (copy->aggregated != NULL && copy->reshaped == NULL)
-    copy->reshaped = reshape (copy, cancellable, error);
+    copy->reshaped = reshape (copy, copy->aggregated, copy->filters, cancellable, error);
   if (copy->reshaped != NULL && copy->layout == NULL)
-    copy->layout
-        = fp_flame_layout_new (copy->reshaped, copy->metric, &copy->options, cancellable, error);
+    copy->layout = copy->baseline != NULL && copy->baseline->metric != NULL
+                       ? compare (copy, cancellable, error)
+                       : fp_flame_layout_new (copy->reshaped, copy->metric, &copy->options,
+                                              cancellable, error);
   return copy->layout != NULL ? g_steal_pointer (&copy) : NULL;
 }

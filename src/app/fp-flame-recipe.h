@@ -28,7 +28,7 @@ typedef struct
 } FpFilter;
 
 /* A zeroed one is empty. Copies share the arrays, so replace them rather than change them. */
-typedef struct
+typedef struct FpFlameRecipe
 {
   FpRecording *recording; /* NULL if `aggregated` was given, and cannot be made again */
   FpRange range;
@@ -45,6 +45,11 @@ typedef struct
   FpMetric *metric;
   FpFlameOptions options;
   FpFlameLayout *layout;
+
+  /* NULL, or the other side of a comparison: a source and a metric, which is shaped like this one.
+   * Without its metric nothing is compared. */
+  struct FpFlameRecipe *baseline;
+  gboolean normalize;
 } FpFlameRecipe;
 
 FpFlameRecipe *fp_flame_recipe_copy (const FpFlameRecipe *recipe);

@@ -2,6 +2,7 @@
 
 #include "app/fp-functions-page.h"
 
+#include "app/fp-change-list.h"
 #include "app/fp-flame-page.h"
 #include "app/fp-function-list.h"
 #include "app/fp-function-tab.h"
@@ -37,6 +38,8 @@ struct _FpFunctionsPage
   gboolean wants_reveal;
   GSimpleActionGroup *options;
   FpFunctionList *list;
+  FpChangeList *changes; /* takes its place while there is a baseline */
+  GtkStack *lists;
 
   GtkWidget *content;
   FpMetricPicker *metric_picker;
@@ -124,6 +127,11 @@ show_table (FpFunctionsPage *self)
   g_autoptr (GRegex) filter = compile (gtk_editable_get_text (self->filter), FALSE);
   g_autoptr (GRegex) search
       = compile (fp_view_state_get_search (state), fp_view_state_get_search_is_regex (state));
+  const gboolean compares = fp_change_list_show (self->changes, self->profile, filter, search);
+  gtk_stack_set_visible_child (self->lists,
+                               compares ? GTK_WIDGET (self->changes) : GTK_WIDGET (self->list));
+  gtk_widget_set_visible (GTK_WIDGET (self->second_picker), !compares);
+  gtk_widget_set_opacity (GTK_WIDGET (self->count), !compares);
   fp_function_list_show (self->list,
                          &(FpListContent){ self->profile, FP_NONE, .filters = { filter, search },
                                            .grouping = get_option (self, "grouping") });
@@ -194,7 +202,10 @@ on_made (gpointer owner, gpointer profile, const GError *error)
   self->is_outdated = FALSE;
   self->wants_reveal = TRUE;
   if (profile == NULL)
-    fp_function_list_show (self->list, NULL);
+    {
+      fp_function_list_show (self->list, NULL);
+      fp_change_list_show (self->changes, NULL, NULL, NULL);
+    }
   if (error != NULL)
     fp_show_error (GTK_WIDGET (self), error->message);
   show_table (self);
@@ -226,7 +237,7 @@ fp_functions_page_update (FpPage *page, FpViewChange changes)
       self->is_outdated = TRUE;
       fp_job_start (self->job, g_memdup2 (&request, sizeof request));
     }
-  if (changes & (FP_CHANGE_METRIC | FP_CHANGE_SEARCH))
+  if (changes & (FP_CHANGE_METRIC | FP_CHANGE_SEARCH | FP_CHANGE_BASELINE))
     show_table (self);
   if (changes & FP_CHANGE_FUNCTION)
     fp_function_list_select (self->list, fp_view_state_get_function (state));
@@ -300,7 +311,11 @@ fp_functions_page_constructed (GObject *object)
                       FP_COLUMN_SELF });
   gtk_widget_set_size_request (GTK_WIDGET (self->list), -1, 110);
   gtk_widget_add_css_class (GTK_WIDGET (self->list), "main-table");
-  gtk_paned_set_start_child (self->paned, GTK_WIDGET (self->list));
+  self->changes = fp_change_list_new (state);
+  self->lists = GTK_STACK (gtk_stack_new ());
+  gtk_stack_add_child (self->lists, GTK_WIDGET (self->list));
+  gtk_stack_add_child (self->lists, GTK_WIDGET (self->changes));
+  gtk_paned_set_start_child (self->paned, GTK_WIDGET (self->lists));
   for (gsize i = 0; i < G_N_ELEMENTS (tabs); i++)
     gtk_stack_add_titled (self->tabs, GTK_WIDGET (tabs[i].create (state)), tabs[i].name,
                           _ (tabs[i].title));
@@ -329,6 +344,20 @@ fp_functions_page_dispose (GObject *object)
 }
 
 static void
+fp_functions_page_offer (FpPage *page, FpExport *export)
+{
+  FpFunctionsPage *self = FP_FUNCTIONS_PAGE (page);
+  const FpFunctionTable *table = fp_function_list_get_table (self->list);
+  FpProfileChanges *changes = fp_change_list_get_changes (self->changes);
+
+  if (table == NULL)
+    return;
+  export->functions = fp_table_spec_copy (table->spec);
+  export->changes = changes != NULL ? fp_profile_changes_ref (changes) : NULL;
+  export->tree = fp_call_tree_ref (fp_profile_get_tree (table->spec->profile));
+}
+
+static void
 fp_functions_page_class_init (FpFunctionsPageClass *klass)
 {
   FpPageClass *page_class = FP_PAGE_CLASS (klass);
@@ -338,6 +367,7 @@ fp_functions_page_class_init (FpFunctionsPageClass *klass)
   GTK_WIDGET_CLASS (klass)->grab_focus = fp_functions_page_grab_focus;
   page_class->check = fp_functions_page_check;
   page_class->clear = fp_functions_page_clear;
+  page_class->offer = fp_functions_page_offer;
   page_class->update = fp_functions_page_update;
   g_type_ensure (FP_TYPE_METRIC_PICKER);
 }

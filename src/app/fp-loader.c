@@ -2,7 +2,7 @@
 
 #include "app/fp-loader.h"
 
-#include "base/fp-text.h"
+#include "app/fp-ui.h"
 #include "readers/fp-load.h"
 
 #include <glib/gi18n.h>
@@ -128,19 +128,6 @@ start (FpLoader *self, Request *request, FpRecording *to_rename)
   announce (self);
 }
 
-static char *
-name_paths (const char *const *paths)
-{
-  const guint n_others = g_strv_length ((GStrv)paths) - 1;
-  g_autofree char *base = g_path_get_basename (paths[0]);
-  g_autofree char *name = fp_text_sanitize (base, -1);
-
-  if (n_others == 0)
-    return g_steal_pointer (&name);
-  return g_strdup_printf (ngettext ("%s and %u other", "%s and %u others", n_others), name,
-                          n_others);
-}
-
 void
 fp_loader_open (FpLoader *self, const char *const *paths)
 {
@@ -149,7 +136,7 @@ fp_loader_open (FpLoader *self, const char *const *paths)
   g_return_if_fail (paths[0] != NULL);
 
   request = g_atomic_rc_box_new0 (Request);
-  request->name = name_paths (paths);
+  request->name = fp_name_paths (paths);
   request->paths = g_strdupv ((GStrv)paths);
   start (self, request, NULL);
 }

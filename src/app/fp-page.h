@@ -2,6 +2,7 @@
  * `constructed`, where the view state is there, and hands it to fp_page_set_content(). */
 #pragma once
 
+#include "app/fp-export.h"
 #include "app/fp-view-state.h"
 
 #include <adwaita.h>
@@ -31,6 +32,9 @@ struct _FpPageClass
   /* All that has changed since the last call. Called only while the page is on screen, with a
    * recording that passed `check`. */
   void (*update) (FpPage *page, FpViewChange changes);
+
+  /* Optional. Adds what the page now shows to `export`. */
+  void (*offer) (FpPage *page, FpExport *export);
 };
 
 FpViewState *fp_page_get_state (FpPage *self);

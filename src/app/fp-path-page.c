@@ -2,6 +2,7 @@
 
 #include "app/fp-path-page.h"
 
+#include "app/fp-baseline.h"
 #include "app/fp-flame-pane.h"
 #include "app/fp-path-layout.h"
 #include "app/fp-path-panel.h"
@@ -27,6 +28,7 @@ struct _FpPathPage
   FpFlamePane *pane;
   FpTimeGraph *graph;
   FpPathPanel *panel;
+  FpPathSummary *summary; /* or NULL */
 };
 
 G_DEFINE_FINAL_TYPE (FpPathPage, fp_path_page, FP_TYPE_PAGE)
@@ -37,6 +39,10 @@ typedef struct
   FpThreadId thread;
   FpRange range;
   FpTimeModel *previous; /* or NULL */
+
+  FpRecording *baseline; /* or NULL */
+  FpThreadId baseline_thread;
+  FpRange baseline_range;
 } Question;
 
 typedef struct
@@ -44,6 +50,7 @@ typedef struct
   FpPathSummary *summary;
   FpTimeModel *model;
   gulong n_threads;
+  FpCriticalPath *baseline; /* NULL where there is none */
 } Answer;
 
 static void
@@ -53,6 +60,7 @@ free_question (gpointer data)
 
   fp_recording_unref (question->recording);
   g_clear_pointer (&question->previous, fp_time_model_unref);
+  g_clear_pointer (&question->baseline, fp_recording_unref);
   g_free (question);
 }
 
@@ -63,15 +71,30 @@ free_answer (gpointer data)
 
   fp_path_summary_unref (answer->summary);
   fp_time_model_unref (answer->model);
+  g_clear_pointer (&answer->baseline, fp_critical_path_unref);
   g_free (answer);
+}
+
+static FpCriticalPath *
+find_path (FpRecording *recording,
+           FpThreadId thread,
+           FpRange range,
+           GCancellable *cancellable,
+           GError **error)
+{
+  const FpRange life = recording->threads.data[thread].life;
+
+  return fp_critical_path_new (recording, thread,
+                               (FpRange){ MAX (range.from, life.from), MIN (range.to, life.to) },
+                               cancellable, error);
 }
 
 static gpointer
 find_answer (gpointer input, GCancellable *cancellable, GError **error)
 {
   const Question *question = input;
-  g_autoptr (FpCriticalPath) path = fp_critical_path_new (question->recording, question->thread,
-                                                          question->range, cancellable, error);
+  g_autoptr (FpCriticalPath) path
+      = find_path (question->recording, question->thread, question->range, cancellable, error);
   g_autoptr (FpPathSummary) summary
       = path != NULL ? fp_path_summary_new (path, cancellable, error) : NULL;
 
@@ -88,6 +111,9 @@ find_answer (gpointer input, GCancellable *cancellable, GError **error)
     return NULL;
   for (gsize i = 0; i < threads->rows.len; i += 1 + threads->rows.data[i].n_children)
     answer.n_threads++;
+  if (question->baseline != NULL && question->baseline_thread != FP_NONE)
+    answer.baseline = find_path (question->baseline, question->baseline_thread,
+                                 question->baseline_range, cancellable, NULL);
   answer.summary = g_steal_pointer (&summary);
   return g_memdup2 (&answer, sizeof answer);
 }
@@ -113,6 +139,7 @@ fp_path_page_clear (FpPage *page)
   fp_job_cancel (self->job);
   fp_flame_pane_clear (self->pane);
   fp_path_panel_show (self->panel, NULL);
+  FP_CLEAR_LATER (&self->summary, fp_path_summary_unref);
   show_model (self, NULL);
   gtk_label_set_text (self->extent, "");
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->layout));
@@ -129,6 +156,31 @@ show_failure (FpPathPage *self, const char *reason)
                           fp_view_state_has_range (fp_page_get_state (FP_PAGE (self))));
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->empty));
   fp_view_state_set_path (fp_page_get_state (FP_PAGE (self)), NULL);
+}
+
+/* Adds to what `extent` says. */
+static void
+show_baseline (FpPathPage *self, const FpCriticalPath *baseline)
+{
+  const char *extent = gtk_label_get_text (self->extent);
+
+  if (baseline == NULL)
+    {
+      fp_flame_pane_set_baseline (self->pane, NULL);
+      if (fp_baseline_get_recording (fp_page_get_state (FP_PAGE (self))) != NULL)
+        /* Translators: %s is a path's extent, such as "1.48 s across 4 threads" */
+        fp_label_take_text (self->extent,
+                            g_strdup_printf (_ ("%s; the baseline has no such path"), extent));
+      return;
+    }
+
+  const FpTreeQuery query = fp_critical_path_get_query (baseline, FP_GROUP_THREAD);
+  g_autofree char *length = fp_format_duration ((double)fp_critical_path_get_length (baseline));
+  fp_flame_pane_set_baseline (self->pane, &query);
+  /* Translators: a path's extent, then the length and the thread of the baseline's path */
+  fp_label_take_text (self->extent,
+                      g_strdup_printf (_ ("%s, against %s for %s"), extent, length,
+                                       baseline->recording->threads.data[baseline->thread].label));
 }
 
 static void
@@ -151,7 +203,10 @@ on_answered (gpointer owner, gpointer result, const GError *error)
       self->extent,
       g_strdup_printf (ngettext ("%s in %'lu thread", "%s across %'lu threads", answer->n_threads),
                        length, answer->n_threads));
+  show_baseline (self, answer->baseline);
   fp_flame_pane_set_query (self->pane, &query);
+  FP_CLEAR_LATER (&self->summary, fp_path_summary_unref);
+  self->summary = fp_path_summary_ref (answer->summary);
   fp_path_panel_show (self->panel, answer->summary);
   show_model (self, answer->model);
   gtk_widget_set_size_request (GTK_WIDGET (self->graph), -1,
@@ -165,15 +220,15 @@ on_answered (gpointer owner, gpointer result, const GError *error)
 static void
 ask (FpPathPage *self, FpViewState *state)
 {
-  FpRecording *recording = fp_view_state_get_recording (state);
-  const FpThreadId thread = fp_view_state_get_path_thread (state);
-  const FpRange life = recording->threads.data[thread].life;
-  const FpRange range = fp_view_state_get_range (state);
+  FpRecording *baseline = fp_baseline_get_recording (state);
   FpTimeModel *previous = fp_time_graph_get_model (self->graph);
-  const Question question = { fp_recording_ref (recording),
-                              thread,
-                              { MAX (range.from, life.from), MIN (range.to, life.to) },
-                              previous != NULL ? fp_time_model_ref (previous) : NULL };
+  const Question question = { fp_recording_ref (fp_view_state_get_recording (state)),
+                              fp_view_state_get_path_thread (state),
+                              fp_view_state_get_range (state),
+                              previous != NULL ? fp_time_model_ref (previous) : NULL,
+                              baseline != NULL ? fp_recording_ref (baseline) : NULL,
+                              fp_baseline_find_path_thread (state),
+                              fp_view_state_get_baseline (state)->range };
 
   fp_job_start (self->job, g_memdup2 (&question, sizeof question));
 }
@@ -200,13 +255,32 @@ fp_path_page_update (FpPage *page, FpViewChange changes)
   fp_flame_pane_update (self->pane, changes);
   if (changes & FP_CHANGE_PATH_THREAD)
     prefer_time (state);
-  if (!(changes & (FP_CHANGE_RANGE | FP_CHANGE_PATH_THREAD)))
+  if (!(changes & (FP_CHANGE_RANGE | FP_CHANGE_PATH_THREAD | FP_CHANGE_BASELINE)))
     return;
   if (fp_view_state_get_path_thread (state) != FP_NONE)
     ask (self, state);
   else /* which calls this again */
     fp_view_state_set_path_thread (
         state, fp_critical_path_suggest_thread (fp_view_state_get_recording (state)));
+}
+
+static void
+fp_path_page_offer (FpPage *page, FpExport *export)
+{
+  FpPathPage *self = FP_PATH_PAGE (page);
+
+  if (self->summary == NULL)
+    return;
+  fp_flame_pane_offer (self->pane, export);
+  if (!gtk_widget_get_mapped (GTK_WIDGET (self->pane)))
+    {
+      export->time_model = fp_time_model_ref (fp_time_graph_get_model (self->graph));
+      export->time_picture.range = fp_time_graph_get_view (self->graph);
+    }
+  export->path_summary = fp_path_summary_ref (self->summary);
+  export->path = fp_critical_path_ref (self->summary->path);
+  export->recording = fp_recording_ref (export->path->recording);
+  export->range = export->path->range;
 }
 
 static const FpAdvice *
@@ -296,6 +370,7 @@ static void
 fp_path_page_dispose (GObject *object)
 {
   fp_job_clear (&FP_PATH_PAGE (object)->job);
+  FP_CLEAR_LATER (&FP_PATH_PAGE (object)->summary, fp_path_summary_unref);
   G_OBJECT_CLASS (fp_path_page_parent_class)->dispose (object);
 }
 
@@ -309,6 +384,7 @@ fp_path_page_class_init (FpPathPageClass *klass)
   GTK_WIDGET_CLASS (klass)->grab_focus = fp_path_page_grab_focus;
   page_class->check = fp_path_page_check;
   page_class->clear = fp_path_page_clear;
+  page_class->offer = fp_path_page_offer;
   page_class->update = fp_path_page_update;
 }
 

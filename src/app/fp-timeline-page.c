@@ -332,6 +332,24 @@ fp_timeline_page_dispose (GObject *object)
 }
 
 static void
+fp_timeline_page_offer (FpPage *page, FpExport *export)
+{
+  FpTimelinePage *self = FP_TIMELINE_PAGE (page);
+  FpViewState *state = get_state (self);
+  FpCriticalPath *path = fp_view_state_get_path (state);
+
+  if (fp_time_graph_get_model (self->graph) == NULL || fp_view_state_get_threads (state)->len == 0)
+    return;
+  export->time_model = fp_time_model_ref (fp_time_graph_get_model (self->graph));
+  export->time_picture.range = fp_time_graph_get_view (self->graph);
+  export->recording = fp_recording_ref (fp_view_state_get_recording (state));
+  export->range = fp_view_state_get_range (state);
+  export->threads = g_array_ref (fp_view_state_get_threads (state));
+  if (path != NULL && gtk_toggle_button_get_active (self->overlay))
+    export->path = fp_critical_path_ref (path);
+}
+
+static void
 fp_timeline_page_class_init (FpTimelinePageClass *klass)
 {
   FpPageClass *page_class = FP_PAGE_CLASS (klass);
@@ -342,6 +360,7 @@ fp_timeline_page_class_init (FpTimelinePageClass *klass)
   widget_class->grab_focus = fp_timeline_page_grab_focus;
   page_class->check = fp_timeline_page_check;
   page_class->clear = fp_timeline_page_clear;
+  page_class->offer = fp_timeline_page_offer;
   page_class->update = fp_timeline_page_update;
 }
 

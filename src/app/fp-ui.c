@@ -1,5 +1,9 @@
 #include "app/fp-ui.h"
 
+#include "base/fp-text.h"
+
+#include <glib/gi18n.h>
+
 void
 fp_widget_set_hint (GtkWidget *widget, const char *hint)
 {
@@ -26,4 +30,17 @@ fp_show_error (GtkWidget *widget, const char *message)
   g_autofree char *text = g_utf8_make_valid (message, -1);
 
   gtk_widget_activate_action (widget, "win.show-error", "s", text);
+}
+
+char *
+fp_name_paths (const char *const *paths)
+{
+  const guint n_others = g_strv_length ((GStrv)paths) - 1;
+  g_autofree char *base = g_path_get_basename (paths[0]);
+  g_autofree char *name = fp_text_sanitize (base, -1);
+
+  if (n_others == 0)
+    return g_steal_pointer (&name);
+  return g_strdup_printf (ngettext ("%s and %u other", "%s and %u others", n_others), name,
+                          n_others);
 }

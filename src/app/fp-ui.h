@@ -14,3 +14,6 @@ void fp_label_take_text (GtkLabel *label, char *text);
 /* Both appear in the window that holds `widget`, as plain text. */
 void fp_show_toast (GtkWidget *widget, const char *message);
 void fp_show_error (GtkWidget *widget, const char *message);
+
+/* A short name for one or more paths: "trace and 2 others". */
+char *fp_name_paths (const char *const *paths);

@@ -1,5 +1,7 @@
 #include "app/fp-view-state.h"
 
+#include "calltree/fp-namesakes.h"
+
 struct _FpViewState
 {
   GObject parent_instance;
@@ -14,6 +16,8 @@ struct _FpViewState
   FpFunctionId function;
   FpThreadId path_thread;
   FpCriticalPath *path;
+  FpBaseline baseline;
+  FpComparing comparing;
   char *search;
   gboolean search_is_regex;
   int n_slow_jobs;
@@ -119,6 +123,16 @@ fp_view_state_set_recording (FpViewState *self, FpRecording *recording)
       self->threads = list_threads (recording);
       self->metric = self->second_metric = NULL;
       self->path_thread = FP_NONE;
+    }
+  if (!same_captures
+      || (self->baseline.kind == FP_BASELINE_RANGE
+          && !ranges_equal (previous->range, recording->range)))
+    {
+      const gboolean has_own = recording != NULL && fp_recording_has_own_baseline (recording);
+
+      FP_CLEAR_LATER (&self->baseline.recording, fp_recording_unref);
+      self->baseline
+          = (FpBaseline){ has_own ? FP_BASELINE_COLUMN : FP_BASELINE_NONE, NULL, FP_RANGE_ALL };
     }
   FP_CLEAR_LATER (&self->path, fp_critical_path_unref);
   if (!same_captures || !ranges_equal (previous->range, recording->range))
@@ -279,6 +293,35 @@ fp_view_state_set_path (FpViewState *self, FpCriticalPath *path)
   announce (self, FP_CHANGE_PATH);
 }
 
+const FpBaseline *
+fp_view_state_get_baseline (FpViewState *self)
+{
+  return &self->baseline;
+}
+
+void
+fp_view_state_set_baseline (FpViewState *self, const FpBaseline *baseline)
+{
+  if (baseline->recording != NULL)
+    fp_recording_ref (baseline->recording);
+  FP_CLEAR_LATER (&self->baseline.recording, fp_recording_unref);
+  self->baseline = *baseline;
+  announce (self, FP_CHANGE_BASELINE);
+}
+
+FpComparing
+fp_view_state_get_comparing (FpViewState *self)
+{
+  return self->comparing;
+}
+
+void
+fp_view_state_set_comparing (FpViewState *self, FpComparing comparing)
+{
+  self->comparing = comparing;
+  announce (self, FP_CHANGE_METRIC);
+}
+
 const char *
 fp_view_state_get_search (FpViewState *self)
 {
@@ -339,6 +382,7 @@ fp_view_state_finalize (GObject *object)
 
   FP_CLEAR_LATER (&self->recording, fp_recording_unref);
   FP_CLEAR_LATER (&self->path, fp_critical_path_unref);
+  FP_CLEAR_LATER (&self->baseline.recording, fp_recording_unref);
   g_array_unref (self->threads);
   g_ptr_array_unref (self->metrics);
   g_clear_pointer (&self->types, fp_event_types_unref);

@@ -22,8 +22,31 @@ typedef enum
   FP_CHANGE_SEARCH = 1 << 6,
   FP_CHANGE_PATH_THREAD = 1 << 7,
   FP_CHANGE_PATH = 1 << 8,
-  FP_CHANGE_ALL = (1 << 9) - 1,
+  FP_CHANGE_BASELINE = 1 << 9,
+  FP_CHANGE_ALL = (1 << 10) - 1,
 } FpViewChange;
+
+typedef enum
+{
+  FP_BASELINE_NONE,
+  FP_BASELINE_RECORDING,
+  FP_BASELINE_RANGE,  /* of the open recording */
+  FP_BASELINE_COLUMN, /* the open recording's own; see fp_recording_has_own_baseline() */
+} FpBaselineKind;
+
+typedef struct
+{
+  FpBaselineKind kind;
+  FpRecording *recording; /* only for FP_BASELINE_RECORDING */
+  FpRange range;
+  FpThreadId path_thread; /* for a range, the one chosen with it; or FP_NONE */
+} FpBaseline;
+
+typedef enum
+{
+  FP_COMPARING_NORMALIZED = 1 << 0,
+  FP_COMPARING_REMOVED = 1 << 1, /* flame graphs show what only the baseline has */
+} FpComparing;
 
 #define FP_TYPE_VIEW_STATE (fp_view_state_get_type ())
 G_DECLARE_FINAL_TYPE (FpViewState, fp_view_state, FP, VIEW_STATE, GObject)
@@ -73,6 +96,14 @@ void fp_view_state_set_path_thread (FpViewState *self, FpThreadId thread);
 /* The critical path that its page last showed, or NULL. */
 FpCriticalPath *fp_view_state_get_path (FpViewState *self);
 void fp_view_state_set_path (FpViewState *self, FpCriticalPath *path);
+
+/* What the pages compare with; never NULL. Other captures end the comparison. */
+const FpBaseline *fp_view_state_get_baseline (FpViewState *self);
+void fp_view_state_set_baseline (FpViewState *self, const FpBaseline *baseline);
+
+/* A change of these is an FP_CHANGE_METRIC, as it needs no new sums. */
+FpComparing fp_view_state_get_comparing (FpViewState *self);
+void fp_view_state_set_comparing (FpViewState *self, FpComparing comparing);
 
 /* "" for no search. */
 const char *fp_view_state_get_search (FpViewState *self);

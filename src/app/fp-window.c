@@ -2,7 +2,9 @@
 
 #include "app/fp-window.h"
 
+#include "app/fp-baseline-bar.h"
 #include "app/fp-event-editor.h"
+#include "app/fp-export-actions.h"
 #include "app/fp-notices.h"
 #include "app/fp-range-bar.h"
 #include "app/fp-search-bar.h"
@@ -36,6 +38,8 @@ struct _FpWindow
   GtkProgressBar *progress;
   FpThreadList *thread_list;
   FpRangeBar *range_bar;
+  FpBaselineBar *baseline_bar;
+  GtkMenuButton *menu_button;
   FpSearchBar *search_bar;
   AdwViewStack *pages;
   FpEventEditor *editor;
@@ -130,6 +134,12 @@ fp_window_get_loader (FpWindow *self)
 }
 
 FpPage *
+fp_window_get_page (FpWindow *self)
+{
+  return FP_PAGE (adw_view_stack_get_visible_child (self->pages));
+}
+
+FpPage *
 fp_window_show_page (FpWindow *self, const char *name)
 {
   GtkWidget *page = adw_view_stack_get_child_by_name (self->pages, name);
@@ -195,6 +205,7 @@ fp_window_class_init (FpWindowClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = fp_window_dispose;
+  g_type_ensure (FP_TYPE_BASELINE_BAR);
   g_type_ensure (FP_TYPE_EVENT_EDITOR);
   g_type_ensure (FP_TYPE_NOTICES);
   g_type_ensure (FP_TYPE_RANGE_BAR);
@@ -216,6 +227,8 @@ fp_window_class_init (FpWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FpWindow, progress);
   gtk_widget_class_bind_template_child (widget_class, FpWindow, thread_list);
   gtk_widget_class_bind_template_child (widget_class, FpWindow, range_bar);
+  gtk_widget_class_bind_template_child (widget_class, FpWindow, baseline_bar);
+  gtk_widget_class_bind_template_child (widget_class, FpWindow, menu_button);
   gtk_widget_class_bind_template_child (widget_class, FpWindow, search_bar);
   gtk_widget_class_bind_template_child (widget_class, FpWindow, pages);
   gtk_widget_class_bind_template_child (widget_class, FpWindow, editor);
@@ -242,6 +255,8 @@ fp_window_init (FpWindow *self)
   fp_search_bar_attach (self->search_bar, self->state, GTK_TOGGLE_BUTTON (self->search_button));
   fp_event_editor_attach (self->editor, self->state);
   fp_pages_add_all (self->pages, self->state);
+  fp_baseline_bar_attach (self->baseline_bar, self->state, GTK_WIDGET (self));
+  fp_export_actions_attach (self, self->menu_button);
   fp_window_actions_accept_drops (self);
   sidebar = g_property_action_new ("sidebar", self->thread_list, "visible");
   g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (sidebar));

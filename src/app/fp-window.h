@@ -12,6 +12,9 @@ FpWindow *fp_window_new (GtkApplication *application);
 FpViewState *fp_window_get_state (FpWindow *self);
 FpLoader *fp_window_get_loader (FpWindow *self);
 
+/* The one on show. */
+FpPage *fp_window_get_page (FpWindow *self);
+
 /* Returns NULL if no page has that name. */
 FpPage *fp_window_show_page (FpWindow *self, const char *name);
 void fp_window_toggle_editor (FpWindow *self);

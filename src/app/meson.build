@@ -1,7 +1,12 @@
 app_sources = files(
   'fp-advice-view.c',
   'fp-application.c',
+  'fp-baseline-bar.c',
+  'fp-baseline.c',
   'fp-call-links.c',
+  'fp-change-list.c',
+  'fp-export-actions.c',
+  'fp-export.c',
   'fp-chooser.c',
   'fp-details.c',
   'fp-event-editor.c',

@@ -9,5 +9,6 @@ gboolean fp_flame_command (FpInvocation *call, GError **error);
 gboolean fp_critical_path_command (FpInvocation *call, GError **error);
 gboolean fp_events_command (FpInvocation *call, GError **error);
 gboolean fp_functions_command (FpInvocation *call, GError **error);
+gboolean fp_timeline_command (FpInvocation *call, GError **error);
 gboolean fp_record_command (FpInvocation *call, GError **error);
 gboolean fp_sync_command (FpInvocation *call, GError **error);

@@ -1,10 +1,12 @@
 #include "base/fp-text.h"
 #include "calltree/fp-reshape.h"
+#include "cli/fp-baseline-options.h"
+#include "cli/fp-change-report.h"
 #include "cli/fp-commands.h"
-#include "cli/fp-path-report.h"
 #include "cli/fp-print.h"
 #include "cli/fp-terminal.h"
 #include "cli/fp-tree-report.h"
+#include "critpath/fp-critical-path.h"
 #include "export/fp-callgrind-export.h"
 #include "export/fp-folded.h"
 #include "paint/fp-picture.h"
@@ -21,6 +23,7 @@ typedef struct
   FpFlamePicture picture;
   double min_percent;
   char *color_by;
+  FpBaselineOptions baseline;
   FpCallTree *tree;
 } Flame;
 
@@ -29,7 +32,9 @@ clear_flame (Flame *flame)
 {
   g_free (flame->color_by);
   g_clear_pointer (&flame->layout.color_metric, fp_metric_unref);
+  g_clear_pointer (&flame->layout.comparison, fp_comparison_unref);
   g_free (flame->path_thread);
+  fp_baseline_options_clear (&flame->baseline);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Flame, clear_flame)
@@ -45,6 +50,7 @@ parse (Flame *flame, FpInvocation *call, GError **error)
   g_autofree char *group = NULL;
   g_autofree char *order = NULL;
   gboolean dark = FALSE;
+  gboolean shows_removed = FALSE;
   const GOptionEntry entries[] = {
     { "critical-path", 0, 0, G_OPTION_ARG_FILENAME, &flame->path_thread,
       N_ ("Weigh by the time on this thread's critical path"), N_ ("THREAD") },
@@ -65,13 +71,18 @@ parse (Flame *flame, FpInvocation *call, GError **error)
     { "root-on-top", 0, 0, G_OPTION_ARG_NONE, &flame->picture.style.root_on_top,
       N_ ("Let a picture's stacks hang down") },
     { "dark", 0, 0, G_OPTION_ARG_NONE, &dark, N_ ("Draw a picture on a dark background") },
+    { "show-removed", 0, 0, G_OPTION_ARG_NONE, &shows_removed,
+      N_ ("Add the frames that only the baseline has to a picture") },
     G_OPTION_ENTRY_NULL,
   };
+  g_autofree GOptionEntry *all_entries
+      = fp_baseline_options_add_entries (&flame->baseline, entries);
   const FpSyntax syntax = { FP_FORMAT_TEXT | FP_FORMAT_JSON | FP_FORMAT_FOLDED | FP_FORMAT_CALLGRIND
                                 | FP_FORMAT_PICTURES,
-                            FP_TAKES_THREADS | FP_TAKES_RANGE | FP_TAKES_METRIC, entries };
+                            FP_TAKES_THREADS | FP_TAKES_RANGE | FP_TAKES_METRIC, all_entries };
 
-  if (!fp_invocation_parse (call, &syntax, error))
+  if (!fp_invocation_parse (call, &syntax, error)
+      || !fp_baseline_options_check (&flame->baseline, call, error))
     return FALSE;
 
   const int grouping = fp_parse_choice (
@@ -90,12 +101,19 @@ parse (Flame *flame, FpInvocation *call, GError **error)
                    _ ("--critical-path chooses the threads, so --thread does not apply"));
       return FALSE;
     }
+  if (flame->color_by != NULL && fp_baseline_options_are_given (&flame->baseline))
+    {
+      g_set_error_literal (error, FP_ERROR, FP_ERROR_USAGE,
+                           _ ("The baseline gives the colors, so --color-by does not apply"));
+      return FALSE;
+    }
   if (flame->path_thread != NULL && call->metric_name == NULL)
     call->metric_name = g_strdup (FP_TYPE_TIME);
   flame->grouping = grouping;
   flame->layout
       = (FpFlameOptions){ child_order, child_order == FP_CHILDREN_BY_NAME ? FP_THREADS_BY_NAME
                                                                           : FP_THREADS_BY_WEIGHT };
+  flame->layout.shows_removed = shows_removed;
   flame->picture.style.palette = fp_palette_get (dark);
   return TRUE;
 }
@@ -105,6 +123,8 @@ write_folded (GOutputStream *stream, gpointer data, GCancellable *cancellable, G
 {
   const Flame *flame = data;
 
+  if (flame->layout.comparison != NULL)
+    return fp_export_folded_comparison (stream, flame->layout.comparison, cancellable, error);
   return fp_export_folded (stream, flame->tree, flame->call->metric, cancellable, error);
 }
 
@@ -137,21 +157,63 @@ write_picture (GOutputStream *stream, gpointer data, GCancellable *cancellable, 
                                  cancellable, error);
 }
 
-static FpCallTree *
-aggregate (const Flame *flame, GError **error)
+static FpCriticalPath *
+find_path (const Flame *flame, const FpInvocation *side, GError **error)
 {
-  const FpInvocation *call = flame->call;
+  FpThreadId thread = fp_invocation_find_thread (flame->call, flame->path_thread, error);
+
+  if (thread != FP_NONE && side != flame->call)
+    thread = fp_baseline_options_find_thread (&flame->baseline, flame->call, thread, error);
+  return thread != FP_NONE
+             ? fp_critical_path_new (side->recording, thread, side->range, NULL, error)
+             : NULL;
+}
+
+/* `side` is the invocation itself, or that of its baseline. */
+static FpCallTree *
+make_tree (const Flame *flame, const FpInvocation *side, GError **error)
+{
   g_autoptr (FpCriticalPath) path = NULL;
-  FpTreeQuery query = fp_invocation_get_query (call, flame->grouping);
+  FpTreeQuery query = fp_invocation_get_query (side, flame->grouping);
 
   if (flame->path_thread != NULL)
     {
-      path = fp_invocation_find_path (call, flame->path_thread, error);
+      path = find_path (flame, side, error);
       if (path == NULL)
         return NULL;
       query = fp_critical_path_get_query (path, flame->grouping);
     }
-  return fp_aggregate (call->recording, &query, NULL, error);
+
+  g_autoptr (FpCallTree) whole = fp_aggregate (side->recording, &query, NULL, error);
+  g_autoptr (FpCallTree) tree
+      = whole != NULL ? fp_call_tree_reshape (whole, &flame->reshape, NULL, error) : NULL;
+  return tree != NULL && fp_check_overflow (tree, side->metric, error) ? g_steal_pointer (&tree)
+                                                                       : NULL;
+}
+
+static gboolean
+compare (Flame *flame, GError **error)
+{
+  const FpInvocation *baseline = &flame->baseline.call;
+  g_autoptr (FpCallTree) before = make_tree (flame, baseline, error);
+
+  if (before == NULL)
+    {
+      g_prefix_error_literal (error, _ ("In the baseline: "));
+      return FALSE;
+    }
+  flame->layout.comparison = fp_comparison_new (&(FpSide){ before, baseline->metric },
+                                                &(FpSide){ flame->tree, flame->call->metric },
+                                                flame->baseline.normalize, NULL, error);
+  if (flame->layout.comparison == NULL)
+    return FALSE;
+  if (fp_call_tree_get_n_nodes (before) == 1)
+    fp_terminal_print_warning (_ ("The baseline has no stacks in its threads and range."));
+  if (flame->layout.comparison->is_disjoint && flame->grouping != FP_GROUP_NONE)
+    fp_terminal_print_warning (
+        _ ("No thread or process has the same name in the baseline. Try --group none."));
+  flame->tree = flame->layout.comparison->after.tree;
+  return TRUE;
 }
 
 gboolean
@@ -176,15 +238,20 @@ fp_flame_command (FpInvocation *call, GError **error)
         return FALSE;
     }
 
-  g_autoptr (FpCallTree) whole = aggregate (&flame, error);
-  g_autoptr (FpCallTree) tree
-      = whole != NULL ? fp_call_tree_reshape (whole, &flame.reshape, NULL, error) : NULL;
-  if (tree == NULL || !fp_check_overflow (tree, call->metric, error))
+  if (flame.color_by == NULL && !fp_baseline_options_load (&flame.baseline, call, error))
+    return FALSE;
+
+  g_autoptr (FpCallTree) tree = make_tree (&flame, call, error);
+  if (tree == NULL)
     return FALSE;
   if (flame.path_thread == NULL)
     fp_warn_if_empty (tree);
 
   flame.tree = tree;
+  if (flame.baseline.call.recording != NULL && !compare (&flame, error))
+    return FALSE;
+  if (flame.layout.comparison != NULL && call->format & (FP_FORMAT_TEXT | FP_FORMAT_JSON))
+    return fp_report_comparison (call, flame.layout.comparison, flame.min_percent / 100, error);
   if (call->format & (FP_FORMAT_TEXT | FP_FORMAT_JSON))
     return fp_report_tree (call, tree, flame.min_percent / 100, error);
   if (call->format == FP_FORMAT_CALLGRIND)

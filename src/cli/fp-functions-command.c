@@ -1,7 +1,10 @@
 #include "calltree/fp-function-table.h"
+#include "cli/fp-baseline-options.h"
+#include "cli/fp-change-report.h"
 #include "cli/fp-commands.h"
 #include "cli/fp-print.h"
 #include "export/fp-csv.h"
+#include "export/fp-summary-csv.h"
 
 #include <glib/gi18n.h>
 
@@ -88,20 +91,65 @@ write_csv (GOutputStream *stream, gpointer table, GCancellable *cancellable, GEr
   return fp_export_functions_csv (stream, table, cancellable, error);
 }
 
+static gboolean
+write_changes_csv (GOutputStream *stream,
+                   gpointer changes,
+                   GCancellable *cancellable,
+                   GError **error)
+{
+  return fp_export_changes_csv (stream, changes, cancellable, error);
+}
+
+static FpProfile *
+make_profile (const FpInvocation *call, GError **error)
+{
+  const FpTreeQuery query = fp_invocation_get_query (call, FP_GROUP_NONE);
+  g_autoptr (FpProfile) profile = fp_profile_new_for_query (call->recording, &query, NULL, error);
+
+  if (profile == NULL || !fp_check_overflow (fp_profile_get_tree (profile), call->metric, error))
+    return NULL;
+  fp_warn_if_empty (fp_profile_get_tree (profile));
+  return g_steal_pointer (&profile);
+}
+
+static gboolean
+compare (const FpInvocation *call,
+         FpProfile *profile,
+         const FpBaselineOptions *baseline,
+         GError **error)
+{
+  g_autoptr (FpProfile) before = make_profile (&baseline->call, error);
+  g_autoptr (FpProfileChanges) changes
+      = before != NULL ? fp_profile_changes_new (&(FpProfileSide){ before, baseline->call.metric },
+                                                 &(FpProfileSide){ profile, call->metric },
+                                                 baseline->normalize, error)
+                       : NULL;
+
+  if (changes == NULL)
+    return FALSE;
+  return call->format == FP_FORMAT_CSV
+             ? fp_invocation_write (call, write_changes_csv, changes, error)
+             : fp_report_function_changes (call, changes, error);
+}
+
 gboolean
 fp_functions_command (FpInvocation *call, GError **error)
 {
+  g_auto (FpBaselineOptions) baseline = { 0 };
+  g_autofree GOptionEntry *entries = fp_baseline_options_add_entries (&baseline, NULL);
   const FpSyntax syntax = { FP_FORMAT_TEXT | FP_FORMAT_JSON | FP_FORMAT_CSV,
-                            FP_TAKES_THREADS | FP_TAKES_RANGE | FP_TAKES_METRIC };
+                            FP_TAKES_THREADS | FP_TAKES_RANGE | FP_TAKES_METRIC, entries };
 
-  if (!fp_invocation_parse (call, &syntax, error) || !fp_invocation_load (call, error))
+  if (!fp_invocation_parse (call, &syntax, error)
+      || !fp_baseline_options_check (&baseline, call, error) || !fp_invocation_load (call, error)
+      || !fp_baseline_options_load (&baseline, call, error))
     return FALSE;
 
-  const FpTreeQuery query = fp_invocation_get_query (call, FP_GROUP_NONE);
-  g_autoptr (FpProfile) profile = fp_profile_new_for_query (call->recording, &query, NULL, error);
-  if (profile == NULL || !fp_check_overflow (fp_profile_get_tree (profile), call->metric, error))
+  g_autoptr (FpProfile) profile = make_profile (call, error);
+  if (profile == NULL)
     return FALSE;
-  fp_warn_if_empty (fp_profile_get_tree (profile));
+  if (baseline.call.recording != NULL)
+    return compare (call, profile, &baseline, error);
 
   g_autoptr (FpFunctionTable) table = fp_function_table_new (
       &(FpTableSpec){ profile, call->metric, .sort_column = FP_COLUMN_SELF }, NULL, error);

@@ -84,7 +84,8 @@ choose_format (FpInvocation *call, FpFormat allowed, GError **error)
   g_autofree char *lower_path
       = g_ascii_strdown (call->output_path != NULL ? call->output_path : "", -1);
   g_autofree char *list = list_formats (allowed);
-  const char *name = call->format_name != NULL ? call->format_name : "text";
+  const char *usual = allowed & FP_FORMAT_TEXT ? "text" : "json";
+  const char *name = call->format_name != NULL ? call->format_name : usual;
 
   for (gsize i = 0; call->format_name == NULL && i < G_N_ELEMENTS (formats); i++)
     if (g_str_has_suffix (lower_path, formats[i].extension))
@@ -457,6 +458,12 @@ fp_invocation_load (FpInvocation *call, GError **error)
     return FALSE;
   for (guint i = 0; i < call->recording->warnings->len; i++)
     fp_terminal_print_warning (call->recording->warnings->pdata[i]);
+  return fp_invocation_choose (call, error);
+}
+
+gboolean
+fp_invocation_choose (FpInvocation *call, GError **error)
+{
   return choose_range (call, error) && choose_threads (call, error) && choose_metric (call, error);
 }
 

@@ -81,6 +81,9 @@ gboolean fp_invocation_parse (FpInvocation *call, const FpSyntax *syntax, GError
 gboolean fp_invocation_load (FpInvocation *call, GError **error);
 void fp_invocation_clear (FpInvocation *call);
 
+/* The rest of fp_invocation_load(), for a `recording` that is already there. */
+gboolean fp_invocation_choose (FpInvocation *call, GError **error);
+
 /* Reads the user's saved types, once. Fails for a mistake in a --define. */
 gboolean fp_invocation_load_types (FpInvocation *call, GError **error);
 

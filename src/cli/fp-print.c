@@ -9,6 +9,9 @@
 #define SHARE_WIDTH 6
 #define CALLS_WIDTH 10
 
+/* Deeper frames give their depth as a number, so that the text does not grow with its square. */
+#define MAX_INDENT 40
+
 void
 fp_print_cell (GString *line, int width, const char *text)
 {
@@ -51,6 +54,25 @@ fp_print_cost_cells (
       g_autofree char *text = fp_format_count (calls);
       fp_print_cell (line, CALLS_WIDTH, text);
     }
+}
+
+void
+fp_print_indent (GString *line, guint32 depth)
+{
+  g_string_append_printf (line, "%*s", 2 * (int)MIN (depth, MAX_INDENT), "");
+  if (depth > MAX_INDENT)
+    g_string_append_printf (line, "[%u] ", depth);
+}
+
+void
+fp_print_hidden_frames (GString *text, gulong n_hidden)
+{
+  if (n_hidden > 0)
+    g_string_append_printf (
+        text,
+        ngettext ("\n%'lu small frame is left out; --min-percent 0 shows it.\n",
+                  "\n%'lu small frames are left out; --min-percent 0 shows them.\n", n_hidden),
+        n_hidden);
 }
 
 void

@@ -17,6 +17,10 @@ void fp_print_cost_cells (GString *line,
                           FpValue whole,
                           gint64 calls);
 
+/* Before the name of a frame of a tree, and after the last frame. */
+void fp_print_indent (GString *line, guint32 depth);
+void fp_print_hidden_frames (GString *text, gulong n_hidden);
+
 void fp_json_add_value (FpJsonWriter *json, const char *key, FpValue value);
 void fp_json_add_int_or_null (FpJsonWriter *json, const char *key, gint64 value, gboolean is_known);
 

@@ -4,9 +4,6 @@
 
 #include <glib/gi18n.h>
 
-/* Deeper frames give their depth as a number, so that the text does not grow with its square. */
-#define MAX_INDENT 40
-
 typedef struct
 {
   FpNodeId node;
@@ -104,19 +101,12 @@ print_text (FpOutput *output, gconstpointer data)
       const gint64 calls = fp_call_tree_get_calls (listing->tree, entry->node);
       fp_print_cost_cells (output->text, listing->metric, entry->total, get_self (listing, entry),
                            whole, with_calls ? MAX (calls, 0) : -1);
-      g_string_append_printf (output->text, "%*s", 2 * (int)MIN (depth, MAX_INDENT), "");
-      if (depth > MAX_INDENT)
-        g_string_append_printf (output->text, "[%u] ", depth);
+      fp_print_indent (output->text, depth);
       g_string_append_printf (
           output->text, "%s%s\n",
           fp_call_tree_get_nodes (listing->tree)[entry->node].is_estimate ? "≈ " : "", entry->name);
     }
-  if (n_hidden > 0)
-    g_string_append_printf (
-        output->text,
-        ngettext ("\n%'lu small frame is left out; --min-percent 0 shows it.\n",
-                  "\n%'lu small frames are left out; --min-percent 0 shows them.\n", n_hidden),
-        n_hidden);
+  fp_print_hidden_frames (output->text, n_hidden);
 }
 
 static void

@@ -27,6 +27,7 @@ static const Command commands[] = {
   { "functions", N_ ("List the functions with their costs"), fp_functions_command },
   { "event-types", N_ ("List the real and derived event types"), fp_event_types_command },
   { "critical-path", N_ ("Show what a thread's time depended on"), fp_critical_path_command },
+  { "timeline", N_ ("Write the timeline, as Chrome JSON or as a picture"), fp_timeline_command },
   { "events", N_ ("List raw events with their fields"), fp_events_command },
   { "record", N_ ("Record a program with LTTng or perf"), fp_record_command },
   { "sync", N_ ("Show how the hosts' clocks are corrected"), fp_sync_command },

@@ -1,5 +1,7 @@
 cli_sources = files(
   'fp-clock-options.c',
+  'fp-baseline-options.c',
+  'fp-change-report.c',
   'fp-critical-path-command.c',
   'fp-event-types-command.c',
   'fp-events-command.c',
@@ -12,6 +14,7 @@ cli_sources = files(
   'fp-sync-command.c',
   'fp-sync-report.c',
   'fp-terminal.c',
+  'fp-timeline-command.c',
   'fp-tree-report.c',
   'fp-record-command.c',
   'main.c',

@@ -11,11 +11,16 @@
 /* A frame that is narrower than the graph by this factor does not stretch the scale of colours. */
 #define OUTLIER_FACTOR 500
 
+/* A baseline's values can have decimals that the metric lacks, as when they are normalised. */
+#define REMOVED_DECIMALS 3
+
 struct FpFlameLayout
 {
   FpCallTree *tree;
   FpMetric *metric;
   FpMetric *color_metric;
+  FpComparison *comparison;
+  gboolean shows_removed;
   FpColorScale color_scale;
   FP_COLUMN (FpFlameFrame) frames;
   FP_COLUMN (guint32) row_ends;
@@ -50,9 +55,17 @@ choose_scale (const FpFlameLayout *layout)
   double reach = 0;
   guint scale = sum->scale;
 
+  if (layout->shows_removed)
+    {
+      scale = MAX (scale, REMOVED_DECIMALS);
+      reach = fmax (fabs (fp_comparison_get_total (layout->comparison, FP_ROOT_NODE).before.number),
+                    0)
+              * pow (10, scale);
+    }
   for (guint i = 0; i < sum->n_terms; i++)
     if (costs[sum->terms[i].type] != FP_COST_UNKNOWN)
-      reach += fabs ((double)sum->terms[i].factor * (double)costs[sum->terms[i].type]);
+      reach += fabs ((double)sum->terms[i].factor * (double)costs[sum->terms[i].type])
+               * pow (10, scale - sum->scale);
   for (; scale > 0 && reach > 0x1p62; scale--)
     reach /= 10;
   return scale;
@@ -69,6 +82,19 @@ get_width (FpValue value, guint scale, gint64 *width)
   return value.kind != FP_VALUE_OVERFLOW && fp_decimal_rescale (number, scale, width);
 }
 
+static FpValue
+get_self_value (const FpFlameLayout *layout, FpNodeId node)
+{
+  if (layout->shows_removed)
+    {
+      const FpChange total = fp_comparison_get_total (layout->comparison, node);
+
+      if (fp_change_is_removal (&total))
+        return fp_comparison_get_self (layout->comparison, node).before;
+    }
+  return fp_metric_evaluate (layout->metric, fp_call_tree_get_self (layout->tree, node));
+}
+
 static gint64 *
 measure_nodes (FpFlameLayout *layout, GCancellable *cancellable, GError **error)
 {
@@ -80,8 +106,7 @@ measure_nodes (FpFlameLayout *layout, GCancellable *cancellable, GError **error)
 
   for (FpNodeId node = n_nodes; node-- > 0;)
     {
-      const FpValue value
-          = fp_metric_evaluate (layout->metric, fp_call_tree_get_self (layout->tree, node));
+      const FpValue value = get_self_value (layout, node);
       gint64 self;
 
       if (node % CANCEL_INTERVAL == 0 && g_cancellable_set_error_if_cancelled (cancellable, error))
@@ -227,6 +252,22 @@ shade_frames (FpFlameLayout *layout, FpMetric *metric)
         &layout->color_scale, get_color_value (layout, &layout->frames.data[i]));
 }
 
+/* The scale is of the ratio's logarithm, so halving and doubling look equally strong. */
+static void
+shade_changes (FpFlameLayout *layout)
+{
+  layout->color_scale = fp_color_scale_fit (-1, 1);
+  for (gsize i = 0; i < layout->frames.len; i++)
+    {
+      const FpChange change
+          = fp_comparison_get_total (layout->comparison, layout->frames.data[i].node);
+      const double fraction = fp_change_get_fraction (&change);
+
+      layout->frames.data[i].shade = fp_color_scale_get_shade (
+          &layout->color_scale, fraction <= -1 ? -1 : log2 (1 + fraction));
+    }
+}
+
 FpFlameLayout *
 fp_flame_layout_new (FpCallTree *tree,
                      FpMetric *metric,
@@ -245,6 +286,11 @@ fp_flame_layout_new (FpCallTree *tree,
   g_autoptr (FpFlameLayout) layout = g_atomic_rc_box_new0 (FpFlameLayout);
   layout->tree = fp_call_tree_ref (tree);
   layout->metric = fp_metric_ref (metric);
+  if (options != NULL && options->comparison != NULL)
+    {
+      layout->comparison = fp_comparison_ref (options->comparison);
+      layout->shows_removed = options->shows_removed;
+    }
   layout->frame_of_node = g_new (guint32, n_nodes);
   memset (layout->frame_of_node, 0xff, n_nodes * sizeof (guint32));
   FP_COLUMN_RESERVE (layout->frames, n_nodes);
@@ -254,7 +300,9 @@ fp_flame_layout_new (FpCallTree *tree,
   Placer placer = { layout, options != NULL ? *options : (FpFlameOptions){ 0 }, widths, siblings };
   if (widths == NULL || !place_frames (&placer, cancellable, error))
     return NULL;
-  if (placer.options.color_metric != NULL)
+  if (layout->comparison != NULL)
+    shade_changes (layout);
+  else if (placer.options.color_metric != NULL)
     shade_frames (layout, placer.options.color_metric);
   return g_steal_pointer (&layout);
 }
@@ -267,6 +315,7 @@ layout_clear (gpointer data)
   fp_call_tree_unref (layout->tree);
   fp_metric_unref (layout->metric);
   g_clear_pointer (&layout->color_metric, fp_metric_unref);
+  g_clear_pointer (&layout->comparison, fp_comparison_unref);
   FP_COLUMN_CLEAR (layout->frames);
   FP_COLUMN_CLEAR (layout->row_ends);
   g_free (layout->frame_of_node);
@@ -302,10 +351,16 @@ fp_flame_layout_get_color_metric (const FpFlameLayout *layout)
   return layout->color_metric;
 }
 
+FpComparison *
+fp_flame_layout_get_comparison (const FpFlameLayout *layout)
+{
+  return layout->comparison;
+}
+
 const FpColorScale *
 fp_flame_layout_get_color_scale (const FpFlameLayout *layout)
 {
-  return layout->color_metric != NULL ? &layout->color_scale : NULL;
+  return layout->color_metric != NULL || layout->comparison != NULL ? &layout->color_scale : NULL;
 }
 
 static char *
@@ -320,6 +375,14 @@ fp_flame_layout_create_legend (const FpFlameLayout *layout)
 {
   const FpMetric *metric = layout->color_metric;
 
+  if (layout->comparison != NULL)
+    {
+      const FpLegend legend
+          = { layout->color_scale,
+              g_strdup (layout->comparison->is_normalized ? _ ("Change in Share") : _ ("Change")),
+              g_strdup (_ ("half or less")), g_strdup (_ ("double or more")) };
+      return g_memdup2 (&legend, sizeof legend);
+    }
   if (metric == NULL)
     return NULL;
 
@@ -378,7 +441,15 @@ fp_flame_layout_format_value (const FpFlameLayout *layout, FpNodeId node)
 {
   const gint64 *costs = fp_call_tree_get_total (layout->tree, node);
 
-  return fp_metric_format (layout->metric, fp_metric_evaluate (layout->metric, costs));
+  if (layout->comparison == NULL)
+    return fp_metric_format (layout->metric, fp_metric_evaluate (layout->metric, costs));
+
+  const FpChange change = fp_comparison_get_total (layout->comparison, node);
+  g_autofree char *value = fp_metric_format (
+      layout->metric, fp_change_is_removal (&change) ? change.before : change.after);
+  g_autofree char *fraction = fp_change_format_fraction (&change);
+  return *fraction != '\0' ? g_strdup_printf ("%s (%s)", value, fraction)
+                           : g_steal_pointer (&value);
 }
 
 const FpFlameFrame *

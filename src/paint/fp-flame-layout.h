@@ -2,8 +2,7 @@
  * Immutable and reference-counted; make it on a worker thread. */
 #pragma once
 
-#include "calltree/fp-call-tree.h"
-#include "eventtypes/fp-metric.h"
+#include "calltree/fp-comparison.h"
 #include "paint/fp-legend.h"
 
 typedef enum
@@ -25,6 +24,10 @@ typedef struct
   FpChildOrder child_order;
   FpThreadOrder thread_order;
   FpMetric *color_metric; /* whose totals give the colours, or NULL */
+
+  /* If set, the tree is its `after`, and the change of each total gives the colours instead. */
+  FpComparison *comparison;
+  gboolean shows_removed; /* what only the baseline has gets the width that it had there */
 } FpFlameOptions;
 
 /* A node that has width: its self value, unless negative, and its children's widths. */
@@ -60,8 +63,9 @@ void fp_flame_layout_unref (FpFlameLayout *layout);
 FpCallTree *fp_flame_layout_get_tree (const FpFlameLayout *layout);
 FpMetric *fp_flame_layout_get_metric (const FpFlameLayout *layout);
 
-/* Each gives NULL unless a metric gives the colours. */
+/* At most one of these two gives the colours. With neither, there is no scale and no legend. */
 FpMetric *fp_flame_layout_get_color_metric (const FpFlameLayout *layout);
+FpComparison *fp_flame_layout_get_comparison (const FpFlameLayout *layout);
 const FpColorScale *fp_flame_layout_get_color_scale (const FpFlameLayout *layout);
 FpLegend *fp_flame_layout_create_legend (const FpFlameLayout *layout);
 
@@ -81,7 +85,7 @@ FpFlameRow fp_flame_layout_get_row (const FpFlameLayout *layout, guint32 depth);
 /* NULL for FP_NONE and for a node with no width. */
 const FpFlameFrame *fp_flame_layout_get_frame (const FpFlameLayout *layout, FpNodeId node);
 
-/* The node's total value, for people. */
+/* The node's total value, for people; in a comparison, with its change. */
 char *fp_flame_layout_format_value (const FpFlameLayout *layout, FpNodeId node);
 
 /* The first frame that ends after `position`, or `row.end`. Quickest for one near `row.begin`. */

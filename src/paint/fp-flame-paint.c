@@ -27,6 +27,8 @@ get_own_color (const FpFlameScene *scene, const FpFlameFrame *frame)
   const FpPalette *palette = scene->style.palette;
   const FpColorScale *scale = fp_flame_layout_get_color_scale (scene->layout);
 
+  if (fp_flame_layout_get_comparison (scene->layout) != NULL)
+    return fp_color_scale_get_color (scale, palette, frame->shade);
   switch ((FpNodeKind)frame->kind)
     {
     case FP_NODE_FUNCTION:
@@ -44,6 +46,7 @@ get_own_color (const FpFlameScene *scene, const FpFlameFrame *frame)
     case FP_NODE_PROCESS:
       return palette->process;
     case FP_NODE_ROOT:
+    case FP_NODE_NAME:
     default:
       return palette->neutral;
     }

@@ -170,12 +170,20 @@ fp_picture_write_flame (GOutputStream *stream,
   g_autoptr (FpLegend) legend = fp_flame_layout_create_legend (layout);
   const guint32 max_rows
       = (FP_PICTURE_MAX_SIZE - 2 * MARGIN - (3 + (legend != NULL)) * CAPTION_HEIGHT) / row_height;
-  const guint32 n_rows = MIN (fp_flame_layout_get_n_rows (layout), max_rows);
-  g_autoptr (GPtrArray) notes = list_notes (layout, fp_flame_layout_get_n_rows (layout) - n_rows);
+  const gboolean is_zoomed = picture->extent.span > 0;
+  const FpFlameExtent extent
+      = is_zoomed ? picture->extent
+                  : (FpFlameExtent){ .span = (double)fp_flame_layout_get_total (layout) };
+  const guint32 n_wanted = is_zoomed ? fp_flame_scene_count_rows (
+                               &(FpFlameScene){ layout, .extent = extent, .width = width })
+                                     : fp_flame_layout_get_n_rows (layout);
+  const guint32 n_rows = MIN (n_wanted, max_rows);
+  g_autoptr (GPtrArray) notes = list_notes (layout, n_wanted - n_rows);
   FlamePage page = {
     .scene = { .layout = layout,
                .style = picture->style,
-               .extent = { .span = (double)fp_flame_layout_get_total (layout) },
+               .search = picture->search,
+               .extent = extent,
                .width = width - 2 * MARGIN,
                .height = (int)n_rows * row_height,
                .row_height = row_height },

@@ -1,7 +1,8 @@
 /* Pictures as files. Any thread may write one. */
 #pragma once
 
-#include "paint/fp-flame-layout.h"
+#include "paint/fp-flame-extent.h"
+#include "paint/fp-flame-search.h"
 #include "paint/fp-flame-style.h"
 
 typedef enum
@@ -30,9 +31,11 @@ gboolean fp_picture_write (GOutputStream *stream,
 
 typedef struct
 {
-  const char *title;  /* plain text, or NULL */
-  int width;          /* 0 for FP_PICTURE_DEFAULT_WIDTH */
-  FpFlameStyle style; /* a NULL palette means the light one */
+  const char *title;           /* plain text, or NULL */
+  int width;                   /* 0 for FP_PICTURE_DEFAULT_WIDTH */
+  FpFlameStyle style;          /* a NULL palette means the light one */
+  FpFlameExtent extent;        /* a zeroed one for all of the graph */
+  const FpFlameSearch *search; /* or NULL */
 } FpFlamePicture;
 
 /* As tall as its stacks. Rows that would pass FP_PICTURE_MAX_SIZE are left out, and the picture

@@ -3,6 +3,7 @@
 #include "widgets/fp-flame-tooltip.h"
 
 #include "base/fp-text.h"
+#include "widgets/fp-change-grid.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -177,6 +178,11 @@ fp_flame_tooltip_new (const FpFlameLayout *layout, FpNodeId node)
   gtk_box_append (box, create_title (fp_call_tree_get_name (tree, node), "heading"));
   if (*subtitle != '\0')
     gtk_box_append (box, create_title (subtitle, "dim-label"));
+  if (fp_flame_layout_get_comparison (layout) != NULL)
+    {
+      gtk_box_append (box, fp_change_grid_new (fp_flame_layout_get_comparison (layout), node));
+      return GTK_WIDGET (box);
+    }
   add_totals (box, layout, node);
   add_statistics (box, tree, node);
   if (fp_call_tree_get_nodes (tree)[node].is_estimate)

@@ -599,6 +599,15 @@ fp_flame_view_zoom_to (FpFlameView *self, FpNodeId node)
   fp_flame_navigator_zoom_to (self->navigator, node);
 }
 
+FpFlamePicture
+fp_flame_view_get_picture (FpFlameView *self)
+{
+  return (FpFlamePicture){ .width = MAX (gtk_widget_get_width (GTK_WIDGET (self)),
+                                         FP_PICTURE_DEFAULT_WIDTH),
+                           .style = fp_flame_canvas_get_scene (self->canvas)->style,
+                           .extent = *fp_flame_navigator_get_extent (self->navigator) };
+}
+
 void
 fp_flame_view_add_menu_section (FpFlameView *self, GMenuModel *section)
 {

@@ -26,8 +26,7 @@
  */
 #pragma once
 
-#include "paint/fp-flame-layout.h"
-#include "paint/fp-flame-style.h"
+#include "paint/fp-picture.h"
 
 #include <gtk/gtk.h>
 
@@ -45,6 +44,9 @@ void fp_flame_view_set_selected_node (FpFlameView *self, FpNodeId node);
 FpNodeId fp_flame_view_get_selected_node (FpFlameView *self);
 
 void fp_flame_view_zoom_to (FpFlameView *self, FpNodeId node);
+
+/* Its zoom and its look, for a file that is at least as wide as the view. */
+FpFlamePicture fp_flame_view_get_picture (FpFlameView *self);
 
 /* Adds to the context menu. Opening the menu selects the frame, so the section's actions work on
  * the selected node. */

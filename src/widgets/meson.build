@@ -1,5 +1,6 @@
 widgets_sources = files(
   'fp-cost-cell.c',
+  'fp-change-grid.c',
   'fp-drawing.c',
   'fp-flame-bar.c',
   'fp-flame-canvas.c',

@@ -3,6 +3,8 @@ foreach name : [
   'callgrind',
   'chrome',
   'commands',
+  'comparing',
+  'export',
   'record',
   'critical_path',
   'folded',

@@ -13,6 +13,7 @@ struct FpCallTree
   FpIndex children;
   guint32 calls_type;
   gboolean is_inverted;
+  GPtrArray *names; /* of the FP_NODE_NAME nodes, by id; or NULL */
   char *state_names[FP_N_STATES];
 };
 

@@ -28,6 +28,7 @@ clear_tree (gpointer data)
   for (int state = 0; state < FP_N_STATES; state++)
     g_free (tree->state_names[state]);
   FP_COLUMN_CLEAR (tree->nodes);
+  g_clear_pointer (&tree->names, g_ptr_array_unref);
   fp_tally_clear (&tree->self);
   fp_tally_clear (&tree->total);
   fp_index_clear (&tree->children);
@@ -126,6 +127,8 @@ fp_call_tree_get_name (const FpCallTree *tree, FpNodeId node)
       return fp_functions_get (tree->recording->functions, id)->name;
     case FP_NODE_STATE:
       return tree->state_names[id];
+    case FP_NODE_NAME:
+      return tree->names->pdata[id];
     case FP_NODE_ROOT:
     default:
       /* Translators: the frame at the root of a flame graph */
@@ -211,7 +214,8 @@ is_same_frame (const FpCallTree *tree, FpNodeId node, const FpCallTree *other, F
   const FpNode *a = &tree->nodes.data[node];
   const FpNode *b = &other->nodes.data[other_node];
 
-  if (tree->recording->functions == other->recording->functions)
+  if (tree->recording->functions == other->recording->functions && a->kind != FP_NODE_NAME
+      && b->kind != FP_NODE_NAME)
     return a->kind == b->kind && a->id == b->id;
   return g_str_equal (fp_call_tree_get_name (tree, node),
                       fp_call_tree_get_name (other, other_node));

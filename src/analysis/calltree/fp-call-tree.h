@@ -17,6 +17,7 @@ typedef enum
   FP_NODE_THREAD,   /* an FpThreadId */
   FP_NODE_FUNCTION, /* an FpFunctionId */
   FP_NODE_STATE,    /* an FpState: the leaf for time that a span spent not running */
+  FP_NODE_NAME,     /* in a comparison, a frame that has only a name */
 } FpNodeKind;
 
 typedef struct

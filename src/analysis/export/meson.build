@@ -1,6 +1,8 @@
 analysis_sources += files(
   'fp-callgrind-export.c',
   'fp-csv.c',
+  'fp-chrome-export.c',
   'fp-folded.c',
   'fp-output.c',
+  'fp-summary-csv.c',
 )

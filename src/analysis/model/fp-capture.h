@@ -21,6 +21,7 @@ typedef guint32 FpStackId;
 #define FP_TYPE_OFF_CPU "off_cpu"
 #define FP_TYPE_CALLS "calls"
 #define FP_TYPE_SAMPLES "samples"
+#define FP_TYPE_BASELINE "baseline" /* the first of two columns of folded stacks */
 
 typedef enum
 {

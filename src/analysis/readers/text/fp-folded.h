@@ -3,7 +3,5 @@
 
 #include "readers/fp-file-reader.h"
 
-#define FP_TYPE_BASELINE "baseline"
-
 gboolean fp_folded_probe (const char *head, gsize length);
 gboolean fp_folded_read (FpReadContext *context, FpInput *input, GError **error);

@@ -1,0 +1,159 @@
+#include "calltree/fp-profile-changes.h"
+
+#include "calltree/fp-tally.h"
+
+/* A side's costs, with a row for each name. */
+typedef struct
+{
+  FpTally self;
+  FpTally total;
+} Sums;
+
+static void
+clear_sums (Sums *sums)
+{
+  fp_tally_clear (&sums->self);
+  fp_tally_clear (&sums->total);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Sums, clear_sums)
+
+static const FpRecording *
+get_recording (const FpProfileSide *side)
+{
+  return fp_call_tree_get_recording (fp_profile_get_tree (side->profile));
+}
+
+static const char *
+get_name (const FpProfileSide *side, guint32 row)
+{
+  return fp_functions_get (get_recording (side)->functions,
+                           fp_profile_get_function (side->profile, row))
+      ->name;
+}
+
+static void
+add_names (GArray *changes, GHashTable *places, const FpProfileSide *side, gboolean is_after)
+{
+  for (guint32 row = 0; row < fp_profile_get_n_rows (side->profile); row++)
+    {
+      const FpFunctionChange change
+          = { get_name (side, row),
+              is_after ? fp_profile_get_function (side->profile, row) : FP_NONE };
+
+      if (g_hash_table_contains (places, change.name))
+        continue;
+      g_hash_table_insert (places, (gpointer)change.name, GUINT_TO_POINTER (changes->len));
+      g_array_append_val (changes, change);
+    }
+}
+
+static gboolean
+add_up (Sums *sums, GHashTable *places, const FpProfileSide *side, GError **error)
+{
+  fp_tally_init (&sums->self, get_recording (side));
+  fp_tally_init (&sums->total, get_recording (side));
+  for (guint i = 0; i < g_hash_table_size (places); i++)
+    {
+      fp_tally_add_row (&sums->self);
+      fp_tally_add_row (&sums->total);
+    }
+  for (guint32 row = 0; row < fp_profile_get_n_rows (side->profile); row++)
+    {
+      const guint place = GPOINTER_TO_UINT (g_hash_table_lookup (places, get_name (side, row)));
+
+      for (guint32 type = 0; type < sums->self.n_types; type++)
+        {
+          fp_tally_add_cost (&sums->self, place, type,
+                             fp_profile_get_self (side->profile, row)[type]);
+          fp_tally_add_cost (&sums->total, place, type,
+                             fp_profile_get_total (side->profile, row)[type]);
+        }
+    }
+  return fp_tally_check (&sums->self, error) && fp_tally_check (&sums->total, error);
+}
+
+static gint64
+get_calls (const Sums *sums, guint32 calls_type, guint place)
+{
+  return calls_type != FP_NONE ? fp_tally_get_costs (&sums->self, place)[calls_type] : -1;
+}
+
+static double
+get_size (const FpChange *change)
+{
+  return isnan (change->difference.number) ? -1 : fabs (change->difference.number);
+}
+
+static int
+compare_changes (gconstpointer left, gconstpointer right)
+{
+  const FpFunctionChange *a = left;
+  const FpFunctionChange *b = right;
+  int order = FP_COMPARE (get_size (&b->self), get_size (&a->self));
+
+  if (order == 0)
+    order = FP_COMPARE (get_size (&b->total), get_size (&a->total));
+  return order != 0 ? order : strcmp (a->name, b->name);
+}
+
+FpProfileChanges *
+fp_profile_changes_new (const FpProfileSide *before,
+                        const FpProfileSide *after,
+                        gboolean normalize,
+                        GError **error)
+{
+  g_autoptr (GArray) changes = g_array_new (FALSE, FALSE, sizeof (FpFunctionChange));
+  g_autoptr (GHashTable) places = g_hash_table_new (g_str_hash, g_str_equal);
+  const guint32 old_calls = fp_recording_find_type (get_recording (before), FP_TYPE_CALLS);
+  const guint32 new_calls = fp_recording_find_type (get_recording (after), FP_TYPE_CALLS);
+  FpYardstick yardstick = { before->metric, after->metric, 1 };
+  g_auto (Sums) old = { 0 };
+  g_auto (Sums) new = { 0 };
+
+  add_names (changes, places, after, TRUE);
+  add_names (changes, places, before, FALSE);
+  if (!add_up (&old, places, before, error) || !add_up (&new, places, after, error))
+    return NULL;
+  if (normalize)
+    fp_yardstick_normalize (&yardstick, fp_profile_get_sum (before->profile),
+                            fp_profile_get_sum (after->profile));
+  for (guint i = 0; i < changes->len; i++)
+    {
+      FpFunctionChange *change = &g_array_index (changes, FpFunctionChange, i);
+
+      change->self = fp_yardstick_measure (&yardstick, fp_tally_get_costs (&old.self, i),
+                                           fp_tally_get_costs (&new.self, i));
+      change->total = fp_yardstick_measure (&yardstick, fp_tally_get_costs (&old.total, i),
+                                            fp_tally_get_costs (&new.total, i));
+      change->calls
+          = fp_change_of_counts (get_calls (&old, old_calls, i), get_calls (&new, new_calls, i));
+    }
+  g_array_sort (changes, compare_changes);
+
+  FpProfileChanges result = { g_steal_pointer (&changes), fp_profile_ref (before->profile),
+                              fp_profile_ref (after->profile), normalize };
+  return g_atomic_rc_box_dup (sizeof result, &result);
+}
+
+static void
+clear_changes (gpointer data)
+{
+  FpProfileChanges *changes = data;
+
+  g_array_unref (changes->rows);
+  fp_profile_unref (changes->before);
+  fp_profile_unref (changes->after);
+}
+
+FpProfileChanges *
+fp_profile_changes_ref (FpProfileChanges *changes)
+{
+  return g_atomic_rc_box_acquire (changes);
+}
+
+void
+fp_profile_changes_unref (FpProfileChanges *changes)
+{
+  g_atomic_rc_box_release_full (changes, clear_changes);
+}

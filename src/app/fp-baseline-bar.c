@@ -1,0 +1,247 @@
+#include "config.h"
+
+#include "app/fp-baseline-bar.h"
+
+#include "app/fp-baseline.h"
+#include "app/fp-chooser.h"
+#include "app/fp-ui.h"
+#include "app/fp-warnings.h"
+#include "base/fp-text.h"
+#include "readers/fp-load.h"
+
+#include <glib/gi18n.h>
+
+struct _FpBaselineBar
+{
+  GtkBox parent_instance;
+  FpViewState *state;
+  FpJob *job;
+  GSimpleActionGroup *actions;
+  char *loading_name; /* NULL unless a baseline is being read */
+  char *name;
+
+  GtkLabel *summary;
+  GtkLabel *note;
+  GtkWidget *warnings;
+  GtkToggleButton *normalize;
+  GtkToggleButton *removed;
+};
+
+G_DEFINE_FINAL_TYPE (FpBaselineBar, fp_baseline_bar, GTK_TYPE_BOX)
+
+static char *
+describe_range (const FpRecording *recording, FpRange range)
+{
+  g_autofree char *from = fp_format_duration ((double)(range.from - recording->range.from));
+  g_autofree char *to = fp_format_duration ((double)(range.to - recording->range.from));
+
+  return g_strdup_printf (_ ("Compared with %s to %s"), from, to);
+}
+
+static char *
+describe (FpBaselineBar *self, const FpBaseline *baseline)
+{
+  if (self->loading_name != NULL)
+    return g_strdup_printf (_ ("Opening “%s” as the baseline…"), self->loading_name);
+  if (baseline->kind == FP_BASELINE_RECORDING)
+    return g_strdup_printf (_ ("Compared with “%s”"), self->name);
+  if (baseline->kind == FP_BASELINE_RANGE)
+    return describe_range (fp_view_state_get_recording (self->state), baseline->range);
+  return g_strdup (_ ("Compared with the file’s first column"));
+}
+
+static char *
+advise (FpBaselineBar *self, const FpBaseline *baseline)
+{
+  g_autoptr (FpMetric) metric = fp_baseline_find_metric (self->state);
+  const FpRange range = fp_view_state_get_range (self->state);
+
+  if (self->loading_name != NULL || baseline->kind == FP_BASELINE_NONE)
+    return g_strdup ("");
+  if (metric == NULL)
+    return g_strdup_printf (_ ("The baseline has no “%s”"),
+                            fp_view_state_get_metric (self->state)->long_name);
+  return g_strdup (baseline->kind == FP_BASELINE_RANGE && range.from == baseline->range.from
+                           && range.to == baseline->range.to
+                       ? _ ("Now select another range")
+                       : "");
+}
+
+static void
+enable (FpBaselineBar *self, const char *action, gboolean enabled)
+{
+  g_simple_action_set_enabled (
+      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), action)), enabled);
+}
+
+static void
+refresh (FpBaselineBar *self)
+{
+  const FpBaseline *baseline = fp_view_state_get_baseline (self->state);
+  const gboolean is_open = fp_view_state_get_recording (self->state) != NULL;
+  const gboolean is_shown = baseline->kind != FP_BASELINE_NONE || self->loading_name != NULL;
+
+  enable (self, "folder", is_open);
+  enable (self, "file", is_open);
+  enable (self, "range", fp_view_state_has_range (self->state));
+  enable (self, "stop", is_shown);
+  gtk_widget_set_visible (GTK_WIDGET (self), is_shown);
+  gtk_widget_set_visible (self->warnings,
+                          baseline->recording != NULL && baseline->recording->warnings->len > 0);
+  fp_label_take_text (self->summary, describe (self, baseline));
+  fp_label_take_text (self->note, advise (self, baseline));
+}
+
+static void
+set_baseline (FpBaselineBar *self, FpBaseline baseline)
+{
+  fp_job_cancel (self->job);
+  g_clear_pointer (&self->loading_name, g_free);
+  fp_view_state_set_baseline (self->state, &baseline);
+}
+
+static gpointer
+load (gpointer paths, GCancellable *cancellable, GError **error)
+{
+  FpProgress progress = { 0 };
+
+  return fp_load (&(FpLoadOptions){ .paths = paths }, &progress, cancellable, error);
+}
+
+static void
+on_loaded (gpointer owner, gpointer result, const GError *error)
+{
+  FpBaselineBar *self = owner;
+  g_autoptr (FpRecording) recording = result;
+  g_autofree char *name = g_steal_pointer (&self->loading_name);
+
+  if (recording == NULL)
+    {
+      fp_show_error (GTK_WIDGET (self), error->message);
+      refresh (self);
+      return;
+    }
+  g_free (self->name);
+  self->name = g_steal_pointer (&name);
+  set_baseline (self, (FpBaseline){ FP_BASELINE_RECORDING, recording, FP_RANGE_ALL });
+}
+
+static void
+on_chosen (GtkWidget *widget, const char *const *paths)
+{
+  FpBaselineBar *self = FP_BASELINE_BAR (widget);
+
+  g_free (self->loading_name);
+  self->loading_name = fp_name_paths (paths);
+  fp_job_start (self->job, g_strdupv ((GStrv)paths));
+  refresh (self);
+}
+
+static void
+choose_folder (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  fp_choose (self, FP_CHOOSE_FOLDERS, _ ("Compare With Trace Folder"), on_chosen);
+}
+
+static void
+choose_file (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  fp_choose (self, FP_CHOOSE_FILES, _ ("Compare With Trace File"), on_chosen);
+}
+
+static void
+keep_range (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  FpBaselineBar *self = data;
+
+  set_baseline (self, (FpBaseline){ FP_BASELINE_RANGE, NULL, fp_view_state_get_range (self->state),
+                                    fp_view_state_get_path_thread (self->state) });
+}
+
+static void
+stop (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  set_baseline (self, (FpBaseline){ FP_BASELINE_NONE });
+}
+
+static void
+on_warnings_clicked (FpBaselineBar *self)
+{
+  fp_warnings_show (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))),
+                    fp_baseline_get_recording (self->state)->warnings);
+}
+
+static void
+on_toggled (FpBaselineBar *self)
+{
+  fp_view_state_set_comparing (
+      self->state, (gtk_toggle_button_get_active (self->normalize) ? FP_COMPARING_NORMALIZED : 0)
+                       | (gtk_toggle_button_get_active (self->removed) ? FP_COMPARING_REMOVED : 0));
+}
+
+static void
+on_state_changed (FpBaselineBar *self, FpViewChange changes)
+{
+  if (changes & FP_CHANGE_RECORDING)
+    {
+      fp_job_cancel (self->job);
+      g_clear_pointer (&self->loading_name, g_free);
+    }
+  if (changes & (FP_CHANGE_BASELINE | FP_CHANGE_RANGE | FP_CHANGE_METRIC))
+    refresh (self);
+}
+
+void
+fp_baseline_bar_attach (FpBaselineBar *self, FpViewState *state, GtkWidget *window)
+{
+  static const FpJobFuncs funcs
+      = { load, on_loaded, (GDestroyNotify)g_strfreev, (GDestroyNotify)fp_recording_unref };
+  static const GActionEntry entries[] = {
+    { "folder", choose_folder }, { "file", choose_file }, { "range", keep_range }, { "stop", stop }
+  };
+
+  self->state = g_object_ref (state);
+  self->job = fp_view_state_create_job (state, &funcs, self);
+  self->actions = g_simple_action_group_new ();
+  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries),
+                                   self);
+  gtk_widget_insert_action_group (window, "compare", G_ACTION_GROUP (self->actions));
+  g_signal_connect_object (state, "changed", G_CALLBACK (on_state_changed), self,
+                           G_CONNECT_SWAPPED);
+  refresh (self);
+}
+
+static void
+fp_baseline_bar_dispose (GObject *object)
+{
+  FpBaselineBar *self = FP_BASELINE_BAR (object);
+
+  fp_job_clear (&self->job);
+  g_clear_object (&self->state);
+  g_clear_object (&self->actions);
+  g_clear_pointer (&self->loading_name, g_free);
+  g_clear_pointer (&self->name, g_free);
+  G_OBJECT_CLASS (fp_baseline_bar_parent_class)->dispose (object);
+}
+
+static void
+fp_baseline_bar_class_init (FpBaselineBarClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = fp_baseline_bar_dispose;
+  gtk_widget_class_set_template_from_resource (widget_class, FP_RESOURCE ("ui/fp-baseline-bar.ui"));
+  gtk_widget_class_bind_template_child (widget_class, FpBaselineBar, summary);
+  gtk_widget_class_bind_template_child (widget_class, FpBaselineBar, note);
+  gtk_widget_class_bind_template_child (widget_class, FpBaselineBar, warnings);
+  gtk_widget_class_bind_template_child (widget_class, FpBaselineBar, normalize);
+  gtk_widget_class_bind_template_child (widget_class, FpBaselineBar, removed);
+  gtk_widget_class_bind_template_callback (widget_class, on_toggled);
+  gtk_widget_class_bind_template_callback (widget_class, on_warnings_clicked);
+}
+
+static void
+fp_baseline_bar_init (FpBaselineBar *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

@@ -1,0 +1,16 @@
+/* Comparisons as text and JSON. */
+#pragma once
+
+#include "calltree/fp-comparison.h"
+#include "calltree/fp-profile-changes.h"
+#include "cli/fp-invocation.h"
+
+/* Text leaves out the frames that are below `min_share` on both sides. */
+gboolean fp_report_comparison (const FpInvocation *call,
+                               const FpComparison *comparison,
+                               double min_share,
+                               GError **error);
+
+gboolean fp_report_function_changes (const FpInvocation *call,
+                                     const FpProfileChanges *changes,
+                                     GError **error);

@@ -1,0 +1,75 @@
+#include "cli/fp-commands.h"
+#include "cli/fp-path-report.h"
+#include "export/fp-chrome-export.h"
+#include "paint/fp-time-graph-picture.h"
+
+#include <glib/gi18n.h>
+
+typedef struct
+{
+  const FpInvocation *call;
+  const FpCriticalPath *path; /* or NULL */
+  FpTreeQuery query;
+  FpTimePicture picture;
+} Request;
+
+static gboolean
+write_json (GOutputStream *stream, gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Request *request = data;
+
+  return fp_export_chrome (stream, request->call->recording, &request->query, request->path,
+                           cancellable, error);
+}
+
+static gboolean
+write_picture (GOutputStream *stream, gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Request *request = data;
+  const FpCriticalPath *path = request->path;
+  const FpTimeQuery query
+      = { request->query.threads, request->query.n_threads, path != NULL ? path->spans.data : NULL,
+          path != NULL ? path->spans.len : 0 };
+  g_autoptr (FpTimeModel) model
+      = fp_time_model_new (request->call->recording, &query, cancellable, error);
+
+  return model != NULL
+         && fp_picture_write_time_graph (stream, fp_invocation_get_picture_format (request->call),
+                                         model, &request->picture, cancellable, error);
+}
+
+gboolean
+fp_timeline_command (FpInvocation *call, GError **error)
+{
+  Request request = { call, .picture.width = FP_PICTURE_DEFAULT_WIDTH };
+  g_autofree char *path_thread = NULL;
+  g_autoptr (FpCriticalPath) path = NULL;
+  gboolean dark = FALSE;
+  const GOptionEntry entries[] = {
+    { "critical-path", 0, 0, G_OPTION_ARG_FILENAME, &path_thread,
+      N_ ("Add this thread's critical path"), N_ ("THREAD") },
+    { "width", 0, 0, G_OPTION_ARG_INT, &request.picture.width, N_ ("A picture's width"),
+      N_ ("PIXELS") },
+    { "dark", 0, 0, G_OPTION_ARG_NONE, &dark, N_ ("Draw a picture on a dark background") },
+    G_OPTION_ENTRY_NULL,
+  };
+  const FpSyntax syntax
+      = { FP_FORMAT_JSON | FP_FORMAT_PICTURES, FP_TAKES_THREADS | FP_TAKES_RANGE, entries };
+
+  if (!fp_invocation_parse (call, &syntax, error)
+      || !fp_check_picture_width (request.picture.width, error)
+      || !fp_invocation_load (call, error))
+    return FALSE;
+  if (path_thread != NULL)
+    {
+      request.path = path = fp_invocation_find_path (call, path_thread, error);
+      if (path == NULL)
+        return FALSE;
+    }
+  request.query = fp_invocation_get_query (call, FP_GROUP_NONE);
+  request.picture.palette = fp_palette_get (dark);
+  request.picture.range = (FpRange){ MAX (call->range.from, call->recording->range.from),
+                                     MIN (call->range.to, call->recording->range.to) };
+  return fp_invocation_write (call, call->format == FP_FORMAT_JSON ? write_json : write_picture,
+                              &request, error);
+}

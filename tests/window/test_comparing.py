@@ -1,0 +1,110 @@
+"""Comparing and exporting in the window. Expected values are arithmetic on the small inputs."""
+
+import csv
+import json
+import re
+
+from harness import PIPELINE, WITH_CHOOSER, WindowTest
+
+
+def menu(app, submenu, item):
+    app.click("Main Menu")
+    app.click(submenu)
+    app.click(item)
+
+
+class Comparing(WindowTest):
+    def setUp(self):
+        self.files = self.folder()
+
+    def file(self, name, text):
+        (self.files / name).write_text(text)
+        return self.files / name
+
+    def two_columns(self, **options):
+        text = "main;parse 10 40\nmain;gone 20 0\nmain;fresh 0 20\n"
+        return self.start(self.file("both.folded", text), **options)
+
+    def export(self, app, item, name):
+        menu(app, "Export", item)
+        app.choose("^Export$", self.files / name)
+        app.find(f"Exported “{name}”")
+        return self.files / name
+
+    def test_second_recording(self):
+        app = self.start(self.file("new.folded", "main;parse 40\nmain;fresh 20\n"), env=WITH_CHOOSER)
+        app.frame("parse")
+        menu(app, "Compare With", "Trace File…")
+        app.choose("Compare With", self.file("old.folded", "main;gone 20\nmain;parse 10\n"))
+        app.find("Compared with “old.folded”")
+        app.find("+30", within="FpDetails")
+        app.click(app.frame("fresh"))
+        app.find("new", within="FpDetails")
+        self.assertFalse(app.screen().all(type="frame", text="gone"))
+
+        app.click("Show Removed")
+        self.assertAlmostEqual(app.frame("gone").width / app.frame("all").width, 20 / 80, delta=0.01)
+        app.click("Normalize")
+        app.click(app.frame("gone"))
+        app.find("−40", within="FpDetails")
+
+        app.click("Stop Comparing")
+        app.wait_gone(type="frame", text="gone")
+        app.wait_gone(type="FpBaselineBar")
+
+    def test_filters_apply_to_the_baseline(self):
+        app = self.two_columns()
+        app.click(app.frame("parse"), button=3)
+        app.click(re.compile("^Focus"))
+        app.wait_gone(type="frame", text="fresh")
+        app.find("+300.0%", within="FpDetails")
+
+    def test_functions_and_their_table(self):
+        app = self.two_columns(env=WITH_CHOOSER)
+        app.frame("parse")
+        app.click("Functions")
+        app.find("removed", within="FpChangeList")
+        app.click(app.find("Self Change", within="FpChangeList"))
+        app.wait(lambda: app.find("gone").at()[1] > app.find("main", within="FpChangeList").at()[1])
+        rows = csv.DictReader(self.export(app, "Table as CSV…", "t.csv").read_text().splitlines())
+        self.assertEqual(
+            [(row["name"], row["self_change"]) for row in rows],
+            [("parse", "30"), ("fresh", "20"), ("main", "0"), ("gone", "-20")],
+        )
+
+    def test_two_ranges_of_a_critical_path(self):
+        app = self.start(PIPELINE)
+        app.click(app.frame("main"), button=3)
+        app.click("Critical Path of This Thread")
+        overview = app.find(type="FpOverview")
+        app.drag(overview.at(0.15), overview.at(0.25))
+        app.find(re.compile("selected, from"))
+        menu(app, "Compare With", "Selected Range")
+        app.find("Now select another range")
+        app.click("Clear Range")
+        app.find(id="extent", text=re.compile(r"against .* for pipeline \(199\)"))
+        app.click(app.find(type="frame", text="back_off", within="FpPathPage"))
+        app.find("new", within="FpDetails")
+
+    def test_exports_of_a_flame_graph(self):
+        app = self.start(self.file("in.folded", "main;a;b;c 1\nmain;leaf 1\n"), env=WITH_CHOOSER)
+        app.frame("leaf")
+        stacks = self.export(app, "Tree as Folded Stacks…", "out.folded").read_text()
+        self.assertRegex(stacks, r"^(.*;)?main;a;b;c 1\n(.*;)?main;leaf 1\n$")
+        whole = self.export(app, "Picture as PNG…", "whole.png").read_bytes()
+        app.click(app.frame("leaf"), count=2)
+        app.wait_gone(type="frame", text="a")
+        zoomed = self.export(app, "Picture as PNG…", "zoomed.png").read_bytes()
+        self.assertLess(zoomed[20:24], whole[20:24], "the heights")
+
+    def test_timeline_as_chrome_json(self):
+        app = self.start(PIPELINE, env=WITH_CHOOSER)
+        app.click(app.frame("main"), button=3)
+        app.click("Critical Path of This Thread")
+        app.find(type="frame", text="[timer]", within="FpPathPage")
+        app.click("Timeline")
+        app.find(type="box", text="run_job", within="FpTimelinePage")
+        events = json.loads(self.export(app, "Timeline as Chrome JSON…", "t.json").read_text())
+        names = {event.get("name") for event in events["traceEvents"]}
+        self.assertLessEqual({"run_job", "hash_candidate", "stage-b (204) [timer]"}, names)
+        self.assertTrue(self.export(app, "Picture as PDF…", "t.pdf").read_bytes().startswith(b"%PDF"))
