@@ -11,7 +11,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define NAME_CHARS 14
+#define NAME_CHARS 9
+#define BINARY_CHARS 14
 #define MAX_TOOLTIP_CHARS 1000
 #define MEMBER_INDENT 22
 
@@ -49,7 +50,7 @@ fp_function_cell_new (FpColumn column)
   if (column == FP_COLUMN_NAME)
     return new_name_cell ();
   if (column == FP_COLUMN_BINARY)
-    return new_label ("dim-label", 0, NAME_CHARS);
+    return new_label ("dim-label", 0, BINARY_CHARS);
   return column < FP_COLUMN_CALLS ? g_object_new (FP_TYPE_COST_CELL, NULL)
                                   : new_label ("numeric", 1, 0);
 }

@@ -290,6 +290,7 @@ load_content (FpFunctionsPage *self)
   self->panel = GTK_WIDGET (gtk_builder_get_object (builder, "panel"));
   self->name = GTK_LABEL (gtk_builder_get_object (builder, "function_name"));
   self->tabs = GTK_STACK (gtk_builder_get_object (builder, "tabs"));
+  gtk_widget_insert_action_group (self->content, "functions", G_ACTION_GROUP (self->options));
   fp_page_set_content (FP_PAGE (self), self->content);
 }
 
@@ -385,5 +386,4 @@ fp_functions_page_init (FpFunctionsPage *self)
   self->options = g_simple_action_group_new ();
   g_action_map_add_action_entries (G_ACTION_MAP (self->options), options, G_N_ELEMENTS (options),
                                    NULL);
-  gtk_widget_insert_action_group (GTK_WIDGET (self), "functions", G_ACTION_GROUP (self->options));
 }

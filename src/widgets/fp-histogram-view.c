@@ -106,6 +106,7 @@ draw_axis (
   const double middle = base + 5 + fp_label_cache_get_height (labels) / 2;
   g_autofree char *last = fp_format_duration ((double)self->histogram.edges[n_bins] - 1);
   const double last_x = get_edge_x (self, n_bins) - fp_label_cache_measure (labels, last);
+  g_autofree char *previous = NULL;
   double free_x = 0;
 
   fp_set_source_color (cr, palette->grid, 1);
@@ -118,12 +119,16 @@ draw_axis (
       const double width = fp_label_cache_measure (labels, text);
       const double x = edge == n_bins ? last_x : MAX (get_edge_x (self, edge) - width / 2, MARGIN);
 
-      if (edge < n_bins && (x < free_x || x + width + LABEL_SPACING > last_x))
+      if (edge < n_bins
+          && (x < free_x || x + width + LABEL_SPACING > last_x || g_strcmp0 (text, previous) == 0
+              || (edge > 0 && g_str_equal (text, last))))
         continue;
       cairo_rectangle (cr, get_edge_x (self, edge) - (edge > 0), base, 1, 4);
       cairo_fill (cr);
       fp_label_cache_draw (labels, cr, edge == n_bins ? last : text, x, middle, G_MAXINT16);
       free_x = x + width + LABEL_SPACING;
+      g_free (previous);
+      previous = g_steal_pointer (&text);
     }
 }
 

@@ -250,6 +250,11 @@ fp_profile_read_graph_neighbors (const FpProfile *profile,
         else
           add_graph_costs (&neighbors->total, row, view, &view->graph->edge_costs, i);
       }
+  /* A call into a cycle can cost more than the member that it calls is charged with. */
+  for (guint32 row = 0; row < neighbors->functions.len; row++)
+    for (gsize type = 0; type < neighbors->total.n_types; type++)
+      neighbors->sum[type]
+          = MAX (neighbors->sum[type], fp_profile_get_total (neighbors, row)[type]);
   for (guint i = 0; i < nesting->len; i++)
     fp_profile_reset_graph_types (
         profile, fp_tally_get_costs (&neighbors->total, g_array_index (nesting, guint32, i)),
