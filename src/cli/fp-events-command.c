@@ -55,7 +55,9 @@ print_object (const Printer *printer, const FpRawEvent *event)
   fp_json_add_int (json, "time", event->time);
   fp_json_add_string (json, "host", recording->hosts.data[event->host].capture->host);
   fp_json_add_int_or_null (json, "cpu", event->cpu, event->cpu != FP_NONE);
-  fp_json_add_int_or_null (json, "tid", thread != NULL ? thread->data->tid : 0, thread != NULL);
+  fp_json_add_int_or_null (json, "thread_id", event->thread, thread != NULL);
+  fp_json_add_int_or_null (json, "tid", thread != NULL ? thread->data->tid : 0,
+                           thread != NULL && thread->data->tid >= 0);
   fp_json_add_string (json, "name", thread != NULL ? thread->name : NULL);
   fp_json_add_string (json, "event", event->name);
   fp_raw_event_write_fields (event, json, "fields");

@@ -10,6 +10,7 @@
 
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 #include <unistd.h>
 
 #define MAX_LISTED_THREADS 20
@@ -218,6 +219,27 @@ parse_read_options (FpInvocation *call, GError **error)
   return FALSE;
 }
 
+static gboolean
+check_output (const FpInvocation *call, GError **error)
+{
+  GStatBuf output;
+  GStatBuf input;
+
+  if (call->output_path == NULL || g_stat (call->output_path, &output) != 0
+      || !S_ISREG (output.st_mode))
+    return TRUE;
+  for (char **path = call->paths; *path != NULL; path++)
+    if (g_stat (*path, &input) == 0 && input.st_dev == output.st_dev
+        && input.st_ino == output.st_ino)
+      {
+        g_set_error (error, FP_ERROR, FP_ERROR_USAGE,
+                     _ ("“%s” is an input, and is not overwritten. Name another file with -o"),
+                     call->output_path);
+        return FALSE;
+      }
+  return TRUE;
+}
+
 gboolean
 fp_invocation_parse (FpInvocation *call, const FpSyntax *syntax, GError **error)
 {
@@ -242,7 +264,8 @@ fp_invocation_parse (FpInvocation *call, const FpSyntax *syntax, GError **error)
       return FALSE;
   /* The range is parsed here too, so that a typing mistake does not wait for the load. */
   return choose_format (call, syntax->formats, error) && parse_range (call, 0, error)
-         && fp_clock_options_parse (&call->clocks, error) && parse_read_options (call, error);
+         && check_output (call, error) && fp_clock_options_parse (&call->clocks, error)
+         && parse_read_options (call, error);
 }
 
 static gboolean

@@ -149,6 +149,8 @@ add_node (FpJsonWriter *json, const Listing *listing, const Entry *entry)
       fp_json_add_place (json, function);
       fp_json_add_statistics (json, fp_call_tree_get_recording (tree), statistics);
     }
+  if (fp_call_tree_get_nodes (tree)[entry->node].kind == FP_NODE_THREAD)
+    fp_json_add_int (json, "thread_id", fp_call_tree_get_nodes (tree)[entry->node].id);
   if (state_times != NULL)
     add_state_times (json, state_times);
   fp_json_end_object (json);

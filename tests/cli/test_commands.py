@@ -89,3 +89,19 @@ class Mistakes(CommandLineTest):
     def test_unwritable_output(self):
         target = self.scratch / "absent/a.svg"
         self.assertIn(str(target), self.run_cli("flame", PIPELINE, "-o", target, status=1).stderr)
+
+    def test_an_input_is_not_overwritten(self):
+        path = self.scratch / "a.folded"
+        path.write_text("main;parse 3\n")
+        self.assertIn("is an input", self.run_cli("flame", path, "--invert", "-o", path, status=2).stderr)
+        self.assertEqual(path.read_text(), "main;parse 3\n")
+
+    def test_a_failed_export_keeps_a_linked_file(self):
+        (self.scratch / "old").write_text("old")
+        link = self.scratch / "link.svg"
+        link.symlink_to("old")
+        self.run_cli("flame", PIPELINE, "--define", "R=cpu/time", "--metric", "R", "-o", link, status=2)
+        self.assertEqual(link.read_text(), "old")
+        self.run_cli("flame", PIPELINE, "-o", link)
+        self.assertTrue((self.scratch / "old").read_text().startswith("<?xml"))
+        self.assertEqual({path.name for path in self.scratch.iterdir()}, {"old", "link.svg"})

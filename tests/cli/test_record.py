@@ -5,6 +5,7 @@ import shlex
 import shutil
 import signal
 import subprocess
+import time
 import unittest
 from unittest import mock
 
@@ -29,11 +30,15 @@ def can_sample():
     return shutil.which("perf") and subprocess.run(command, capture_output=True).returncode == 0
 
 
+def list_sessions():
+    return subprocess.run(["lttng", "--no-sessiond", "list"], capture_output=True, text=True)
+
+
 class Record(CommandLineTest):
     def setUp(self):
         super().setUp()
         self.folder = self.scratch / "my trace"
-        self.program = self.scratch / "spinner"
+        self.program = self.scratch / "type=spinner"
         subprocess.run(["cc", "-g", "-finstrument-functions", "-x", "c", "-", "-o", self.program],
                        input=PROGRAM, text=True, check=True)
         patch = mock.patch.dict(os.environ, LTTNG_HOME=str(self.scratch))
@@ -50,13 +55,21 @@ class Record(CommandLineTest):
         self.assertEqual(self.calls(), {"main": 1, "spin": 7})
 
     def test_interruption_keeps_the_trace_and_ends_the_session(self):
+        # With a daemon that outlives the recorder, a session left behind would show.
+        if list_sessions().returncode != 0:
+            daemon = subprocess.Popen(["lttng-sessiond", "--quiet", "--no-kernel"])
+            self.addCleanup(daemon.wait)
+            self.addCleanup(daemon.terminate)
+            while list_sessions().returncode != 0 and daemon.poll() is None:
+                time.sleep(0.05)
         command = [os.environ["FP_CLI"], "record", "-o", self.folder, self.program, "--forever"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as recorder:
             recorder.stdout.readline()
             recorder.send_signal(signal.SIGINT)
             self.assertEqual(recorder.wait(timeout=120), 0)
         self.assertGreaterEqual(self.calls()["spin"], 7)
-        sessions = subprocess.run(["lttng", "--no-sessiond", "list"], capture_output=True, text=True)
+        sessions = list_sessions()
+        self.assertEqual(sessions.returncode, 0)
         self.assertNotIn(f"flamepath-{recorder.pid}", sessions.stdout)
 
     def test_perf_is_suggested(self):

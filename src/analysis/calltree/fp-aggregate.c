@@ -4,6 +4,9 @@
 #include "calltree/fp-call-tree-private.h"
 #include "calltree/fp-thread-sums.h"
 
+/* Threads are summed a few at a time, since their sums together can dwarf the merged tree. */
+#define THREADS_PER_CORE 8
+
 typedef struct
 {
   FpThreadSums sums;
@@ -20,6 +23,7 @@ typedef struct
   ThreadJob *jobs; /* by FpThreadId */
   gsize n_stacks;  /* in the largest capture */
   GAsyncQueue *spare_maps;
+  FP_COLUMN (FpThreadId) batch;
 } Aggregation;
 
 /* An index for each stack, all FP_NONE, and to be given back that way. */
@@ -70,14 +74,15 @@ sum_range (FpThreadSums *sums, const FpThread *thread, FpRange range)
 }
 
 static void
-sum_thread (gsize id, gpointer data)
+sum_thread (gsize item, gpointer data)
 {
   Aggregation *aggregation = data;
+  const FpThreadId id = aggregation->batch.data[item];
   ThreadJob *job = &aggregation->jobs[id];
   FpThreadSums *sums = &job->sums;
   const FpThread *thread = aggregation->recording->threads.data[id].data;
 
-  if (!job->is_chosen || g_cancellable_is_cancelled (aggregation->cancellable))
+  if (g_cancellable_is_cancelled (aggregation->cancellable))
     return;
 
   *sums = (FpThreadSums){ aggregation->recording,
@@ -158,6 +163,24 @@ merge_thread (Aggregation *aggregation, FpCallTree *tree, const FpThreadSums *su
 }
 
 static void
+add_batch (Aggregation *aggregation, FpCallTree *tree)
+{
+  fp_parallel_for (aggregation->batch.len, sum_thread, aggregation);
+  for (gsize i = 0; i < aggregation->batch.len; i++)
+    {
+      ThreadJob *job = &aggregation->jobs[aggregation->batch.data[i]];
+
+      if (job->sums.keys.len > 0)
+        merge_thread (aggregation, tree, &job->sums);
+      fp_tally_clear (&job->sums.tally);
+      FP_COLUMN_CLEAR (job->sums.keys);
+      FP_COLUMN_CLEAR (job->sums.calls);
+      FP_COLUMN_CLEAR (job->spans);
+    }
+  aggregation->batch.len = 0;
+}
+
+static void
 choose_threads (Aggregation *aggregation)
 {
   const FpTreeQuery *query = aggregation->query;
@@ -199,6 +222,7 @@ fp_aggregate (FpRecording *recording,
 {
   g_autoptr (FpCallTree) tree = fp_call_tree_new (recording);
   g_autoptr (GAsyncQueue) spare_maps = g_async_queue_new_full (g_free);
+  const gsize batch_size = (gsize)THREADS_PER_CORE * g_get_num_processors ();
   g_autofree ThreadJob *jobs = g_new0 (ThreadJob, recording->threads.len + 1);
   Aggregation aggregation
       = { recording, query, fit_range (recording, query->range), cancellable, jobs, 1, spare_maps };
@@ -206,17 +230,14 @@ fp_aggregate (FpRecording *recording,
   for (gsize i = 0; i < recording->hosts.len; i++)
     aggregation.n_stacks = MAX (aggregation.n_stacks, recording->hosts.data[i].capture->stacks.len);
   choose_threads (&aggregation);
-  fp_parallel_for (recording->threads.len, sum_thread, &aggregation);
-
-  for (gsize i = 0; i < recording->threads.len; i++)
+  for (FpThreadId id = 0; id < recording->threads.len; id++)
     {
-      if (jobs[i].sums.keys.len > 0)
-        merge_thread (&aggregation, tree, &jobs[i].sums);
-      fp_tally_clear (&jobs[i].sums.tally);
-      FP_COLUMN_CLEAR (jobs[i].sums.keys);
-      FP_COLUMN_CLEAR (jobs[i].sums.calls);
-      FP_COLUMN_CLEAR (jobs[i].spans);
+      if (jobs[id].is_chosen)
+        FP_COLUMN_APPEND (aggregation.batch, id);
+      if (aggregation.batch.len == batch_size || id + 1 == recording->threads.len)
+        add_batch (&aggregation, tree);
     }
+  FP_COLUMN_CLEAR (aggregation.batch);
   if (g_cancellable_set_error_if_cancelled (cancellable, error) || !fp_call_tree_seal (tree, error))
     return NULL;
   return g_steal_pointer (&tree);

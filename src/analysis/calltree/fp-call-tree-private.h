@@ -20,6 +20,10 @@ struct FpCallTree
 /* Just the root. */
 FpCallTree *fp_call_tree_new (FpRecording *recording);
 
+/* FP_NONE if there is none. Only before the tree is sealed. */
+FpNodeId
+fp_call_tree_find_child (const FpCallTree *tree, FpNodeId parent, FpNodeKind kind, guint32 id);
+
 /* Adds the child if it is new. */
 FpNodeId fp_call_tree_get_child (FpCallTree *tree, FpNodeId parent, FpNodeKind kind, guint32 id);
 

@@ -47,11 +47,22 @@ fp_call_tree_unref (FpCallTree *tree)
   g_atomic_rc_box_release_full (tree, clear_tree);
 }
 
+static inline guint64
+get_key (FpNodeKind kind, guint32 id)
+{
+  return (guint64)kind << 32 | id;
+}
+
+FpNodeId
+fp_call_tree_find_child (const FpCallTree *tree, FpNodeId parent, FpNodeKind kind, guint32 id)
+{
+  return fp_index_lookup (&tree->children, parent, get_key (kind, id));
+}
+
 FpNodeId
 fp_call_tree_get_child (FpCallTree *tree, FpNodeId parent, FpNodeKind kind, guint32 id)
 {
-  const guint64 key = (guint64)kind << 32 | id;
-  FpNodeId child = fp_index_lookup (&tree->children, parent, key);
+  FpNodeId child = fp_call_tree_find_child (tree, parent, kind, id);
 
   if (child != FP_NONE)
     return child;
@@ -62,7 +73,7 @@ fp_call_tree_get_child (FpCallTree *tree, FpNodeId parent, FpNodeKind kind, guin
   child = fp_tally_add_row (&tree->self);
   FP_COLUMN_APPEND (tree->nodes, node);
   tree->nodes.data[parent].first_child = child;
-  fp_index_insert (&tree->children, parent, key, child);
+  fp_index_insert (&tree->children, parent, get_key (kind, id), child);
   return child;
 }
 

@@ -35,8 +35,10 @@ scan_lane (const Scan *scan, FpThreadId thread, const FpLane *lane)
   const FpHost *host = &scan->recording->hosts.data[index];
   const FpFunctionId *functions = fp_functions_get_by_frame (scan->recording->functions, index);
   FP_COLUMN (OpenCall) open = { 0 };
+  const gsize end = fp_times_find_after (lane->times.data, lane->times.len,
+                                         fp_clock_from_reference (&host->clock, scan->range.to));
 
-  for (gsize i = 0; i < lane->steps.len && !fp_poll_cancelled (i, scan->cancellable, NULL); i++)
+  for (gsize i = 0; i < end && !fp_poll_cancelled (i, scan->cancellable, NULL); i++)
     {
       const FpStep step = lane->steps.data[i];
 
@@ -56,6 +58,8 @@ scan_lane (const Scan *scan, FpThreadId thread, const FpLane *lane)
         end_call (scan, thread, FP_COLUMN_LAST (open).start,
                   fp_clock_to_reference (&host->clock, lane->times.data[i]));
     }
+  for (; open.len > 0 && end < lane->steps.len; open.len--)
+    end_call (scan, thread, FP_COLUMN_LAST (open).start, scan->range.to);
   FP_COLUMN_CLEAR (open);
 }
 

@@ -170,7 +170,10 @@ collapse_recursion (const Pass *pass, GError **error)
         if (source->nodes.data[last].kind == FP_NODE_FUNCTION)
           n_open[source->nodes.data[last].id]--;
 
-      if (node->kind == FP_NODE_FUNCTION && n_open[node->id]++ > 0)
+      /* Nor does one that is already a child here, as that cannot be an ancestor too. */
+      if (node->kind == FP_NODE_FUNCTION && n_open[node->id]++ > 0
+          && fp_call_tree_find_child (pass->target, placed[node->parent], node->kind, node->id)
+                 == FP_NONE)
         for (earlier = placed[node->parent];
              earlier != FP_NONE && !is_function (&pass->target->nodes.data[earlier], node->id);)
           earlier = pass->target->nodes.data[earlier].parent;

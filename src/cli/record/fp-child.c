@@ -55,7 +55,7 @@ fp_print_command (const char *const *argv, const char *ending)
 
       printf ("%s%s", i > 0 ? " " : "", is_plain ? argv[i] : quoted);
     }
-  printf ("%s\n", ending);
+  fputs (ending, stdout);
 }
 
 static void
@@ -86,7 +86,7 @@ fp_run_tool (const FpRecordRequest *request, const char *const *argv, char **out
 {
   if (request->is_dry_run)
     {
-      fp_print_command (argv, "");
+      fp_print_command (argv, "\n");
       return TRUE;
     }
 
@@ -113,6 +113,7 @@ fp_run_tool (const FpRecordRequest *request, const char *const *argv, char **out
 
 gboolean
 fp_run_in_foreground (const FpRecordRequest *request,
+                      const char *const *settings,
                       const char *const *argv,
                       gboolean *succeeded,
                       GError **error)
@@ -120,12 +121,24 @@ fp_run_in_foreground (const FpRecordRequest *request,
   *succeeded = TRUE;
   if (request->is_dry_run)
     {
-      fp_print_command (argv, "");
+      if (settings != NULL)
+        {
+          fputs ("env ", stdout);
+          fp_print_command (settings, " ");
+        }
+      fp_print_command (argv, "\n");
       return TRUE;
     }
 
-  g_autoptr (GSubprocess) child = g_subprocess_newv (
-      argv, G_SUBPROCESS_FLAGS_STDIN_INHERIT | G_SUBPROCESS_FLAGS_INHERIT_FDS, error);
+  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (
+      G_SUBPROCESS_FLAGS_STDIN_INHERIT | G_SUBPROCESS_FLAGS_INHERIT_FDS);
+  for (gsize i = 0; settings != NULL && settings[i] != NULL; i++)
+    {
+      g_auto (GStrv) parts = g_strsplit (settings[i], "=", 2);
+      g_subprocess_launcher_setenv (launcher, parts[0], parts[1], TRUE);
+    }
+
+  g_autoptr (GSubprocess) child = g_subprocess_launcher_spawnv (launcher, argv, error);
   if (child == NULL)
     return FALSE;
 
@@ -159,7 +172,7 @@ fp_wait_for_duration (const FpRecordRequest *request)
   if (request->is_dry_run)
     {
       g_autofree char *seconds = fp_format_sleep (request);
-      fp_print_command ((const char *[]){ "sleep", seconds, NULL }, "");
+      fp_print_command ((const char *[]){ "sleep", seconds, NULL }, "\n");
       return;
     }
   while (!interrupted && g_get_monotonic_time () < end)

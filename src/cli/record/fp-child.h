@@ -23,8 +23,10 @@ gboolean fp_run_tool (const FpRecordRequest *request,
                       char **output,
                       GError **error);
 
-/* With the terminal, until it ends. `succeeded` tells how. */
+/* With the terminal, until it ends. `settings` is "NAME=VALUE" for each variable to add, or NULL.
+ * `succeeded` tells how it ended. */
 gboolean fp_run_in_foreground (const FpRecordRequest *request,
+                               const char *const *settings,
                                const char *const *argv,
                                gboolean *succeeded,
                                GError **error);

@@ -37,7 +37,7 @@ start_daemon (Session *session, GError **error)
 
   if (session->request->is_dry_run)
     {
-      fp_print_command (argv, " --daemonize  # unless one is running");
+      fp_print_command (argv, " --daemonize  # unless one is running\n");
       return TRUE;
     }
   if (LTTNG (session, NULL, "list"))
@@ -106,15 +106,12 @@ run_program (const FpRecordRequest *request, GError **error)
   const char *others = g_getenv ("LD_PRELOAD");
   g_autofree char *preload
       = g_strconcat ("LD_PRELOAD=" PRELOADS, others != NULL ? ":" : NULL, others, NULL);
-  g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
+  const char *const settings[]
+      = { "LTTNG_UST_ALLOW_BLOCKING=1", "LTTNG_UST_REGISTER_TIMEOUT=60000", preload, NULL };
   gboolean succeeded;
 
-  g_strv_builder_add_many (words, "env", "LTTNG_UST_ALLOW_BLOCKING=1",
-                           "LTTNG_UST_REGISTER_TIMEOUT=60000", preload, NULL);
-  g_strv_builder_addv (words, (const char **)request->program);
-
-  g_auto (GStrv) argv = g_strv_builder_end (words);
-  if (!fp_run_in_foreground (request, (const char *const *)argv, &succeeded, error))
+  if (!fp_run_in_foreground (request, settings, (const char *const *)request->program, &succeeded,
+                             error))
     return FALSE;
   if (!succeeded)
     fp_terminal_print_warning (_ ("The program failed. What it did until then is recorded."));
@@ -147,11 +144,30 @@ run_session (const Session *session, GError **error)
   return LTTNG (session, has_traced ? error : NULL, "destroy", session->name) && has_traced;
 }
 
+/* Of a trace too large for memory, the start still shows most of the binaries. */
+static FpRecording *
+load_what_fits (const char *folder, GError **error)
+{
+  FpLoadOptions options = { .paths = (const char *[]){ folder, NULL } };
+  g_autoptr (GError) failure = NULL;
+  FpRecording *recording = fp_load (&options, NULL, NULL, &failure);
+
+  if (g_error_matches (failure, FP_ERROR, FP_ERROR_LIMIT))
+    {
+      fp_terminal_print_warning (_ ("The trace is too large to open whole. Only the binaries that "
+                                    "ran in its first five seconds are saved."));
+      options.read.to = (FpLoadBound){ FP_BOUND_FROM_START, 5000000000 };
+      return fp_load (&options, NULL, NULL, error);
+    }
+  if (failure != NULL)
+    g_propagate_error (error, g_steal_pointer (&failure));
+  return recording;
+}
+
 static gboolean
 list_binaries (const FpRecordRequest *request, GPtrArray *binaries, GError **error)
 {
-  const FpLoadOptions options = { .paths = (const char *[]){ request->folder, NULL } };
-  g_autoptr (FpRecording) recording = fp_load (&options, NULL, NULL, error);
+  g_autoptr (FpRecording) recording = load_what_fits (request->folder, error);
 
   if (recording == NULL)
     {

@@ -88,7 +88,7 @@ fp_record_with_perf (const FpRecordRequest *request, GPtrArray *binaries, GError
   GStatBuf status;
 
   if (!fp_require_tool (request, "perf", "linux-perf (linux-tools-generic)", error)
-      || !fp_run_in_foreground (request, (const char *const *)argv, &succeeded, error))
+      || !fp_run_in_foreground (request, NULL, (const char *const *)argv, &succeeded, error))
     return FALSE;
   if (request->is_dry_run)
     return TRUE;
