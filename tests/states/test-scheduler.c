@@ -113,7 +113,16 @@ static const Case cases[] = {
   { "samples-at-switches-only",
     "0 0 switch 0 R 1; 10 0 sample a; 10 0 switch 1 R 2; 12 0 switch 2 R 1; 30 0 sample b; 30 0 "
     "switch 1 S 0; 40 0 switch 0 R 2",
-    "0 user, 10 preempted:0, 12 user, 30 blocked", "0 a, 20 b, 40 -" },
+    "0 user, 10 preempted:0, 12 user, 30 blocked", "10 a, 12 -, 30 b, 40 -" },
+  { "system-calls-between-switch-samples",
+    "0 0 switch 0 R 1; 4 0 sys read; 10 0 sample wait; 10 0 switch 1 S 0; 20 0 waking 1 0" RESUMES
+    "; 32 0 ret read; 40 0 switch 1 X 0",
+    "0 user, 4 syscall:read, 10 blocked, 20 preempted:0, 30 syscall:read, 32 user, 40 exited",
+    "4 read, 10 wait, 30 read, 32 -" },
+  { "samples-of-other-events",
+    "0 0 switch 0 R 1; 4 0 sample a; 10 0 sample wait; 10 0 switch 1 S 0; 20 0 waking 1 0" RESUMES
+    "; 40 0 switch 1 X 0",
+    "0 user, 10 blocked, 20 preempted:0, 30 user, 40 exited", "0 a, 10 wait, 30 a, 40 -" },
 };
 
 static const char *const words[FP_N_STATES]

@@ -70,14 +70,26 @@ infer_from_syscalls (const Inference *self)
       set_stack (self, self->states->times.data[i], find_next_syscall (self, i));
 }
 
+/* A sample that a switch took shows where the thread stopped, not where it ran. */
+static gboolean
+stands_for_running (const Inference *self, gsize sample)
+{
+  const FpStates *states = self->states;
+  const FpTime time = self->samples->times.data[sample];
+
+  if (self->builder->profile_type != FP_NO_TYPE)
+    return self->samples->rows.data[sample].type == self->builder->profile_type;
+
+  const gsize after = fp_times_find_after (states->times.data, states->times.len, time);
+  return after == 0 || states->times.data[after - 1] != time
+         || fp_state_is_on_cpu (states->changes.data[after - 1].state);
+}
+
 /* The first sample from `index` on that may stand for running time, or the number of samples. */
 static gsize
 find_profile_sample (const Inference *self, gsize index)
 {
-  const guint16 type = self->builder->profile_type;
-
-  while (type != FP_NO_TYPE && index < self->samples->rows.len
-         && self->samples->rows.data[index].type != type)
+  while (index < self->samples->rows.len && !stands_for_running (self, index))
     index++;
   return index;
 }
@@ -109,9 +121,7 @@ share_running_time (const Inference *self, Neighbours *at, FpRange range)
           range.from = middle;
         }
     }
-  set_stack (self, range.from,
-             at->nearest < samples->rows.len ? samples->rows.data[at->nearest].stack
-                                             : FP_EMPTY_STACK);
+  set_stack (self, range.from, samples->rows.data[at->nearest].stack);
 }
 
 /* For the state in which a thread left its CPU, or was first seen off it. */
@@ -141,11 +151,12 @@ infer_from_samples (const Inference *self)
 
   at.next = find_profile_sample (self, at.nearest + 1);
   for (gsize i = 0; i < n; i++)
-    if (fp_state_is_on_cpu (changes[i].state))
+    if (fp_state_is_on_cpu (changes[i].state) && at.nearest < self->samples->rows.len)
       share_running_time (self, &at, (FpRange){ times[i], i + 1 < n ? times[i + 1] : self->end });
-    else if (is_void (changes[i].state))
-      set_stack (self, times[i], FP_EMPTY_STACK);
-    else if (i == 0 || !fp_state_is_off_cpu (changes[i - 1].state))
+    else if (fp_state_is_running (changes[i].state) || is_void (changes[i].state))
+      set_stack (self, times[i], get_syscall_stack (self->builder, changes[i]));
+    else if (fp_state_is_off_cpu (changes[i].state)
+             && (i == 0 || !fp_state_is_off_cpu (changes[i - 1].state)))
       begin_wait (self, i);
 }
 
