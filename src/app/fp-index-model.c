@@ -38,12 +38,16 @@ G_DEFINE_FINAL_TYPE_WITH_CODE (FpIndexModel,
                                G_IMPLEMENT_INTERFACE (G_TYPE_LIST_MODEL, list_model_init))
 
 void
+fp_index_model_splice (FpIndexModel *self, guint position, guint removed, guint added)
+{
+  self->n_items += added - removed;
+  g_list_model_items_changed (G_LIST_MODEL (self), position, removed, added);
+}
+
+void
 fp_index_model_reset (FpIndexModel *self, guint n_items)
 {
-  const guint removed = self->n_items;
-
-  self->n_items = n_items;
-  g_list_model_items_changed (G_LIST_MODEL (self), 0, removed, n_items);
+  fp_index_model_splice (self, 0, self->n_items, n_items);
 }
 
 static void

@@ -7,5 +7,7 @@
 #define FP_TYPE_INDEX_MODEL (fp_index_model_get_type ())
 G_DECLARE_FINAL_TYPE (FpIndexModel, fp_index_model, FP, INDEX_MODEL, GObject)
 
+void fp_index_model_splice (FpIndexModel *self, guint position, guint removed, guint added);
+
 /* Replaces every row. */
 void fp_index_model_reset (FpIndexModel *self, guint n_items);

@@ -9,7 +9,7 @@
 
 #include <glib/gi18n.h>
 
-#define INDENT 14
+#define INDENT 12
 
 struct _FpThreadList
 {
@@ -32,6 +32,7 @@ typedef struct
 {
   FpThreadList *list;
   GtkListItem *item;
+  GtkButton *fold;
   GtkCheckButton *check;
   GtkLabel *name;
   GtkLabel *id;
@@ -90,7 +91,8 @@ get_row (const Cell *cell)
   const FpThreadRows *rows = cell->list->rows;
   const guint position = gtk_list_item_get_position (cell->item);
 
-  return rows != NULL && position < rows->rows.len ? &rows->rows.data[position] : NULL;
+  return rows != NULL && position < rows->shown.len ? &rows->rows.data[rows->shown.data[position]]
+                                                    : NULL;
 }
 
 static void
@@ -109,6 +111,39 @@ on_only (Cell *cell)
 
   if (row != NULL)
     tick (cell->list, row->first, row->count, TRUE, TRUE);
+}
+
+/* A thread's row keeps the arrow's room, so that the ticks line up. */
+static void
+show_fold (const Cell *cell, const FpThreadRow *row)
+{
+  g_autofree char *hint = g_strdup_printf (row->is_folded ? _ ("Unfold %s") : _ ("Fold %s"),
+                                           gtk_label_get_text (cell->name));
+
+  gtk_button_set_icon_name (cell->fold, row->is_folded ? "pan-end-symbolic" : "pan-down-symbolic");
+  gtk_widget_set_child_visible (GTK_WIDGET (cell->fold), row->kind != FP_ROW_THREAD);
+  gtk_widget_set_margin_start (GTK_WIDGET (cell->fold), row->indent * INDENT);
+  fp_widget_set_hint (GTK_WIDGET (cell->fold), hint);
+}
+
+static void
+on_fold (Cell *cell)
+{
+  const FpThreadRow *row = get_row (cell);
+
+  if (row == NULL)
+    return;
+
+  FpThreadRows *rows = cell->list->rows;
+  const guint position = gtk_list_item_get_position (cell->item);
+  const guint before = rows->shown.len;
+
+  fp_thread_rows_toggle_fold (rows, position);
+  show_fold (cell, row);
+  if (row->is_folded)
+    fp_index_model_splice (cell->list->model, position + 1, before - rows->shown.len, 0);
+  else
+    fp_index_model_splice (cell->list->model, position + 1, 0, rows->shown.len - before);
 }
 
 static void
@@ -133,6 +168,7 @@ setup_cell (FpThreadList *self, GtkListItem *item)
 {
   Cell *cell = g_new0 (Cell, 1);
   GtkBox *labels = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6));
+  GtkBox *line = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0));
   GtkOverlay *overlay = GTK_OVERLAY (gtk_overlay_new ());
 
   cell->list = self;
@@ -141,18 +177,23 @@ setup_cell (FpThreadList *self, GtkListItem *item)
                              PANGO_ELLIPSIZE_END, NULL);
   cell->id = g_object_new (GTK_TYPE_LABEL, "css-classes",
                            (const char *[]){ "id", "caption", "numeric", NULL }, NULL);
-  cell->check = g_object_new (GTK_TYPE_CHECK_BUTTON, "child", labels, NULL);
+  cell->fold = g_object_new (GTK_TYPE_BUTTON, "css-classes",
+                             (const char *[]){ "flat", "fold", NULL }, NULL);
+  cell->check = g_object_new (GTK_TYPE_CHECK_BUTTON, "child", labels, "hexpand", TRUE, NULL);
   cell->only_button = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Only"), "halign", GTK_ALIGN_END,
                                     "valign", GTK_ALIGN_CENTER, "css-classes",
                                     (const char *[]){ "only", "caption", NULL }, NULL);
   gtk_box_append (labels, GTK_WIDGET (cell->name));
   gtk_box_append (labels, GTK_WIDGET (cell->id));
-  gtk_overlay_set_child (overlay, GTK_WIDGET (cell->check));
+  gtk_box_append (line, GTK_WIDGET (cell->fold));
+  gtk_box_append (line, GTK_WIDGET (cell->check));
+  gtk_overlay_set_child (overlay, GTK_WIDGET (line));
   gtk_overlay_add_overlay (overlay, cell->only_button);
   gtk_list_item_set_child (item, GTK_WIDGET (overlay));
   gtk_list_item_set_activatable (item, FALSE);
 
   g_object_set_data_full (G_OBJECT (item), "cell", cell, g_free);
+  g_signal_connect_swapped (cell->fold, "clicked", G_CALLBACK (on_fold), cell);
   g_signal_connect_swapped (cell->check, "toggled", G_CALLBACK (on_toggled), cell);
   g_signal_connect_swapped (cell->only_button, "clicked", G_CALLBACK (on_only), cell);
   g_signal_connect_object (self->state, "changed", G_CALLBACK (show_tick), item, G_CONNECT_SWAPPED);
@@ -184,7 +225,7 @@ bind_cell (FpThreadList *self, GtkListItem *item)
   gtk_widget_set_css_classes (GTK_WIDGET (cell->name),
                               (const char *[]){ row->kind == FP_ROW_THREAD ? "body" : "heading",
                                                 row->has_stacks ? NULL : "dim-label", NULL });
-  gtk_widget_set_margin_start (GTK_WIDGET (cell->check), row->indent * INDENT);
+  show_fold (cell, row);
   fp_widget_set_hint (GTK_WIDGET (cell->check), description);
   fp_widget_set_hint (cell->only_button, only);
   show_tick (item, FP_CHANGE_THREADS);
@@ -214,7 +255,7 @@ show_rows (gpointer owner, gpointer rows, const GError *error)
 
   FP_CLEAR_LATER (&self->rows, fp_thread_rows_free);
   self->rows = rows;
-  fp_index_model_reset (self->model, rows != NULL ? self->rows->rows.len : 0);
+  fp_index_model_reset (self->model, rows != NULL ? self->rows->shown.len : 0);
   gtk_widget_set_visible (self->no_match, rows != NULL && self->rows->rows.len == 0);
 }
 

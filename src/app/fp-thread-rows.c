@@ -2,14 +2,29 @@
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+typedef enum
+{
+  NO_STACKS,
+  OTHER_STACKS,
+  CALLS
+} Interest;
+
 typedef struct
 {
   const FpThreadInfo *info;
   FpThreadId id;
   gint64 pid;
-  gboolean has_stacks;
-  gboolean process_has_stacks;
+  Interest interest;
+  Interest process_interest;
 } Entry;
+
+static Interest
+get_interest (const FpRecording *recording, FpThreadId thread)
+{
+  if (recording->threads.data[thread].data->lanes.len > 0)
+    return CALLS;
+  return fp_recording_thread_has_stacks (recording, thread) ? OTHER_STACKS : NO_STACKS;
+}
 
 static gboolean
 contains (const char *text, const char *folded_filter)
@@ -26,10 +41,11 @@ compare_entries (gconstpointer left, gconstpointer right)
   const Entry *b = right;
   const int orders[] = {
     COMPARE (a->info->host, b->info->host),
-    COMPARE (b->process_has_stacks, a->process_has_stacks),
+    COMPARE (b->process_interest, a->process_interest),
     COMPARE (a->pid, b->pid),
     COMPARE (a->info->process, b->info->process),
-    COMPARE (b->has_stacks, a->has_stacks),
+    COMPARE (b->interest, a->interest),
+    COMPARE (b->info->data->tid == b->pid, a->info->data->tid == a->pid),
     COMPARE (a->info->data->tid, b->info->data->tid),
   };
 
@@ -44,17 +60,19 @@ list_entries (const FpRecording *recording, const char *filter)
 {
   GArray *entries = g_array_new (FALSE, FALSE, sizeof (Entry));
   g_autofree char *folded = g_utf8_casefold (filter, -1);
-  g_autofree gboolean *process_has_stacks = g_new0 (gboolean, recording->processes.len);
+  g_autofree Interest *process_interests = g_new0 (Interest, recording->processes.len);
 
   for (FpThreadId id = 0; id < recording->threads.len; id++)
-    process_has_stacks[recording->threads.data[id].process]
-        |= fp_recording_thread_has_stacks (recording, id);
+    {
+      Interest *best = &process_interests[recording->threads.data[id].process];
+      *best = MAX (*best, get_interest (recording, id));
+    }
   for (FpThreadId id = 0; id < recording->threads.len; id++)
     {
       const FpThreadInfo *info = &recording->threads.data[id];
       const FpProcessInfo *process = &recording->processes.data[info->process];
-      const Entry entry = { info, id, process->pid, fp_recording_thread_has_stacks (recording, id),
-                            process_has_stacks[info->process] };
+      const Entry entry = { info, id, process->pid, get_interest (recording, id),
+                            process_interests[info->process] };
 
       if (contains (info->label, folded) || contains (process->label, folded))
         g_array_append_val (entries, entry);
@@ -87,16 +105,39 @@ add_process (FpThreadRows *self, const GArray *entries, guint first, guint count
     {
       FP_COLUMN_APPEND (self->rows,
                         (FpThreadRow){ FP_ROW_PROCESS, indent, process->name, process->pid,
-                                       all[first].process_has_stacks, first, count });
+                                       all[first].process_interest != NO_STACKS, first, count });
       indent++;
     }
   for (guint i = first; i < first + count; i++)
     {
-      FP_COLUMN_APPEND (self->rows,
-                        (FpThreadRow){ FP_ROW_THREAD, indent, all[i].info->name,
-                                       all[i].info->data->tid, all[i].has_stacks, i, 1 });
+      FP_COLUMN_APPEND (self->rows, (FpThreadRow){ FP_ROW_THREAD, indent, all[i].info->name,
+                                                   all[i].info->data->tid,
+                                                   all[i].interest != NO_STACKS, i, 1 });
       FP_COLUMN_APPEND (self->threads, all[i].id);
     }
+}
+
+static void
+list_shown (FpThreadRows *self)
+{
+  guint fold_indent = G_MAXUINT;
+
+  self->shown.len = 0;
+  for (guint i = 0; i < self->rows.len; i++)
+    if (self->rows.data[i].indent <= fold_indent)
+      {
+        FP_COLUMN_APPEND (self->shown, i);
+        fold_indent = self->rows.data[i].is_folded ? self->rows.data[i].indent : G_MAXUINT;
+      }
+}
+
+void
+fp_thread_rows_toggle_fold (FpThreadRows *rows, guint position)
+{
+  FpThreadRow *row = &rows->rows.data[rows->shown.data[position]];
+
+  row->is_folded = !row->is_folded;
+  list_shown (rows);
 }
 
 FpThreadRows *
@@ -119,6 +160,7 @@ fp_thread_rows_new (FpRecording *recording, const char *filter)
       count = count_run (entries, i, FP_ROW_PROCESS);
       add_process (self, entries, i, count, show_hosts ? 1 : 0);
     }
+  list_shown (self);
   return self;
 }
 
@@ -127,6 +169,7 @@ fp_thread_rows_free (FpThreadRows *rows)
 {
   fp_recording_unref (rows->recording);
   FP_COLUMN_CLEAR (rows->rows);
+  FP_COLUMN_CLEAR (rows->shown);
   FP_COLUMN_CLEAR (rows->threads);
   g_free (rows);
 }

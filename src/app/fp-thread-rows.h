@@ -1,5 +1,5 @@
-/* The rows of the thread list: hosts, their processes and their threads, flattened. Threads with
- * stacks come first. Immutable. */
+/* The rows of the thread list: hosts, their processes and their threads, flattened. Those with
+ * calls come first, and then those with other stacks. */
 #pragma once
 
 #include "base/fp-column.h"
@@ -21,12 +21,14 @@ typedef struct
   gboolean has_stacks;
   guint first; /* the row stands for `count` of the `threads`, from this one */
   guint count;
+  gboolean is_folded;
 } FpThreadRow;
 
 typedef struct
 {
   FpRecording *recording;
   FP_COLUMN (FpThreadRow) rows;
+  FP_COLUMN (guint) shown; /* the rows that no fold hides */
   FP_COLUMN (FpThreadId) threads;
 } FpThreadRows;
 
@@ -34,3 +36,6 @@ typedef struct
  * process with one thread, get no row. */
 FpThreadRows *fp_thread_rows_new (FpRecording *recording, const char *filter);
 void fp_thread_rows_free (FpThreadRows *rows);
+
+/* Folds or unfolds the row at that position in `shown`. */
+void fp_thread_rows_toggle_fold (FpThreadRows *rows, guint position);
