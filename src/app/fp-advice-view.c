@@ -16,10 +16,20 @@ struct _FpAdviceView
 
 G_DEFINE_FINAL_TYPE (FpAdviceView, fp_advice_view, ADW_TYPE_BIN)
 
+/* Markup in which no line ends inside an option such as -finstrument-functions. */
+static char *
+keep_options_whole (const char *text)
+{
+  g_autofree char *escaped = g_markup_escape_text (text, -1);
+  g_autoptr (GRegex) option = g_regex_new ("(?<!\\S)-[\\w-]+", 0, 0, NULL);
+
+  return g_regex_replace (option, escaped, -1, 0, "<span allow_breaks='false'>\\0</span>", 0, NULL);
+}
+
 void
 fp_advice_view_set_advice (FpAdviceView *self, const FpAdvice *advice)
 {
-  g_autofree char *description = g_markup_escape_text (_ (advice->description), -1);
+  g_autofree char *description = keep_options_whole (_ (advice->description));
 
   adw_status_page_set_title (self->status, _ (advice->title));
   adw_status_page_set_description (self->status, description);

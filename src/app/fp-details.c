@@ -26,6 +26,10 @@ struct _FpDetails
   GtkBox parent_instance;
   GtkLabel *name;
   GtkLabel *place;
+  GtkLabel *brief; /* stands in for the figures while they are folded */
+  GtkButton *fold;
+  GtkWidget *figures;
+  gboolean is_short;
   GtkLabel *total;
   GtkLabel *total_share;
   GtkLabel *self_value;
@@ -101,6 +105,8 @@ fp_details_show (FpDetails *self, const FpSubject *subject)
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->place), whole_place);
   show_cost (subject, subject->total, self->total, self->total_share);
   show_cost (subject, subject->self, self->self_value, self->self_share);
+  fp_label_take_text (self->brief, g_strjoin ("  ", gtk_label_get_text (self->total),
+                                              gtk_label_get_text (self->total_share), NULL));
   fp_label_take_text (self->calls, function != NULL && subject->calls >= 0
                                        ? fp_format_count (subject->calls)
                                        : g_strdup (NO_VALUE));
@@ -183,10 +189,45 @@ add_cell (FpDetails *self, guint column, guint row, const char *heading)
 }
 
 static void
+set_folded (FpDetails *self, gboolean folded)
+{
+  gtk_widget_set_visible (self->figures, !folded);
+  gtk_widget_set_visible (GTK_WIDGET (self->brief), folded);
+  gtk_button_set_icon_name (self->fold, folded ? "pan-up-symbolic" : "pan-down-symbolic");
+  fp_widget_set_hint (GTK_WIDGET (self->fold), folded ? _ ("Show Details") : _ ("Hide Details"));
+}
+
+static void
+toggle_fold (FpDetails *self)
+{
+  set_folded (self, gtk_widget_get_visible (self->figures));
+}
+
+/* The user's choice stands until the window becomes short, or stops being so. */
+static void
+follow_window (FpDetails *self, GParamSpec *pspec, GtkWidget *window)
+{
+  const gboolean is_short = gtk_widget_has_css_class (window, FP_SHORT_WINDOW);
+
+  if (is_short != self->is_short)
+    set_folded (self, is_short);
+  self->is_short = is_short;
+}
+
+static void
+fp_details_root (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (fp_details_parent_class)->root (widget);
+  g_signal_connect_object (gtk_widget_get_root (widget), "notify::css-classes",
+                           G_CALLBACK (follow_window), widget, G_CONNECT_SWAPPED);
+}
+
+static void
 fp_details_class_init (FpDetailsClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  widget_class->root = fp_details_root;
   g_type_ensure (FP_TYPE_STATE_BAR);
   gtk_widget_class_set_template_from_resource (widget_class, FP_RESOURCE ("ui/fp-details.ui"));
   gtk_widget_class_bind_template_child (widget_class, FpDetails, name);
@@ -198,6 +239,10 @@ fp_details_class_init (FpDetailsClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FpDetails, calls);
   gtk_widget_class_bind_template_child (widget_class, FpDetails, statistics);
   gtk_widget_class_bind_template_child (widget_class, FpDetails, states);
+  gtk_widget_class_bind_template_child (widget_class, FpDetails, brief);
+  gtk_widget_class_bind_template_child (widget_class, FpDetails, fold);
+  gtk_widget_class_bind_template_child (widget_class, FpDetails, figures);
+  gtk_widget_class_bind_template_callback (widget_class, toggle_fold);
 }
 
 static void
@@ -210,6 +255,7 @@ fp_details_init (FpDetails *self)
   };
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  set_folded (self, FALSE);
   for (guint column = 0; column < N_COLUMNS; column++)
     {
       add_cell (self, column, 0, columns[column]);

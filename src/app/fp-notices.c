@@ -13,6 +13,7 @@ struct _FpNotices
   GtkLabel *error_label;
   GtkWidget *names_banner;
   GtkLabel *names_label;
+  GtkWidget *folder_button;
 };
 
 G_DEFINE_FINAL_TYPE (FpNotices, fp_notices, GTK_TYPE_BOX)
@@ -68,6 +69,10 @@ on_state_changed (FpNotices *self, FpViewChange changes, FpViewState *state)
     missing = fp_functions_get_missing (recording->functions, &n_missing);
   if (n_missing > 0)
     fp_label_take_text (self->names_label, describe_missing (missing, n_missing));
+  /* No folder helps with addresses that belong to no known binary. */
+  gtk_widget_set_visible (self->folder_button,
+                          n_missing > 1
+                              || (n_missing == 1 && missing->reason != FP_MISSING_NO_MAPPING));
   gtk_widget_set_visible (self->names_banner, n_missing > 0);
   gtk_widget_set_visible (self->error_banner, FALSE);
 }
@@ -102,6 +107,7 @@ fp_notices_class_init (FpNoticesClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FpNotices, error_label);
   gtk_widget_class_bind_template_child (widget_class, FpNotices, names_banner);
   gtk_widget_class_bind_template_child (widget_class, FpNotices, names_label);
+  gtk_widget_class_bind_template_child (widget_class, FpNotices, folder_button);
   gtk_widget_class_bind_template_callback (widget_class, dismiss_banner);
 }
 

@@ -55,8 +55,10 @@ on_measured (gpointer owner, gpointer result, const GError *error)
   };
   const FpRangeBar *self = owner;
   g_autofree FpActivity *activity = result;
+  const gboolean has_kind = activity->kind != FP_ACTIVITY_SAMPLES
+                            || fp_view_state_get_recording (self->state)->has_samples;
 
-  gtk_label_set_text (self->kind, _ (kinds[activity->kind]));
+  gtk_label_set_text (self->kind, has_kind ? _ (kinds[activity->kind]) : "");
   fp_overview_set_activity (self->overview, activity);
 }
 

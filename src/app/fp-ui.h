@@ -5,6 +5,9 @@
 
 #define FP_RESOURCE(path) ("/org/flamepath/Flamepath/" path)
 
+/* The style class of a window with little height. */
+#define FP_SHORT_WINDOW "short"
+
 /* Gives a control with no text of its own a tooltip and the same accessible name. */
 void fp_widget_set_hint (GtkWidget *widget, const char *hint);
 

@@ -17,6 +17,7 @@
 
 /* A narrower window shows the threads or the event types, but not both. */
 #define TWO_PANELS_WIDTH 1100
+#define SHORT_HEIGHT 700
 
 struct _FpWindow
 {
@@ -190,6 +191,23 @@ show_error (GtkWidget *widget, const char *action, GVariant *message)
 }
 
 static void
+on_height_changed (GtkWidget *widget, GParamSpec *pspec, GdkSurface *surface)
+{
+  if (gdk_surface_get_height (surface) < SHORT_HEIGHT)
+    gtk_widget_add_css_class (widget, FP_SHORT_WINDOW);
+  else
+    gtk_widget_remove_css_class (widget, FP_SHORT_WINDOW);
+}
+
+static void
+fp_window_realize (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (fp_window_parent_class)->realize (widget);
+  g_signal_connect_object (gtk_native_get_surface (GTK_NATIVE (widget)), "notify::height",
+                           G_CALLBACK (on_height_changed), widget, G_CONNECT_SWAPPED);
+}
+
+static void
 fp_window_dispose (GObject *object)
 {
   FpWindow *self = FP_WINDOW (object);
@@ -205,6 +223,7 @@ fp_window_class_init (FpWindowClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = fp_window_dispose;
+  widget_class->realize = fp_window_realize;
   g_type_ensure (FP_TYPE_BASELINE_BAR);
   g_type_ensure (FP_TYPE_EVENT_EDITOR);
   g_type_ensure (FP_TYPE_NOTICES);

@@ -462,7 +462,9 @@ fp_flame_canvas_new (FpFlameNavigator *navigator, GMenuModel *menu)
 
   self->menu = gtk_popover_menu_new_from_model (menu);
   gtk_popover_set_has_arrow (GTK_POPOVER (self->menu), FALSE);
-  gtk_widget_set_halign (self->menu, GTK_ALIGN_START);
+  /* At the side it can slide up to fit the screen, where below it would have to scroll. */
+  gtk_popover_set_position (GTK_POPOVER (self->menu), GTK_POS_RIGHT);
+  gtk_widget_set_valign (self->menu, GTK_ALIGN_START);
   gtk_widget_set_parent (self->menu, GTK_WIDGET (self));
   fp_flame_input_attach (self);
   return self;
@@ -550,6 +552,7 @@ fp_flame_canvas_show_menu (FpFlameCanvas *self, const GdkRectangle *at)
            || !fp_flame_scene_get_bounds (&self->scene,
                                           fp_flame_navigator_get_selected (self->navigator), &box))
     box = (GdkRectangle){ 0, 0, 1, 1 };
+  box.width = 1;
   gtk_popover_set_pointing_to (GTK_POPOVER (self->menu), &box);
   gtk_popover_popup (GTK_POPOVER (self->menu));
 }
