@@ -7,6 +7,7 @@
 #include "app/fp-details.h"
 #include "app/fp-filter-chips.h"
 #include "app/fp-flame-key.h"
+#include "app/fp-function-link.h"
 #include "app/fp-metric-picker.h"
 #include "app/fp-path-menu.h"
 #include "app/fp-ui.h"
@@ -257,6 +258,7 @@ fp_flame_pane_new (FpViewState *state)
   self->state = g_object_ref (state);
   self->job = fp_view_state_create_job (state, &funcs, self);
   fp_call_links_attach (self->view);
+  fp_function_link_attach (self->view, state);
   fp_path_menu_attach (self->view);
   fp_metric_picker_attach (self->metric_picker, state);
   fp_metric_picker_attach_second (self->color_picker, state, _ ("Color by Event Type"),
@@ -325,6 +327,13 @@ fp_flame_pane_offer (FpFlamePane *self, FpExport *export)
   export->layout = fp_flame_layout_ref (layout);
   export->flame_picture = fp_flame_view_get_picture (self->view);
   export->tree = fp_call_tree_ref (self->recipe->reshaped);
+}
+
+void
+fp_flame_pane_merge_threads (FpFlamePane *self)
+{
+  gtk_drop_down_set_selected (
+      self->grouping, g_list_model_get_n_items (gtk_drop_down_get_model (self->grouping)) - 1);
 }
 
 FpFlameView *

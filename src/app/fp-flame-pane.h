@@ -27,5 +27,8 @@ void fp_flame_pane_clear (FpFlamePane *self);
 void fp_flame_pane_offer (FpFlamePane *self, FpExport *export);
 
 /* For its selection and its context menu. */
+/* Chooses All Together. */
+void fp_flame_pane_merge_threads (FpFlamePane *self);
+
 FpFlameView *fp_flame_pane_get_view (FpFlamePane *self);
 gboolean fp_flame_pane_is_inverted (FpFlamePane *self);

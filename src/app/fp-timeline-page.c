@@ -2,6 +2,7 @@
 
 #include "app/fp-timeline-page.h"
 
+#include "app/fp-call-search.h"
 #include "app/fp-events-pane.h"
 #include "app/fp-ui.h"
 #include "widgets/fp-time-graph.h"
@@ -302,6 +303,7 @@ fp_timeline_page_constructed (GObject *object)
   self->events = FP_EVENTS_PANE (gtk_builder_get_object (builder, "events"));
   self->job = fp_view_state_create_job (get_state (self), &funcs, self);
 
+  fp_call_search_attach (self->graph, get_state (self));
   fp_events_pane_attach (self->events, get_state (self));
   gtk_widget_insert_action_group (GTK_WIDGET (self->graph), "timeline",
                                   G_ACTION_GROUP (self->actions));

@@ -34,8 +34,14 @@ class Opening(WindowTest):
         app.find(id="name", text="back_off")
 
     def test_trace_without_calls(self):
-        app = self.start(PIPELINE / "trace/kernel")
-        app.find(re.compile("lttng enable-event"))
+        trace = self.folder() / "switch.ftrace"
+        trace.write_text(
+            "# tracer: nop\n"
+            "a-7 [000] d..2. 1.000000: sched_switch: prev_comm=a prev_pid=7 prev_prio=120 "
+            "prev_state=S ==> next_comm=b next_pid=8 next_prio=120\n"
+        )
+        app = self.start(trace)
+        app.find(re.compile("^flamepath-cli record"))
         app.click("Copy Command")
         app.find("Copied to clipboard")
 

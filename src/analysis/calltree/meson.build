@@ -9,6 +9,7 @@ analysis_sources += files(
   'fp-comparison.c',
   'fp-namesakes.c',
   'fp-profile-changes.c',
+  'fp-find-call.c',
   'fp-profile.c',
   'fp-reshape.c',
   'fp-statistic.c',

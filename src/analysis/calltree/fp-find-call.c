@@ -1,0 +1,121 @@
+#include "calltree/fp-find-call.h"
+
+#define CANCEL_INTERVAL 65536
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+typedef struct
+{
+  const FpRecording *recording;
+  const guint8 *matches; /* for each FpFunctionId */
+  int direction;
+  FpCallPlace from;
+  /* A depth of 0 stands for none yet. */
+  FpCallPlace nearest; /* beyond `from` */
+  FpCallPlace first;   /* of all, in that direction */
+} Search;
+
+static gboolean
+comes_before (const FpCallPlace *a, const FpCallPlace *b, int direction)
+{
+  const int orders[] = { COMPARE (a->call.range.from, b->call.range.from),
+                         COMPARE (a->call.thread, b->call.thread), COMPARE (a->lane, b->lane),
+                         COMPARE (a->step, b->step), COMPARE (a->depth, b->depth) };
+
+  for (guint i = 0; i < G_N_ELEMENTS (orders); i++)
+    if (orders[i] != 0)
+      return orders[i] != direction;
+  return FALSE;
+}
+
+static void
+consider (Search *self, const FpCallPlace *place)
+{
+  if (self->first.depth == 0 || comes_before (place, &self->first, self->direction))
+    self->first = *place;
+  if (comes_before (&self->from, place, self->direction)
+      && (self->nearest.depth == 0 || comes_before (place, &self->nearest, self->direction)))
+    self->nearest = *place;
+}
+
+/* The depth of the calls that go on across a step. */
+static guint32
+get_kept_depth (const FpStack *stacks, const FpLane *lane, gsize step)
+{
+  FpStackId before = step > 0 ? lane->steps.data[step - 1].stack : FP_EMPTY_STACK;
+  FpStackId after = lane->steps.data[step].stack;
+
+  while (before != after)
+    if (stacks[before].depth > stacks[after].depth)
+      before = stacks[before].parent;
+    else
+      after = stacks[after].parent;
+  return stacks[after].depth;
+}
+
+static void
+search_lane (Search *self, FpThreadId thread, guint32 index, GCancellable *cancellable)
+{
+  const FpThreadInfo *info = &self->recording->threads.data[thread];
+  const FpHost *host = &self->recording->hosts.data[info->host];
+  const FpStack *stacks = host->capture->stacks.data;
+  const FpFunctionId *functions
+      = fp_functions_get_by_frame (self->recording->functions, info->host);
+  const FpLane *lane = &info->data->lanes.data[index];
+
+  for (gsize step = 0; step < lane->steps.len; step++)
+    {
+      const guint32 kept = get_kept_depth (stacks, lane, step);
+
+      if (step % CANCEL_INTERVAL == 0 && g_cancellable_is_cancelled (cancellable))
+        return;
+      for (const FpStack *stack = &stacks[lane->steps.data[step].stack]; stack->depth > kept;
+           stack = &stacks[stack->parent])
+        if (self->matches[functions[stack->frame]])
+          {
+            const FpTime start = fp_clock_to_reference (&host->clock, lane->times.data[step]);
+            consider (self,
+                      &(FpCallPlace){ { { start, start }, thread }, index, step, stack->depth });
+          }
+    }
+}
+
+static FpTime
+find_end (const FpRecording *recording, const FpCallPlace *place)
+{
+  const FpThreadInfo *info = &recording->threads.data[place->call.thread];
+  const FpHost *host = &recording->hosts.data[info->host];
+  const FpLane *lane = &info->data->lanes.data[place->lane];
+  gsize step = place->step + 1;
+
+  while (get_kept_depth (host->capture->stacks.data, lane, step) >= place->depth)
+    step++;
+  return fp_clock_to_reference (&host->clock, lane->times.data[step]);
+}
+
+gboolean
+fp_find_call (const FpRecording *recording,
+              const GArray *threads,
+              const GRegex *regex,
+              int direction,
+              FpCallPlace *place,
+              GCancellable *cancellable)
+{
+  const guint n_functions = fp_functions_get_count (recording->functions);
+  g_autofree guint8 *matches = g_new (guint8, n_functions);
+  Search search = { recording, matches, direction, *place };
+
+  for (FpFunctionId id = 0; id < n_functions; id++)
+    matches[id] = g_regex_match (regex, fp_functions_get (recording->functions, id)->name, 0, NULL);
+  for (guint i = 0; i < threads->len; i++)
+    {
+      const FpThreadId thread = g_array_index (threads, FpThreadId, i);
+
+      for (guint32 lane = 0; lane < recording->threads.data[thread].data->lanes.len; lane++)
+        search_lane (&search, thread, lane, cancellable);
+    }
+  if (search.first.depth == 0 || g_cancellable_is_cancelled (cancellable))
+    return FALSE;
+  *place = search.nearest.depth > 0 ? search.nearest : search.first;
+  place->call.range.to = find_end (recording, place);
+  return TRUE;
+}
