@@ -35,7 +35,7 @@ describe_range (const FpRecording *recording, FpRange range)
   g_autofree char *from = fp_format_duration ((double)(range.from - recording->range.from));
   g_autofree char *to = fp_format_duration ((double)(range.to - recording->range.from));
 
-  return g_strdup_printf (_ ("Compared with %s to %s"), from, to);
+  return g_strdup_printf (_ ("Baseline: %s to %s"), from, to);
 }
 
 static char *
@@ -44,10 +44,10 @@ describe (FpBaselineBar *self, const FpBaseline *baseline)
   if (self->loading_name != NULL)
     return g_strdup_printf (_ ("Opening “%s” as the baseline…"), self->loading_name);
   if (baseline->kind == FP_BASELINE_RECORDING)
-    return g_strdup_printf (_ ("Compared with “%s”"), self->name);
+    return g_strdup_printf (_ ("Baseline: “%s”"), self->name);
   if (baseline->kind == FP_BASELINE_RANGE)
     return describe_range (fp_view_state_get_recording (self->state), baseline->range);
-  return g_strdup (_ ("Compared with the file’s first column"));
+  return g_strdup (_ ("Baseline: first column"));
 }
 
 static char *

@@ -353,7 +353,7 @@ add_columns (FpChangeList *self)
 {
   const char *const titles[N_COLUMNS]
       = { _ ("Function"),     _ ("Self Before"), _ ("Self After"),   _ ("Self Change"),
-          _ ("Total Before"), _ ("Total After"), _ ("Total Change"), _ ("Calls") };
+          _ ("Total Before"), _ ("Total After"), _ ("Total Change"), _ ("Calls ±") };
 
   for (ColumnId id = 0; id < N_COLUMNS; id++)
     {

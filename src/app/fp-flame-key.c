@@ -6,6 +6,7 @@
 #include <glib/gi18n.h>
 
 #define LEGEND_HEIGHT 22
+#define TITLE_MARGIN 8
 
 struct _FpFlameKey
 {
@@ -76,6 +77,8 @@ fp_flame_key_show (FpFlameKey *self, const FpFlameLayout *layout, const FpEventT
   /* The picker beside the key names the type. */
   if (self->legend != NULL && fp_flame_layout_get_color_metric (layout) != NULL)
     g_clear_pointer (&self->legend->title, g_free);
+  gtk_widget_set_margin_start (
+      GTK_WIDGET (self), self->legend != NULL && self->legend->title != NULL ? TITLE_MARGIN : 0);
   gtk_label_set_text (GTK_LABEL (self->notes), g_strchomp (notes->str));
   gtk_widget_set_visible (self->notes, notes->len > 0);
   gtk_widget_set_visible (GTK_WIDGET (self), notes->len > 0 || self->legend != NULL);

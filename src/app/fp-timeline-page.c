@@ -347,7 +347,7 @@ fp_timeline_page_offer (FpPage *page, FpExport *export)
   export->recording = fp_recording_ref (fp_view_state_get_recording (state));
   export->range = fp_view_state_get_range (state);
   export->threads = g_array_ref (fp_view_state_get_threads (state));
-  if (path != NULL && gtk_toggle_button_get_active (self->overlay))
+  if (path != NULL)
     export->path = fp_critical_path_ref (path);
 }
 

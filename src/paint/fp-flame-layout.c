@@ -252,7 +252,8 @@ shade_frames (FpFlameLayout *layout, FpMetric *metric)
         &layout->color_scale, get_color_value (layout, &layout->frames.data[i]));
 }
 
-/* The scale is of the ratio's logarithm, so halving and doubling look equally strong. */
+/* The scale is of the ratio's logarithm, so halving and doubling look equally strong. It is
+ * bent a little, or the small changes that most comparisons are about would not show. */
 static void
 shade_changes (FpFlameLayout *layout)
 {
@@ -262,9 +263,10 @@ shade_changes (FpFlameLayout *layout)
       const FpChange change
           = fp_comparison_get_total (layout->comparison, layout->frames.data[i].node);
       const double fraction = fp_change_get_fraction (&change);
+      const double along = fraction <= -1 ? -1 : log (1 + fraction) / log (4);
 
       layout->frames.data[i].shade = fp_color_scale_get_shade (
-          &layout->color_scale, fraction <= -1 ? -1 : log2 (1 + fraction));
+          &layout->color_scale, copysign (pow (fabs (along), 0.75), along));
     }
 }
 
@@ -380,7 +382,7 @@ fp_flame_layout_create_legend (const FpFlameLayout *layout)
       const FpLegend legend
           = { layout->color_scale,
               g_strdup (layout->comparison->is_normalized ? _ ("Change in Share") : _ ("Change")),
-              g_strdup (_ ("half or less")), g_strdup (_ ("double or more")) };
+              g_strdup (_ ("¼ or less")), g_strdup (_ ("×4 or more")) };
       return g_memdup2 (&legend, sizeof legend);
     }
   if (metric == NULL)

@@ -92,6 +92,9 @@ class Comparing(CommandLineTest):
         )
         self.assertEqual(self.lines(after, "--baseline", before, "--thread", 1), ["read 1000 3000"])
 
+    def test_lone_threads_pair_whatever_their_names(self):
+        self.assertIn("after.folded;main;parse 10 40", self.lines(*self.pair(), "--group", "thread"))
+
     def test_two_ranges(self):
         trace = self.slices("t.json", (1, "t", "f", 0, 3), (1, "t", "f", 10, 2), (1, "t", "f", 12, 5))
         ranges = ("--from", 9000, "--baseline-to", 9000)

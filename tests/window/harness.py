@@ -230,6 +230,7 @@ class App:
         self.focus_window(title)
         self.key("ctrl+l")
         self.find(type="GtkText", focused=True, within="GtkFileChooserWidget")
+        self.key("ctrl+a")
         self.type(str(path))
 
         def accept() -> bool:

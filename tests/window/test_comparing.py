@@ -36,7 +36,7 @@ class Comparing(WindowTest):
         app.frame("parse")
         menu(app, "Compare With", "Trace File…")
         app.choose("Compare With", self.file("old.folded", "main;gone 20\nmain;parse 10\n"))
-        app.find("Compared with “old.folded”")
+        app.find("Baseline: “old.folded”")
         app.find("+30", within="FpDetails")
         app.click(app.frame("fresh"))
         app.find("new", within="FpDetails")
@@ -55,9 +55,9 @@ class Comparing(WindowTest):
     def test_filters_apply_to_the_baseline(self):
         app = self.two_columns()
         app.click(app.frame("parse"), button=3)
-        app.click(re.compile("^Focus"))
+        app.click(app.find(re.compile("^Focus")))
         app.wait_gone(type="frame", text="fresh")
-        app.find("+300.0%", within="FpDetails")
+        app.find("+300%", within="FpDetails")
 
     def test_functions_and_their_table(self):
         app = self.two_columns(env=WITH_CHOOSER)
