@@ -124,7 +124,7 @@ fp_input_open (const char *path, FpProgress *progress, GCancellable *cancellable
   g_autoptr (FpInput) input = new_input ();
   g_autofree char *name = g_filename_display_name (path);
   const gboolean is_stdin = g_str_equal (path, "-");
-  struct stat status;
+  struct stat status = { 0 };
 
   /* A pipe that nobody writes to would block a plain open() for ever. */
   input->fd = is_stdin ? fcntl (STDIN_FILENO, F_DUPFD_CLOEXEC, 0)

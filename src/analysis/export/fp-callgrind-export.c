@@ -216,7 +216,7 @@ fp_export_callgrind (GOutputStream *stream,
   fp_output_init (&output, stream, cancellable);
   export.text = output.text;
   if (!make_graph (&export, cancellable, error))
-    return FALSE;
+    return FALSE; /* NOLINT(clang-analyzer-unix.Malloc): it does not see the cleanup */
   choose_columns (&export, metric);
   write_header (&export);
   for (FpNodeId id = 1; id < export.graph->nodes.len && fp_output_drain (&output); id++)
