@@ -154,7 +154,11 @@ save_file (const char *path, const char *target_path)
   g_mkdir_with_parents (parent, 0777);
   if (!g_file_copy (source, target, G_FILE_COPY_OVERWRITE | G_FILE_COPY_TARGET_DEFAULT_PERMS, NULL,
                     NULL, NULL, &error))
-    fp_terminal_print_warning (error->message);
+    {
+      g_prefix_error (&error, _ ("“%s” was not saved: "), path);
+      fp_terminal_print_warning (error->message);
+      g_remove (target_path);
+    }
 }
 
 static void
@@ -167,8 +171,9 @@ save_names (const FpRecordRequest *request, const GPtrArray *binaries)
       g_autofree char *inside = g_canonicalize_filename (binaries->pdata[i], "/");
       g_autofree char *target = g_build_filename (request->folder, "sysroot", inside, NULL);
 
-      if (g_file_test (binaries->pdata[i], G_FILE_TEST_IS_REGULAR))
-        save_file (binaries->pdata[i], target);
+      /* perf lists /proc/kcore, which is all of the machine's memory. */
+      if (g_file_test (inside, G_FILE_TEST_IS_REGULAR) && !g_str_has_prefix (inside, "/proc/"))
+        save_file (inside, target);
     }
   if (request->with_kernel)
     save_file ("/proc/kallsyms", kallsyms);
