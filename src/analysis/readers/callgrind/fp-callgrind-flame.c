@@ -349,6 +349,7 @@ add_boxes_of_arc (Flame *flame, guint32 arc)
   const gsize first = flame->boxes.len;
   guint32 n_kept = 0;
 
+  g_assert (flame->ranks.data != NULL); /* callers come first */
   for (;
        n_kept < caller->n_boxes && (n_kept == 0 || ranks[n_kept].size * size >= flame->least_size);
        n_kept++)
