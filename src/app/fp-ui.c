@@ -37,7 +37,11 @@ fp_name_paths (const char *const *paths)
 {
   const guint n_others = g_strv_length ((GStrv)paths) - 1;
   g_autofree char *base = g_path_get_basename (paths[0]);
-  g_autofree char *name = fp_text_sanitize (base, -1);
+  g_autofree char *folder = g_path_get_dirname (paths[0]);
+  g_autofree char *folder_name = g_path_get_basename (folder);
+  /* Every CTF trace has a file of that name. */
+  g_autofree char *name
+      = fp_text_sanitize (g_str_equal (base, "metadata") ? folder_name : base, -1);
 
   if (n_others == 0)
     return g_steal_pointer (&name);

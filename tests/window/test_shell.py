@@ -45,7 +45,8 @@ class Shell(WindowTest):
         app.find(id="name", text="find_matches", within="FpFlamePage")
 
     def test_kernel_only_trace_says_how_to_record_calls(self):
-        app = self.start(PIPELINE / "trace/kernel")
+        app = self.start(PIPELINE / "trace/kernel/metadata")
+        app.find(type="FpWindow", text="kernel – Flamepath")
         app.frame("all")
         app.find(re.compile("frames are system calls.*flamepath-cli record"))
 
