@@ -50,7 +50,7 @@ class CriticalPathPage(WindowTest):
     def test_range_outside_the_threads_life(self):
         app = self.follow("main", "Critical Path of This Thread")
         overview = app.find(type="FpOverview")
-        app.drag(overview.at(0.005), overview.at(0.035))
+        app.drag(overview.at(0.035), overview.at(0.005))
         app.find("No Path to Show")
         app.click("Clear the Range")
         app.frame("back_off")

@@ -115,6 +115,7 @@ class FlamePage(WindowTest):
 
     def test_small_window(self):
         self.app.resize(800, 600)
+        self.app.click("Show Details")
         right, bottom = self.app.find(id="statistics").at(1, 1)
         self.assertLessEqual(right, 800)
         self.assertLessEqual(bottom, 600)

@@ -77,4 +77,5 @@ class Opening(WindowTest):
         app = self.start(PIPELINE, ROOT / "tests/data/plugin")
         app.find(type="FpWindow", text="pipeline and 1 other – Flamepath")
         app.frame("back_off")
+        app.click("Fold demo")
         app.find(re.compile(r"^Thread plugin"))
