@@ -5,6 +5,7 @@
     <file alias="gtk/help-overlay.ui">ui/help-overlay.ui</file>
     <file>ui/fp-advice-view.ui</file>
     <file>ui/fp-baseline-bar.ui</file>
+    <file>ui/fp-clocks-page.ui</file>
     <file>ui/fp-details.ui</file>
     <file>ui/fp-events-pane.ui</file>
     <file>ui/fp-event-editor.ui</file>
@@ -12,9 +13,11 @@
     <file>ui/fp-flame-pane.ui</file>
     <file>ui/fp-functions-page.ui</file>
     <file>ui/fp-notices.ui</file>
+    <file>ui/fp-offset-form.ui</file>
     <file>ui/fp-path-page.ui</file>
     <file>ui/fp-path-panel.ui</file>
     <file>ui/fp-range-bar.ui</file>
+    <file>ui/fp-range-dialog.ui</file>
     <file>ui/fp-search-bar.ui</file>
     <file>ui/fp-thread-list.ui</file>
     <file>ui/fp-thread-picker.ui</file>
@@ -25,6 +28,7 @@
     <file>ui/fp-window.ui</file>
   </gresource>
   <gresource prefix="/org/flamepath/Flamepath/icons/scalable/actions">
+    <file alias="fp-clock-symbolic.svg">icons/fp-clock-symbolic.svg</file>
     <file alias="fp-flame-symbolic.svg">icons/fp-flame-symbolic.svg</file>
     <file alias="fp-functions-symbolic.svg">icons/fp-functions-symbolic.svg</file>
     <file alias="fp-path-symbolic.svg">icons/fp-path-symbolic.svg</file>

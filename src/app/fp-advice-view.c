@@ -12,6 +12,7 @@ struct _FpAdviceView
   AdwStatusPage *status;
   GtkWidget *command_card;
   GtkLabel *command;
+  GtkWidget *button;
 };
 
 G_DEFINE_FINAL_TYPE (FpAdviceView, fp_advice_view, ADW_TYPE_BIN)
@@ -35,6 +36,9 @@ fp_advice_view_set_advice (FpAdviceView *self, const FpAdvice *advice)
   adw_status_page_set_description (self->status, description);
   gtk_label_set_text (self->command, advice->command != NULL ? advice->command : "");
   gtk_widget_set_visible (self->command_card, advice->command != NULL);
+  g_object_set (self->button, "visible", advice->button != NULL, "label",
+                advice->button != NULL ? _ (advice->button) : "", "action-name", advice->action,
+                NULL);
 }
 
 static void
@@ -54,6 +58,7 @@ fp_advice_view_class_init (FpAdviceViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FpAdviceView, status);
   gtk_widget_class_bind_template_child (widget_class, FpAdviceView, command_card);
   gtk_widget_class_bind_template_child (widget_class, FpAdviceView, command);
+  gtk_widget_class_bind_template_child (widget_class, FpAdviceView, button);
   gtk_widget_class_install_action (widget_class, "advice.copy", NULL, copy_command);
 }
 

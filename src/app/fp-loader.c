@@ -16,13 +16,25 @@ typedef struct
   GStrv paths;
   GStrv sysroots;
   GStrv symbol_files;
+  FpReadOptions read;
+  FpClockSettings clocks;
   FpProgress progress;
 } Request;
+
+typedef enum
+{
+  TASK_OPEN,
+  TASK_ADD,
+  TASK_NAME,
+  TASK_CORRECT
+} Task;
 
 typedef struct
 {
   Request *request;
-  FpRecording *to_rename; /* NULL to read the paths */
+  Task task;
+  FpRecording *open; /* and how many paths made it; NULL for TASK_OPEN */
+  guint n_read;
 } Input;
 
 struct _FpLoader
@@ -31,7 +43,9 @@ struct _FpLoader
   FpViewState *state;
   FpJob *job;
   Request *loading;
+  Task task;
   Request *open;
+  GStrv too_large;
   guint progress_timer;
 };
 
@@ -49,6 +63,7 @@ request_clear (gpointer data)
   g_strfreev (request->paths);
   g_strfreev (request->sysroots);
   g_strfreev (request->symbol_files);
+  fp_clock_settings_clear (&request->clocks);
 }
 
 static void
@@ -63,7 +78,7 @@ input_free (gpointer data)
   g_autofree Input *input = data;
 
   request_unref (input->request);
-  g_clear_pointer (&input->to_rename, fp_recording_unref);
+  g_clear_pointer (&input->open, fp_recording_unref);
 }
 
 static gpointer
@@ -75,11 +90,23 @@ load (gpointer data, GCancellable *cancellable, GError **error)
     .paths = (const char *const *)request->paths,
     .symbols.sysroots = (const char *const *)request->sysroots,
     .symbols.symbol_files = (const char *const *)request->symbol_files,
+    .sync = fp_clock_settings_get_options (&request->clocks),
+    .read = request->read,
   };
 
-  if (input->to_rename != NULL)
-    return fp_load_symbols (input->to_rename, &options, cancellable, error);
-  return fp_load (&options, &request->progress, cancellable, error);
+  switch (input->task)
+    {
+    case TASK_ADD:
+      return fp_load_more (input->open, &options, input->n_read, &request->progress, cancellable,
+                           error);
+    case TASK_NAME:
+      return fp_load_symbols (input->open, &options, cancellable, error);
+    case TASK_CORRECT:
+      return fp_load_clocks (input->open, &options.sync, cancellable, error);
+    case TASK_OPEN:
+    default:
+      return fp_load (&options, &request->progress, cancellable, error);
+    }
 }
 
 static gboolean
@@ -96,12 +123,22 @@ forget_load (FpLoader *self)
   g_clear_handle_id (&self->progress_timer, g_source_remove);
 }
 
+/* Of all the limits, only that on memory advises a range, and names its option in any language. */
+static gboolean
+is_too_large (const GError *error)
+{
+  return g_error_matches (error, FP_ERROR, FP_ERROR_LIMIT)
+         && strstr (error->message, "--load-from") != NULL;
+}
+
 static void
 on_loaded (gpointer owner, gpointer result, const GError *error)
 {
   FpLoader *self = owner;
   g_autoptr (FpRecording) recording = result;
 
+  g_strfreev (self->too_large);
+  self->too_large = is_too_large (error) ? g_strdupv (self->loading->paths) : NULL;
   if (recording != NULL)
     {
       g_clear_pointer (&self->open, request_unref);
@@ -115,12 +152,17 @@ on_loaded (gpointer owner, gpointer result, const GError *error)
 }
 
 static void
-start (FpLoader *self, Request *request, FpRecording *to_rename)
+start (FpLoader *self, Request *request, Task task)
 {
   Input *input = g_new0 (Input, 1);
 
   input->request = g_atomic_rc_box_acquire (request);
-  input->to_rename = to_rename != NULL ? fp_recording_ref (to_rename) : NULL;
+  input->task = self->task = task;
+  if (task != TASK_OPEN)
+    {
+      input->open = fp_recording_ref (fp_view_state_get_recording (self->state));
+      input->n_read = g_strv_length (self->open->paths);
+    }
   forget_load (self);
   self->loading = request;
   self->progress_timer = g_timeout_add (PROGRESS_INTERVAL_MS, announce, self);
@@ -131,6 +173,12 @@ start (FpLoader *self, Request *request, FpRecording *to_rename)
 void
 fp_loader_open (FpLoader *self, const char *const *paths)
 {
+  fp_loader_open_part (self, paths, &(FpReadOptions){ 0 });
+}
+
+void
+fp_loader_open_part (FpLoader *self, const char *const *paths, const FpReadOptions *read)
+{
   Request *request;
 
   g_return_if_fail (paths[0] != NULL);
@@ -138,7 +186,8 @@ fp_loader_open (FpLoader *self, const char *const *paths)
   request = g_atomic_rc_box_new0 (Request);
   request->name = fp_name_paths (paths);
   request->paths = g_strdupv ((GStrv)paths);
-  start (self, request, NULL);
+  request->read = *read;
+  start (self, request, TASK_OPEN);
 }
 
 /* The newest choice is searched first. Either argument may be NULL. */
@@ -154,19 +203,73 @@ prepend (const char *const *first, GStrv rest)
   return g_strv_builder_end (builder);
 }
 
+/* What made the open recording, with more paths and symbols. Any of those may be NULL. */
+static Request *
+extend (const Request *open,
+        const char *const *paths,
+        const char *const *sysroots,
+        const char *const *symbol_files)
+{
+  Request *request = g_atomic_rc_box_new0 (Request);
+
+  request->paths = prepend ((const char *const *)open->paths, (GStrv)paths);
+  request->name = name_paths ((const char *const *)request->paths);
+  request->sysroots = prepend (sysroots, open->sysroots);
+  request->symbol_files = prepend (symbol_files, open->symbol_files);
+  request->read = open->read;
+  request->clocks = fp_clock_settings_copy (&open->clocks);
+  return request;
+}
+
+static gboolean
+is_open (const FpLoader *self)
+{
+  return fp_view_state_get_recording (self->state) != NULL;
+}
+
 static void
 name_again (FpLoader *self, const char *const *sysroots, const char *const *symbol_files)
 {
-  Request *request;
+  if (is_open (self))
+    start (self, extend (self->open, NULL, sysroots, symbol_files), TASK_NAME);
+}
 
-  if (fp_view_state_get_recording (self->state) == NULL)
+void
+fp_loader_add_traces (FpLoader *self, const char *const *paths)
+{
+  if (is_open (self))
+    start (self, extend (self->open, paths, NULL, NULL), TASK_ADD);
+}
+
+static gboolean
+is_correcting (const FpLoader *self)
+{
+  return self->loading != NULL && self->task == TASK_CORRECT;
+}
+
+const FpClockSettings *
+fp_loader_get_clocks (FpLoader *self)
+{
+  return is_correcting (self) ? &self->loading->clocks : &self->open->clocks;
+}
+
+void
+fp_loader_set_clocks (FpLoader *self, const FpClockSettings *settings)
+{
+  if (!is_open (self))
     return;
-  request = g_atomic_rc_box_new0 (Request);
-  request->name = g_strdup (self->open->name);
-  request->paths = g_strdupv (self->open->paths);
-  request->sysroots = prepend (sysroots, self->open->sysroots);
-  request->symbol_files = prepend (symbol_files, self->open->symbol_files);
-  start (self, request, fp_view_state_get_recording (self->state));
+
+  Request *request = extend (self->open, NULL, NULL, NULL);
+
+  fp_clock_settings_clear (&request->clocks);
+  request->clocks = fp_clock_settings_copy (settings);
+  start (self, request, TASK_CORRECT);
+}
+
+const char *const *
+fp_loader_get_too_large (FpLoader *self)
+{
+  return (const char *const *)self->too_large;
 }
 
 void
@@ -198,7 +301,7 @@ fp_loader_is_loading (FpLoader *self)
 gboolean
 fp_loader_is_slow (FpLoader *self)
 {
-  return fp_job_is_slow (self->job);
+  return fp_job_is_slow (self->job) && !is_correcting (self);
 }
 
 double
@@ -222,9 +325,12 @@ fp_loader_get_open_name (FpLoader *self)
 FpLoader *
 fp_loader_new (FpViewState *state)
 {
+  static const FpJobFuncs funcs
+      = { load, on_loaded, input_free, (GDestroyNotify)fp_recording_unref };
   FpLoader *self = g_object_new (FP_TYPE_LOADER, NULL);
 
   self->state = g_object_ref (state);
+  self->job = fp_view_state_create_job (state, &funcs, self);
   return self;
 }
 
@@ -236,6 +342,7 @@ fp_loader_dispose (GObject *object)
   fp_job_clear (&self->job);
   forget_load (self);
   g_clear_pointer (&self->open, request_unref);
+  g_clear_pointer (&self->too_large, g_strfreev);
   g_clear_object (&self->state);
   G_OBJECT_CLASS (fp_loader_parent_class)->dispose (object);
 }
@@ -253,8 +360,4 @@ fp_loader_class_init (FpLoaderClass *klass)
 static void
 fp_loader_init (FpLoader *self)
 {
-  static const FpJobFuncs funcs
-      = { load, on_loaded, input_free, (GDestroyNotify)fp_recording_unref };
-
-  self->job = fp_job_new (&funcs, self);
 }

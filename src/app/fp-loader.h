@@ -2,7 +2,9 @@
  * is ready. */
 #pragma once
 
+#include "app/fp-clock-settings.h"
 #include "app/fp-view-state.h"
+#include "readers/fp-read-options.h"
 
 #define FP_TYPE_LOADER (fp_loader_get_type ())
 G_DECLARE_FINAL_TYPE (FpLoader, fp_loader, FP, LOADER, GObject)
@@ -12,6 +14,18 @@ FpLoader *fp_loader_new (FpViewState *state);
 
 /* All the paths make one recording. */
 void fp_loader_open (FpLoader *self, const char *const *paths);
+void fp_loader_open_part (FpLoader *self, const char *const *paths, const FpReadOptions *read);
+
+/* The paths of the last load if it was refused as too large for memory, or else NULL. */
+const char *const *fp_loader_get_too_large (FpLoader *self);
+
+/* Reads more traces into the open recording. */
+void fp_loader_add_traces (FpLoader *self, const char *const *paths);
+
+/* The newest settings for the open recording's clocks. Changing them never counts as slow, so the
+ * pages stay on screen. */
+const FpClockSettings *fp_loader_get_clocks (FpLoader *self);
+void fp_loader_set_clocks (FpLoader *self, const FpClockSettings *settings);
 
 /* Names the open recording again, with more folders of binaries or more symbol files. */
 void fp_loader_add_sysroots (FpLoader *self, const char *const *folders);

@@ -11,6 +11,7 @@ struct _FpNotices
   GtkBox parent_instance;
   GtkWidget *error_banner;
   GtkLabel *error_label;
+  GtkWidget *range_button;
   GtkWidget *names_banner;
   GtkLabel *names_label;
   GtkWidget *folder_button;
@@ -88,7 +89,14 @@ void
 fp_notices_show_error (FpNotices *self, const char *message)
 {
   gtk_label_set_text (self->error_label, message);
+  gtk_widget_set_visible (self->range_button, FALSE);
   gtk_widget_set_visible (self->error_banner, TRUE);
+}
+
+void
+fp_notices_offer_range (FpNotices *self)
+{
+  gtk_widget_set_visible (self->range_button, TRUE);
 }
 
 static void
@@ -105,6 +113,7 @@ fp_notices_class_init (FpNoticesClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, FP_RESOURCE ("ui/fp-notices.ui"));
   gtk_widget_class_bind_template_child (widget_class, FpNotices, error_banner);
   gtk_widget_class_bind_template_child (widget_class, FpNotices, error_label);
+  gtk_widget_class_bind_template_child (widget_class, FpNotices, range_button);
   gtk_widget_class_bind_template_child (widget_class, FpNotices, names_banner);
   gtk_widget_class_bind_template_child (widget_class, FpNotices, names_label);
   gtk_widget_class_bind_template_child (widget_class, FpNotices, folder_button);

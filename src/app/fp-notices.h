@@ -10,3 +10,6 @@ G_DECLARE_FINAL_TYPE (FpNotices, fp_notices, FP, NOTICES, GtkBox)
 
 void fp_notices_attach (FpNotices *self, FpViewState *state);
 void fp_notices_show_error (FpNotices *self, const char *message);
+
+/* Adds "Open Range…" to the error that is shown. */
+void fp_notices_offer_range (FpNotices *self);

@@ -13,6 +13,8 @@ typedef struct
   const char *title;
   const char *description;
   const char *command; /* what records the missing events, or NULL */
+  const char *button;  /* the label of one that activates `action`, or NULL */
+  const char *action;
 } FpAdvice;
 
 #define FP_TYPE_PAGE (fp_page_get_type ())

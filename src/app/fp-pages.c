@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "app/fp-clocks-page.h"
 #include "app/fp-flame-page.h"
 #include "app/fp-functions-page.h"
 #include "app/fp-path-page.h"
@@ -20,6 +21,7 @@ static const struct
   { "timeline", N_ ("Timeline"), "fp-timeline-symbolic", fp_timeline_page_get_type },
   { "functions", N_ ("Functions"), "fp-functions-symbolic", fp_functions_page_get_type },
   { "critical-path", N_ ("Critical Path"), "fp-path-symbolic", fp_path_page_get_type },
+  { "clocks", N_ ("Clocks"), "fp-clock-symbolic", fp_clocks_page_get_type },
 };
 
 void

@@ -1,6 +1,7 @@
 #include "app/fp-ui.h"
 
 #include "base/fp-text.h"
+#include "base/fp-time-parse.h"
 
 #include <glib/gi18n.h>
 
@@ -16,6 +17,36 @@ fp_label_take_text (GtkLabel *label, char *text)
 {
   gtk_label_set_text (label, text);
   g_free (text);
+}
+
+gboolean
+fp_read_duration (GtkEditable *entry, gint64 *nanoseconds)
+{
+  g_autoptr (GString) text = g_string_new (gtk_editable_get_text (entry));
+
+  /* As the window itself writes them. */
+  g_string_replace (text, "−", "-", 0);
+  g_string_replace (text, "+", "", 1);
+  g_string_replace (text, " ", "", 0);
+  /* On the command line a bare number is nanoseconds, which nobody means here. */
+  if (text->len > 0 && g_ascii_isdigit (text->str[text->len - 1]))
+    g_string_append_c (text, 's');
+  return fp_parse_duration (text->str, nanoseconds);
+}
+
+void
+fp_write_duration (GtkEditable *entry, gint64 nanoseconds)
+{
+  const gint64 second = 1000000000;
+  g_autoptr (GString) text = g_string_new (nanoseconds < 0 ? "-" : "");
+
+  g_string_append_printf (text, "%" G_GINT64_FORMAT ".%09d", ABS (nanoseconds / second),
+                          (int)ABS (nanoseconds % second));
+  while (text->str[text->len - 1] == '0')
+    g_string_truncate (text, text->len - 1);
+  if (text->str[text->len - 1] == '.')
+    g_string_truncate (text, text->len - 1);
+  gtk_editable_set_text (entry, g_string_append (text, " s")->str);
 }
 
 void

@@ -14,6 +14,10 @@ void fp_widget_set_hint (GtkWidget *widget, const char *hint);
 /* Sets the text of a label, and frees `text`. */
 void fp_label_take_text (GtkLabel *label, char *text);
 
+/* A duration in an entry, such as "1.5 s", exact to the nanosecond. */
+gboolean fp_read_duration (GtkEditable *entry, gint64 *nanoseconds);
+void fp_write_duration (GtkEditable *entry, gint64 nanoseconds);
+
 /* Both appear in the window that holds `widget`, as plain text. */
 void fp_show_toast (GtkWidget *widget, const char *message);
 void fp_show_error (GtkWidget *widget, const char *message);

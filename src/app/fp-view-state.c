@@ -41,15 +41,25 @@ ranges_equal (FpRange a, FpRange b)
   return a.from == b.from && a.to == b.to;
 }
 
-static gboolean
-share_captures (const FpRecording *a, const FpRecording *b)
+/* Inside the recording; FP_RANGE_ALL for all of it, or none. */
+static FpRange
+clip_range (const FpRecording *recording, FpRange range)
 {
-  if (a->hosts.len != b->hosts.len)
-    return FALSE;
-  for (gsize i = 0; i < a->hosts.len; i++)
-    if (a->hosts.data[i].capture != b->hosts.data[i].capture)
-      return FALSE;
-  return TRUE;
+  range.from = MAX (range.from, recording->range.from);
+  range.to = MIN (range.to, recording->range.to);
+  return range.from >= range.to || ranges_equal (range, recording->range) ? FP_RANGE_ALL : range;
+}
+
+/* When the clocks change, the range stays on the same events of the host that the user follows. */
+static FpRange
+carry_range (const FpViewState *self, const FpRecording *previous)
+{
+  const guint32 host = self->path_thread != FP_NONE ? previous->threads.data[self->path_thread].host
+                       : previous->sync != NULL     ? previous->sync->reference
+                                                    : 0;
+
+  return clip_range (self->recording,
+                     fp_recording_carry_range (previous, self->recording, host, self->range));
 }
 
 static GArray *
@@ -113,8 +123,7 @@ void
 fp_view_state_set_recording (FpViewState *self, FpRecording *recording)
 {
   FpRecording *previous = self->recording;
-  const gboolean same_captures
-      = previous != NULL && recording != NULL && share_captures (previous, recording);
+  const gboolean same_captures = fp_recording_has_same_captures (previous, recording);
 
   self->recording = recording != NULL ? fp_recording_ref (recording) : NULL;
   if (!same_captures)
@@ -135,8 +144,7 @@ fp_view_state_set_recording (FpViewState *self, FpRecording *recording)
           = (FpBaseline){ has_own ? FP_BASELINE_COLUMN : FP_BASELINE_NONE, NULL, FP_RANGE_ALL };
     }
   FP_CLEAR_LATER (&self->path, fp_critical_path_unref);
-  if (!same_captures || !ranges_equal (previous->range, recording->range))
-    self->range = FP_RANGE_ALL;
+  self->range = same_captures ? carry_range (self, previous) : FP_RANGE_ALL;
   self->function = FP_NONE;
   remake_types (self);
   announce (self, FP_CHANGE_ALL);
@@ -160,10 +168,7 @@ fp_view_state_set_range (FpViewState *self, FpRange range)
 {
   if (self->recording == NULL)
     return;
-  range.from = MAX (range.from, self->recording->range.from);
-  range.to = MIN (range.to, self->recording->range.to);
-  if (range.from >= range.to || ranges_equal (range, self->recording->range))
-    range = FP_RANGE_ALL;
+  range = clip_range (self->recording, range);
   if (ranges_equal (range, self->range))
     return;
   self->range = range;

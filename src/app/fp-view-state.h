@@ -53,8 +53,8 @@ G_DECLARE_FINAL_TYPE (FpViewState, fp_view_state, FP, VIEW_STATE, GObject)
 
 FpViewState *fp_view_state_new (void);
 
-/* NULL while nothing is open. A recording over the same captures keeps the threads and the metric,
- * and the range too if its times are the same. */
+/* NULL while nothing is open. A recording over the same captures keeps the threads, the metric
+ * and the range. */
 FpRecording *fp_view_state_get_recording (FpViewState *self);
 void fp_view_state_set_recording (FpViewState *self, FpRecording *recording);
 

@@ -21,6 +21,7 @@ static const struct
   const char *description;
 } examples[] = {
   { "pipeline", N_ ("Pipeline"), N_ ("Three stages pass a job along while a decoy burns CPU") },
+  { "rpc", N_ ("Three Hosts"), N_ ("Requests cross servers whose clocks are seconds apart") },
 };
 
 /* A build folder has a link to the examples beside the program. */

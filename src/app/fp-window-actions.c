@@ -3,6 +3,7 @@
 #include "app/fp-window-actions.h"
 
 #include "app/fp-chooser.h"
+#include "app/fp-range-dialog.h"
 #include "app/fp-warnings.h"
 
 #include <glib/gi18n.h>
@@ -47,6 +48,43 @@ static void
 open_file (GtkWidget *window, const char *action, GVariant *parameter)
 {
   fp_choose (window, FP_CHOOSE_FILES, _ ("Open Trace File"), open_paths);
+}
+
+static void
+add_paths (GtkWidget *window, const char *const *paths)
+{
+  fp_loader_add_traces (get_loader (window), paths);
+}
+
+static void
+add_folder (GtkWidget *window, const char *action, GVariant *parameter)
+{
+  fp_choose (window, FP_CHOOSE_FOLDERS, _ ("Add Trace Folder"), add_paths);
+}
+
+static void
+add_file (GtkWidget *window, const char *action, GVariant *parameter)
+{
+  fp_choose (window, FP_CHOOSE_FILES, _ ("Add Trace File"), add_paths);
+}
+
+static void
+ask_for_range (GtkWidget *window, const char *const *paths)
+{
+  if (paths != NULL)
+    fp_range_dialog_show (FP_WINDOW (window), paths);
+}
+
+static void
+open_range (GtkWidget *window, const char *action, GVariant *parameter)
+{
+  fp_choose (window, FP_CHOOSE_FOLDERS, _ ("Open Part of a Trace Folder"), ask_for_range);
+}
+
+static void
+open_refused_range (GtkWidget *window, const char *action, GVariant *parameter)
+{
+  ask_for_range (window, fp_loader_get_too_large (get_loader (window)));
 }
 
 static void
@@ -150,6 +188,10 @@ static const struct
 } actions[] = {
   { "win.open-folder", NULL, open_folder, FALSE, "<Control>o" },
   { "win.open-file", NULL, open_file, FALSE, "<Control><Shift>o" },
+  { "win.open-range", NULL, open_range, FALSE, NULL },
+  { "win.open-refused-range", NULL, open_refused_range, FALSE, NULL },
+  { "win.add-folder", NULL, add_folder, TRUE, NULL },
+  { "win.add-file", NULL, add_file, TRUE, NULL },
   { "win.open-path", "ay", open_path, FALSE, NULL },
   { "win.cancel-load", NULL, cancel_load, FALSE, NULL },
   { "win.close-recording", NULL, close_recording, TRUE, "<Control><Shift>w" },

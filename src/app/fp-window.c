@@ -208,6 +208,14 @@ fp_window_realize (GtkWidget *widget)
 }
 
 static void
+on_load_failed (FpWindow *self, const char *message)
+{
+  fp_show_error (GTK_WIDGET (self), message);
+  if (fp_loader_get_too_large (self->loader) != NULL)
+    fp_notices_offer_range (self->notices);
+}
+
+static void
 fp_window_dispose (GObject *object)
 {
   FpWindow *self = FP_WINDOW (object);
@@ -284,7 +292,7 @@ fp_window_init (FpWindow *self)
   g_signal_connect_object (self->state, "changed", G_CALLBACK (on_state_changed), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_swapped (self->loader, "changed", G_CALLBACK (show_screen), self);
-  g_signal_connect_swapped (self->loader, "failed", G_CALLBACK (fp_show_error), self);
+  g_signal_connect_swapped (self->loader, "failed", G_CALLBACK (on_load_failed), self);
   g_signal_connect_swapped (self->search_bar, "closed", G_CALLBACK (focus_page), self);
   show_screen (self);
 }

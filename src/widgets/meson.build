@@ -1,6 +1,7 @@
 widgets_sources = files(
   'fp-cost-cell.c',
   'fp-change-grid.c',
+  'fp-clock-view.c',
   'fp-drawing.c',
   'fp-flame-bar.c',
   'fp-flame-canvas.c',
@@ -11,6 +12,7 @@ widgets_sources = files(
   'fp-formula-field.c',
   'fp-histogram-view.c',
   'fp-overview.c',
+  'fp-side-by-side.c',
   'fp-state-bar.c',
   'fp-time-graph-input.c',
   'fp-time-graph-view.c',

@@ -259,3 +259,31 @@ fp_recording_find_threads (const FpRecording *recording, const char *pattern)
     }
   return found;
 }
+
+gboolean
+fp_recording_has_same_captures (const FpRecording *a, const FpRecording *b)
+{
+  if (a == NULL || b == NULL || a->hosts.len != b->hosts.len)
+    return FALSE;
+  for (gsize i = 0; i < a->hosts.len; i++)
+    if (a->hosts.data[i].capture != b->hosts.data[i].capture)
+      return FALSE;
+  return TRUE;
+}
+
+FpRange
+fp_recording_carry_range (const FpRecording *from,
+                          const FpRecording *to,
+                          guint32 host,
+                          FpRange range)
+{
+  const FpClock *clock = &from->hosts.data[host].clock;
+
+  if (from->sync == to->sync)
+    return range;
+  if (range.from <= from->range.from && range.to >= from->range.to)
+    return to->range;
+  return to_reference (&to->hosts.data[host],
+                       (FpRange){ fp_clock_from_reference (clock, range.from),
+                                  fp_clock_from_reference (clock, range.to) });
+}

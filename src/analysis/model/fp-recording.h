@@ -73,6 +73,15 @@ FpRecording *fp_recording_new (const FpRecordingParts *parts);
 FpRecording *fp_recording_ref (FpRecording *recording);
 void fp_recording_unref (FpRecording *recording);
 
+/* Whether the two differ at most in functions and clocks. FALSE if either is NULL. */
+gboolean fp_recording_has_same_captures (const FpRecording *a, const FpRecording *b);
+
+/* What a range covers of one host in `from`, on the clock of `to`, which has the same captures. */
+FpRange fp_recording_carry_range (const FpRecording *from,
+                                  const FpRecording *to,
+                                  guint32 host,
+                                  FpRange range);
+
 /* Returns FP_NONE for a type that the recording lacks. */
 guint32 fp_recording_find_type (const FpRecording *recording, const char *name);
 

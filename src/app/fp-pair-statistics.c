@@ -1,0 +1,136 @@
+#include "config.h"
+
+#include "app/fp-pair-statistics.h"
+
+#include "app/fp-ui.h"
+#include "base/fp-text.h"
+
+#include <glib/gi18n.h>
+
+#define N_COLUMNS 3
+
+typedef struct
+{
+  GtkGrid *grid;
+  int line;
+} Table;
+
+/* Takes the text. */
+static GtkWidget *
+add_cell (const Table *table, int column, int width, char *text, const char *css_class)
+{
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "xalign", column == 0 ? 0.0 : 1.0, "hexpand",
+                                   column == 0, NULL);
+
+  fp_label_take_text (GTK_LABEL (label), text);
+  gtk_widget_add_css_class (label, css_class);
+  gtk_grid_attach (table->grid, label, column, table->line, width, 1);
+  return label;
+}
+
+static void
+add_heading (Table *table, char *text)
+{
+  g_object_set (add_cell (table, 0, N_COLUMNS, text, "heading"), "margin-top",
+                table->line > 1 ? 6 : 0, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 36,
+                NULL);
+  table->line++;
+}
+
+/* Takes the values. `before` is NULL for what no correction changes. */
+static void
+add_row (Table *table, const char *label, char *before, char *after)
+{
+  add_cell (table, 0, 1, g_strdup (label), "dim-label");
+  if (before != NULL)
+    add_cell (table, 1, 1, before, "numeric");
+  add_cell (table, 2, 1, after, "numeric");
+  table->line++;
+}
+
+static char *
+format_part (guint64 part, gsize whole)
+{
+  g_autofree char *count = fp_format_count ((gint64)part);
+  g_autofree char *share = fp_format_share ((double)part / (double)whole);
+
+  return part > 0 ? g_strdup_printf ("%s (%s)", count, share) : g_steal_pointer (&count);
+}
+
+static void
+add_faults (Table *table, const char *label, guint64 before, guint64 after, gsize whole)
+{
+  add_row (table, label, format_part (before, whole), format_part (after, whole));
+  if (before > 0)
+    gtk_widget_add_css_class (gtk_grid_get_child_at (table->grid, 1, table->line - 1), "error");
+  if (after > 0)
+    gtk_widget_add_css_class (gtk_grid_get_child_at (table->grid, 2, table->line - 1), "error");
+}
+
+static void
+add_durations (Table *table, const char *label, double before, double after)
+{
+  add_row (table, label, isnan (before) ? NULL : fp_format_duration (before),
+           fp_format_duration (after));
+}
+
+static void
+add_direction (Table *table, const FpSync *sync, const FpHostPair *pair, guint sender)
+{
+  const FpDirection *direction = &pair->directions[sender];
+  const FpTransits *before = &direction->transits[FP_BEFORE];
+  const FpTransits *after = &direction->transits[FP_AFTER];
+  const gulong n = direction->messages.len;
+
+  add_heading (table,
+               g_strdup_printf (ngettext ("%s → %s: %'lu message", "%s → %s: %'lu messages", n),
+                                sync->hosts.data[pair->hosts[sender]].name,
+                                sync->hosts.data[pair->hosts[!sender]].name, n));
+  if (n == 0)
+    return;
+  add_faults (table, _ ("Inversions"), before->n_inversions, after->n_inversions, n);
+  if (direction->known_round_trip >= 0)
+    {
+      add_faults (table, _ ("Too fast"), before->n_too_fast, after->n_too_fast, n);
+      add_durations (table, _ ("Known round trip"), NAN, (double)direction->known_round_trip);
+    }
+  if (sync->has_round_trips && direction->n_without_round_trip > 0)
+    add_row (table, _ ("With no known round trip"), NULL,
+             format_part (direction->n_without_round_trip, n));
+  add_durations (table, _ ("Least transit"), before->transit.least, after->transit.least);
+  add_durations (table, _ ("Mean transit"), before->transit.mean, after->transit.mean);
+}
+
+void
+fp_pair_statistics_fill (GtkGrid *grid, const FpSync *sync, const FpHostPair *pair)
+{
+  const FpSpread *delays = pair->broadcast_delays;
+  const gulong n_exchanges = pair->round_trips.count;
+  const gulong n_broadcasts = pair->broadcasts.len;
+  Table table = { grid };
+
+  for (GtkWidget *child; (child = gtk_widget_get_first_child (GTK_WIDGET (grid))) != NULL;)
+    gtk_grid_remove (grid, child);
+  add_cell (&table, 1, 1, g_strdup (_ ("Before")), "dim-label");
+  add_cell (&table, 2, 1, g_strdup (_ ("After")), "dim-label");
+  table.line++;
+  for (guint sender = 0; sender < 2; sender++)
+    add_direction (&table, sync, pair, sender);
+  if (n_exchanges > 0)
+    {
+      add_heading (
+          &table,
+          g_strdup_printf (ngettext ("%'lu exchange", "%'lu exchanges", n_exchanges), n_exchanges));
+      add_durations (&table, _ ("Least round trip"), NAN, pair->round_trips.least);
+    }
+  if (n_broadcasts > 0)
+    {
+      add_heading (&table,
+                   g_strdup_printf (ngettext ("%'lu broadcast", "%'lu broadcasts", n_broadcasts),
+                                    n_broadcasts));
+      add_durations (&table, _ ("Mean differential delay"), delays[FP_BEFORE].mean,
+                     delays[FP_AFTER].mean);
+      add_durations (&table, _ ("Its deviation"), delays[FP_BEFORE].deviation,
+                     delays[FP_AFTER].deviation);
+    }
+}
