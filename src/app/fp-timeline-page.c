@@ -22,6 +22,8 @@ struct _FpTimelinePage
   GtkStack *stack;
   FpTimeGraph *graph;
   GtkLabel *selection;
+  GtkWidget *details;
+  GtkLabel *args;
   GtkToggleButton *overlay;
   GtkToggleButton *events_toggle;
   FpEventsPane *events;
@@ -109,7 +111,8 @@ remake (FpTimelinePage *self)
   FpViewState *state = get_state (self);
   FpCriticalPath *path = fp_view_state_get_path (state);
   FpTimeModel *previous = fp_time_graph_get_model (self->graph);
-  const gboolean has_threads = fp_view_state_get_threads (state)->len > 0;
+  const gboolean has_threads = fp_view_state_get_threads (state)->len > 0
+                               || fp_view_state_get_recording (state)->threads.len == 0;
 
   gtk_widget_set_visible (GTK_WIDGET (self->overlay), path != NULL);
   gtk_stack_set_visible_child_name (self->stack, has_threads ? "graph" : "empty");
@@ -160,6 +163,7 @@ static void
 on_selection_changed (FpTimelinePage *self)
 {
   g_autofree char *text = fp_time_graph_describe_selection (self->graph);
+  g_autofree char *args = fp_time_graph_get_selected_args (self->graph);
   const gboolean has_path
       = fp_time_graph_get_selection (self->graph, NULL) != FP_NONE
         && fp_time_model_get_recording (fp_time_graph_get_model (self->graph))->has_states;
@@ -170,6 +174,8 @@ on_selection_changed (FpTimelinePage *self)
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->selection), *text != '\0' ? text : NULL);
   gtk_widget_set_css_classes (GTK_WIDGET (self->selection),
                               (const char *[]){ *text != '\0' ? "numeric" : "dim-label", NULL });
+  gtk_label_set_text (self->args, args != NULL ? args : "");
+  gtk_widget_set_visible (self->details, args != NULL);
   enable (self, "path-of-thread", has_path);
   enable (self, "path-of-call", has_path && fp_time_graph_has_selected_call (self->graph));
   update_events (self);
@@ -243,10 +249,15 @@ static void
 fp_timeline_page_clear (FpPage *page)
 {
   FpTimelinePage *self = FP_TIMELINE_PAGE (page);
+  const FpTimeModel *model = fp_time_graph_get_model (self->graph);
 
   fp_job_cancel (self->job);
   self->wanted_call.thread = FP_NONE;
-  show_model (self, NULL);
+  /* With other clocks or names, the next model takes over this one's zoom and folds. */
+  if (model == NULL
+      || !fp_recording_has_same_captures (fp_time_model_get_recording (model),
+                                          fp_view_state_get_recording (get_state (self))))
+    show_model (self, NULL);
 }
 
 /* A range that was chosen elsewhere must not stay out of sight. */
@@ -298,6 +309,8 @@ fp_timeline_page_constructed (GObject *object)
   self->stack = GTK_STACK (gtk_builder_get_object (builder, "stack"));
   self->graph = FP_TIME_GRAPH (gtk_builder_get_object (builder, "graph"));
   self->selection = GTK_LABEL (gtk_builder_get_object (builder, "selection"));
+  self->details = GTK_WIDGET (gtk_builder_get_object (builder, "details"));
+  self->args = GTK_LABEL (gtk_builder_get_object (builder, "args"));
   self->overlay = GTK_TOGGLE_BUTTON (gtk_builder_get_object (builder, "overlay"));
   self->events_toggle = GTK_TOGGLE_BUTTON (gtk_builder_get_object (builder, "events_toggle"));
   self->events = FP_EVENTS_PANE (gtk_builder_get_object (builder, "events"));

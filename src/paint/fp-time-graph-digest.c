@@ -58,6 +58,9 @@ host_digest_init (FpHostDigest *digest, const FpRecording *recording, guint inde
   digest->cpus = g_new (FpStateSummary, capture->cpus.len);
   for (gsize i = 0; i < capture->cpus.len; i++)
     fp_state_summary_init_cpu (&digest->cpus[i], &capture->cpus.data[i], capture->range.to);
+  digest->gauges = g_new (FpGaugeSummary, capture->gauges.len);
+  for (gsize i = 0; i < capture->gauges.len; i++)
+    fp_gauge_summary_init (&digest->gauges[i], &capture->gauges.data[i]);
   merge_losses (digest, host);
 }
 
@@ -103,6 +106,9 @@ digest_clear (gpointer data)
 
       for (gsize cpu = 0; cpu < digest->recording->hosts.data[i].capture->cpus.len; cpu++)
         fp_state_summary_clear (&host->cpus[cpu]);
+      for (gsize gauge = 0; gauge < digest->recording->hosts.data[i].capture->gauges.len; gauge++)
+        fp_gauge_summary_clear (&host->gauges[gauge]);
+      g_free (host->gauges);
       g_free (host->cpus);
       g_free (host->jumps);
       g_free (host->frame_tints);

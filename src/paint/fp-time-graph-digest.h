@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/fp-recording.h"
+#include "paint/fp-time-graph-gauge.h"
 #include "paint/fp-time-graph-summary.h"
 
 typedef struct
@@ -15,6 +16,7 @@ typedef struct
   FpStackId *jumps;
   guint8 *frame_tints;
   FpStateSummary *cpus;
+  FpGaugeSummary *gauges;
   /* Losses that overlap are one. Their ranges are on the reference clock, and never empty. */
   FP_COLUMN (FpLoss) losses;
   FP_COLUMN (FpTime) loss_ends;

@@ -7,6 +7,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#define MAX_ARGS_BYTES 4096
+
 static const FpTimeItem no_item = { FP_ITEM_NONE };
 
 static const FpTrack *
@@ -100,11 +102,29 @@ get_loss (const FpTimeModel *model, FpTimeRow row, gsize index)
 }
 
 static FpTimeItem
+get_value (const FpTimeModel *model, FpTimeRow row, gsize index)
+{
+  const FpGauge *gauge = fp_time_model_get_gauge (model, get_track (model, row))->gauge;
+  const FpTime end = fp_time_model_get_host (model, get_track (model, row))->capture->range.to;
+
+  if (index >= gauge->times.len)
+    return no_item;
+
+  const FpTime from = gauge->times.data[index];
+  return (FpTimeItem){ FP_ITEM_VALUE, row, index,
+                       correct (get_clock (model, row), from,
+                                index + 1 < gauge->times.len ? gauge->times.data[index + 1]
+                                                             : MAX (end, from)) };
+}
+
+static FpTimeItem
 get_item (const FpTimeModel *model, FpTimeRow row, gsize index)
 {
   switch (row.kind)
     {
     case FP_ROW_HEAD:
+      if (get_track (model, row)->kind == FP_TRACK_GAUGE)
+        return get_value (model, row, index);
       return get_track (model, row)->kind == FP_TRACK_HOST ? get_loss (model, row, index)
                                                            : get_state (model, row, index);
     case FP_ROW_INSTANTS:
@@ -133,6 +153,11 @@ count_begun (const FpTimeModel *model, FpTimeRow row, FpTime time)
     {
       const FpInstants *instants = &fp_time_model_get_thread (model, track)->instants;
       return count_passed (instants->times.data, instants->times.len, get_clock (model, row), time);
+    }
+  if (track->kind == FP_TRACK_GAUGE)
+    {
+      const FpGauge *gauge = fp_time_model_get_gauge (model, track)->gauge;
+      return count_passed (gauge->times.data, gauge->times.len, get_clock (model, row), time);
     }
   if (track->kind == FP_TRACK_HOST)
     {
@@ -351,6 +376,39 @@ get_more_title (guint32 n_levels)
       g_dngettext (GETTEXT_PACKAGE, "%s more level", "%s more levels", n_levels), count);
 }
 
+static FpStackId
+get_call_stack (const FpTimeModel *model, const FpTimeItem *call)
+{
+  const FpLaneSummary *lane = get_lane (model, call->row);
+
+  return fp_stack_cut (lane->stacks, model->digest->hosts[get_track (model, call->row)->host].jumps,
+                       lane->lane->steps.data[call->index].stack, call->row.depth);
+}
+
+char *
+fp_time_item_get_args (const FpTimeModel *model, const FpTimeItem *item)
+{
+  if (item->kind != FP_ITEM_CALL)
+    return NULL;
+
+  const FpTrack *track = get_track (model, item->row);
+  const char *json = fp_capture_find_args (
+      fp_time_model_get_host (model, track)->capture, fp_time_model_get_thread (model, track),
+      get_lane (model, item->row)->lane->times.data[item->index], get_call_stack (model, item));
+  if (json == NULL)
+    return NULL;
+
+  /* JSON has line breaks only between its tokens. */
+  g_autofree char *start = g_strndup (json, MAX_ARGS_BYTES);
+  g_auto (GStrv) lines = g_strsplit (start, "\n", -1);
+  for (GStrv line = lines; *line != NULL; line++)
+    g_strstrip (*line);
+
+  g_autofree char *joined = g_strjoinv (" ", lines);
+  g_autofree char *text = fp_text_sanitize (joined, -1);
+  return g_strconcat (text, json[strlen (start)] != '\0' ? "…" : "", NULL);
+}
+
 char *
 fp_time_item_get_title (const FpTimeModel *model, const FpTimeItem *item)
 {
@@ -362,13 +420,11 @@ fp_time_item_get_title (const FpTimeModel *model, const FpTimeItem *item)
     case FP_ITEM_STATE:
       return get_state_title (model, item);
     case FP_ITEM_CALL:
-      {
-        const FpLaneSummary *lane = get_lane (model, item->row);
-        return g_strdup (fp_time_model_get_function_name (
-            model, track,
-            fp_stack_cut (lane->stacks, host->jumps, lane->lane->steps.data[item->index].stack,
-                          item->row.depth)));
-      }
+      return g_strdup (
+          fp_time_model_get_function_name (model, track, get_call_stack (model, item)));
+    case FP_ITEM_VALUE:
+      return fp_gauge_format (
+          fp_time_model_get_gauge (model, track)->gauge->values.data[item->index]);
     case FP_ITEM_INSTANT:
       return g_strdup (
           get_name (model, item->row,
@@ -422,6 +478,16 @@ describe_cause (const FpTimeModel *model, const FpTimeItem *item, GPtrArray *lin
     }
 }
 
+static char *
+describe_gauge (const FpGaugeSummary *gauge)
+{
+  g_autofree char *least = fp_gauge_format (gauge->least);
+  g_autofree char *greatest = fp_gauge_format (gauge->greatest);
+
+  /* Translators: the least and the greatest value of a counter */
+  return g_strdup_printf (_ ("Ranges from %s to %s"), least, greatest);
+}
+
 GStrv
 fp_time_item_describe (const FpTimeModel *model, const FpTimeItem *item)
 {
@@ -442,6 +508,8 @@ fp_time_item_describe (const FpTimeModel *model, const FpTimeItem *item)
     }
   else if (track->path != NULL)
     g_ptr_array_add (lines, g_strdup_printf (_ ("%s of the critical path"), track->note));
+  if (track->kind == FP_TRACK_GAUGE)
+    g_ptr_array_add (lines, describe_gauge (fp_time_model_get_gauge (model, track)));
   if (item->kind == FP_ITEM_CALL
       && get_lane (model, item->row)->lane->steps.data[item->index].kind == FP_STEP_INFERRED)
     g_ptr_array_add (lines, g_strdup (_ ("Its start is inferred, not recorded")));

@@ -12,6 +12,7 @@ typedef enum
   FP_ITEM_CALL,    /* the step that begins it */
   FP_ITEM_INSTANT, /* one of the thread's instants */
   FP_ITEM_LOSS,    /* one of the host digest's losses */
+  FP_ITEM_VALUE,   /* one of the gauge's values */
 } FpTimeItemKind;
 
 typedef struct
@@ -48,6 +49,9 @@ FpThreadId fp_time_item_get_waker (const FpTimeModel *model, const FpTimeItem *i
  * fact. */
 char *fp_time_item_get_title (const FpTimeModel *model, const FpTimeItem *item);
 GStrv fp_time_item_describe (const FpTimeModel *model, const FpTimeItem *item);
+
+/* The arguments of a call, as sanitised JSON on one line, cut if it is long; or NULL. */
+char *fp_time_item_get_args (const FpTimeModel *model, const FpTimeItem *item);
 
 /* The name of the innermost frame of one of the track's stacks. */
 const char *

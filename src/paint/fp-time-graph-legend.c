@@ -2,6 +2,8 @@
 
 #include "paint/fp-time-graph-legend.h"
 
+#include "paint/fp-time-graph-arrows.h"
+
 #include <glib/gi18n-lib.h>
 
 #define SWATCH 12
@@ -14,6 +16,7 @@ enum
 {
   KEY_PATH = FP_N_STATES,
   KEY_INSTANT,
+  KEY_LINK,
   KEY_LOSS,
   N_KEYS
 };
@@ -28,6 +31,10 @@ get_label (const FpTimeModel *model, guint key)
       return model->path_time > 0 && !model->path_only ? _ ("Critical path") : NULL;
     case KEY_INSTANT:
       return model->has_instants ? _ ("Tracepoint") : NULL;
+    case KEY_LINK:
+      if (model->links.has_flows)
+        return model->links.has_messages ? _ ("Message or flow") : _ ("Flow");
+      return model->links.has_messages ? _ ("Message") : NULL;
     case KEY_LOSS:
       return model->has_losses ? _ ("Lost events") : NULL;
     default:
@@ -43,6 +50,8 @@ paint_swatch (const FpTimeCanvas *canvas, guint key, int x, int middle)
 
   if (key == KEY_INSTANT)
     fp_time_canvas_draw_diamond (canvas, x + SWATCH / 2, middle);
+  else if (key == KEY_LINK)
+    fp_time_arrows_draw_key (canvas, x, middle, SWATCH);
   else if (key == KEY_LOSS)
     fp_time_canvas_draw_hatching (canvas, &(cairo_rectangle_int_t){ x, top, SWATCH, SWATCH });
   else if (key == KEY_PATH)

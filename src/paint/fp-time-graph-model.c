@@ -6,7 +6,9 @@
 
 #include <glib/gi18n-lib.h>
 
-#define MAX_UNFOLDED_CPUS 16
+#define MAX_UNFOLDED_ROWS 16
+#define N_LEADING_THREADS 6
+#define LEADING_SHARE 0.01
 
 /* How likely a thread is to be what the user traced. */
 typedef enum
@@ -237,7 +239,7 @@ add_cpus (FpTimeModel *model, guint32 parent, guint32 host)
       if (group == FP_NONE)
         group = add_track (model, parent,
                            (FpTrack){ FP_TRACK_CPUS, host,
-                                      .starts_folded = capture->cpus.len > MAX_UNFOLDED_CPUS,
+                                      .starts_folded = capture->cpus.len > MAX_UNFOLDED_ROWS,
                                       .label = g_strdup (_ ("CPUs")) });
       add_track (
           model, group,
@@ -245,11 +247,41 @@ add_cpus (FpTimeModel *model, guint32 parent, guint32 host)
     }
 }
 
+/* They belong to no thread, so the ticks do not apply. */
+static void
+add_gauges (FpTimeModel *model, guint32 parent, guint32 host)
+{
+  const FpHost *data = &model->recording->hosts.data[host];
+  const FpCapture *capture = data->capture;
+  gboolean names_processes = FALSE;
+
+  if (capture->gauges.len == 0)
+    return;
+  for (gsize i = 1; i < capture->gauges.len; i++)
+    names_processes |= capture->gauges.data[i].process != capture->gauges.data[0].process;
+
+  const guint32 group = add_track (
+      model, parent,
+      (FpTrack){ FP_TRACK_GAUGES, host, .starts_folded = capture->gauges.len > MAX_UNFOLDED_ROWS,
+                 .label = g_strdup (_ ("Counters")),
+                 .note = fp_format_count ((gint64)capture->gauges.len) });
+  for (guint32 i = 0; i < capture->gauges.len; i++)
+    {
+      const FpGauge *gauge = &capture->gauges.data[i];
+      const char *process
+          = model->recording->processes.data[data->first_process + gauge->process].label;
+
+      add_track (model, group,
+                 (FpTrack){ FP_TRACK_GAUGE, host, i,
+                            .label = g_strjoin (" · ", fp_capture_get_name (capture, gauge->name),
+                                                names_processes ? process : NULL, NULL) });
+    }
+}
+
 /* The program comes first, and the rest of the system starts folded if there is one. */
 static void
-add_host (FpTimeModel *model, const Entry *first, const Entry *end)
+add_host (FpTimeModel *model, guint32 host, const Entry *first, const Entry *end)
 {
-  const guint32 host = first->host;
   const char *name = model->recording->hosts.data[host].capture->host;
   const guint32 track
       = add_track (model, FP_NONE,
@@ -262,6 +294,7 @@ add_host (FpTimeModel *model, const Entry *first, const Entry *end)
   while (others < end && others->of_process.rank != RANK_OTHER)
     others++;
   add_processes (model, track, first, others);
+  add_gauges (model, track, host);
   add_cpus (model, track, host);
   if (first < others && others < end)
     group = add_track (model, track,
@@ -274,26 +307,67 @@ add_host (FpTimeModel *model, const Entry *first, const Entry *end)
 static void
 add_hosts (FpTimeModel *model, GArray *entries)
 {
-  sort_entries (model, entries);
-  for (guint first = 0, next = 0; first < entries->len; first = next)
-    {
-      const Entry *all = (const Entry *)entries->data;
+  const Entry *all = (const Entry *)entries->data;
+  const Entry none = { 0 };
 
-      while (next < entries->len && all[next].host == all[first].host)
+  sort_entries (model, entries);
+  for (guint host = 0, next = 0; host < model->recording->hosts.len; host++)
+    {
+      const guint first = next;
+
+      while (next < entries->len && all[next].host == host)
         next++;
-      add_host (model, all + first, all + next);
+      if (first < next)
+        add_host (model, host, all + first, all + next);
+      else if (model->recording->hosts.data[host].capture->gauges.len > 0)
+        add_host (model, host, &none, &none);
     }
 }
 
-/* The path ends in the thread that it is of, which goes on top. The rest come as the path does. */
-static void
-add_path_threads (FpTimeModel *model)
+static int
+compare_shares (gconstpointer pointer_a, gconstpointer pointer_b, gpointer user_data)
 {
-  if (model->path_threads.len > 0)
-    add_thread (model, FP_NONE, FP_COLUMN_LAST (model->path_threads));
+  const FpTimeModel *model = user_data;
+  const Entry *a = pointer_a;
+  const Entry *b = pointer_b;
+
+  RETURN_IF_UNEQUAL (model->path_parts[b->thread]->time, model->path_parts[a->thread]->time);
+  RETURN_IF_UNEQUAL (a->thread, b->thread);
+  return 0;
+}
+
+static void
+add_path_thread (FpTimeModel *model, FpThreadId thread)
+{
+  if (model->thread_tracks[thread] == FP_NONE)
+    add_thread (model, FP_NONE, thread);
+}
+
+/* The path ends in the thread that it is of, which goes on top. The few with the largest shares
+ * follow as the path reaches them, so that it reads as a staircase; and then the rest, by share. */
+static void
+add_path_threads (FpTimeModel *model, GArray *entries)
+{
+  const Entry *by_share = (const Entry *)entries->data;
+  g_autofree guint8 *leads = g_new0 (guint8, model->recording->threads.len);
+
+  if (entries->len == 0)
+    return;
+  g_array_sort_with_data (entries, compare_shares, model);
+  add_path_thread (model, FP_COLUMN_LAST (model->path_threads));
+  for (guint i = 0, n = 1; i < entries->len && n < N_LEADING_THREADS; i++)
+    {
+      const FpThreadId thread = by_share[i].thread;
+
+      leads[thread]
+          = (double)model->path_parts[thread]->time >= LEADING_SHARE * (double)model->path_time;
+      n += model->thread_tracks[thread] == FP_NONE;
+    }
   for (gsize i = 0; i < model->path_threads.len; i++)
-    if (model->thread_tracks[model->path_threads.data[i]] == FP_NONE)
-      add_thread (model, FP_NONE, model->path_threads.data[i]);
+    if (leads[model->path_threads.data[i]])
+      add_path_thread (model, model->path_threads.data[i]);
+  for (guint i = 0; i < entries->len; i++)
+    add_path_thread (model, by_share[i].thread);
 }
 
 FpTimeModel *
@@ -327,9 +401,14 @@ fp_time_model_new (FpRecording *recording,
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
   if (query->path_only)
-    add_path_threads (model);
+    add_path_threads (model, entries);
   else
-    add_hosts (model, entries);
+    {
+      add_hosts (model, entries);
+      fp_time_links_init (&model->links, model, cancellable);
+    }
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return NULL;
   return g_steal_pointer (&model);
 }
 
@@ -360,6 +439,7 @@ model_clear (gpointer data)
     }
   for (gsize i = 0; i < model->recording->threads.len; i++)
     g_clear_pointer (&model->path_parts[i], path_part_free);
+  fp_time_links_clear (&model->links);
   FP_COLUMN_CLEAR (model->tracks);
   FP_COLUMN_CLEAR (model->path_threads);
   FP_COLUMN_CLEAR (model->hand_overs);

@@ -3,6 +3,7 @@
 #include "paint/fp-time-graph-paint.h"
 
 #include "base/fp-text.h"
+#include "paint/fp-time-graph-arrows.h"
 #include "paint/fp-time-graph-legend.h"
 #include "paint/fp-time-graph-plot.h"
 
@@ -341,6 +342,7 @@ paint (const FpTimeCanvas *canvas)
     grid[x] = fp_color_mix (scene->palette->background, scene->palette->grid, 0.55);
   fp_time_plot_paint (canvas, grid);
   paint_names (canvas);
+  fp_time_arrows_paint (canvas);
   paint_hand_overs (canvas);
   paint_selection (canvas);
   paint_ruler (canvas, step);

@@ -360,6 +360,48 @@ paint_path_rails (const Plot *plot, int top, int height)
     }
 }
 
+/* A column is as high as the greatest value in it, so that no peak is missed. */
+static void
+paint_gauge (Plot *plot, int top, int height)
+{
+  const FpGaugeSummary *summary = fp_time_model_get_gauge (plot->model, plot->track);
+  const FpGauge *gauge = summary->gauge;
+  const FpTime end = fp_time_model_get_host (plot->model, plot->track)->capture->range.to;
+  const FpColor color = fp_color_mix (plot->palette->background, plot->palette->accent, 0.45);
+  gsize n = fp_times_gallop (gauge->times.data, gauge->times.len, 0, plot->host_edges[0]);
+  int left = 0;
+
+  plot->runs.len = 0;
+  for (int x = 0; x < plot->width; x++)
+    {
+      const gsize before = n;
+
+      n = fp_times_gallop (gauge->times.data, gauge->times.len, n, plot->host_edges[x + 1]);
+
+      const gboolean has_value = n > 0 && plot->host_edges[x] <= end;
+      const double level
+          = has_value ? fp_gauge_summary_get_level (
+                summary, fp_gauge_summary_find_peak (summary, before - (before > 0), n))
+                      : 0;
+      plot->fills[x] = plot->backdrop[x];
+      plot->bars[x] = color;
+      plot->bar_heights[x]
+          = has_value ? 1 + (int)(level * (MIN (height, G_MAXUINT8) - 1) + 0.5) : 0;
+      if (n == before && has_value && x + 1 < plot->width)
+        continue;
+      if (before > 0)
+        add_run (plot, left, x, before - 1);
+      left = x;
+    }
+  fill_bars (plot, top, height);
+  for (gsize i = 0; i < plot->runs.len; i++)
+    {
+      g_autofree char *value = fp_gauge_format (gauge->values.data[plot->runs.data[i].index]);
+      write_label (plot, &plot->runs.data[i], value, plot->palette->background, top + height / 2.0,
+                   FALSE);
+    }
+}
+
 static void
 paint_group (const Plot *plot, int top)
 {
@@ -382,6 +424,8 @@ paint_head (Plot *plot, FpTimeRow row, int top)
 
   if (fp_track_is_group (plot->track))
     paint_group (plot, top);
+  else if (plot->track->kind == FP_TRACK_GAUGE)
+    paint_gauge (plot, top + 2, height);
   else if (states.summary != NULL)
     paint_states (plot, row, &states, top + 2, height);
   else

@@ -8,9 +8,3 @@ void fp_time_plot_paint (const FpTimeCanvas *canvas, const FpColor *grid);
 
 /* The background of a row that heads other tracks. */
 FpColor fp_time_get_group_color (const FpPalette *palette);
-
-static inline gboolean
-fp_track_is_group (const FpTrack *track)
-{
-  return track->kind != FP_TRACK_THREAD && track->kind != FP_TRACK_CPU;
-}

@@ -31,7 +31,7 @@ fp_time_rows_can_fold (const FpTimeRows *rows, guint32 track)
 {
   const FpTrack *data = &rows->model->tracks.data[track];
 
-  return data->kind == FP_TRACK_THREAD ? data->thread->lanes.len > 0 : data->kind != FP_TRACK_CPU;
+  return data->kind == FP_TRACK_THREAD ? data->thread->lanes.len > 0 : fp_track_is_group (data);
 }
 
 static guint

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "paint/fp-time-graph-digest.h"
-#include "paint/fp-time-graph-model.h"
+#include "paint/fp-time-graph-links.h"
 
 /* What a track's `id` is. */
 typedef enum
@@ -13,6 +13,8 @@ typedef enum
   FP_TRACK_CPUS,
   FP_TRACK_CPU,    /* its number */
   FP_TRACK_OTHERS, /* holds the processes that are not the traced program */
+  FP_TRACK_GAUGES,
+  FP_TRACK_GAUGE, /* its index in the capture */
 } FpTrackKind;
 
 /* One thread's part of the path, on the reference clock. */
@@ -44,6 +46,7 @@ struct FpTimeModel
   FpRange range;
   FP_COLUMN (FpTrack) tracks; /* from top to bottom, each followed by its descendants */
   guint32 *thread_tracks;     /* by FpThreadId; FP_NONE for a thread that is left out */
+  FpTimeLinks links;
 
   gboolean path_only;
   gint64 path_time;                    /* 0 without a path */
@@ -78,4 +81,17 @@ static inline const FpThread *
 fp_time_model_get_thread (const FpTimeModel *model, const FpTrack *track)
 {
   return model->recording->threads.data[track->id].data;
+}
+
+static inline const FpGaugeSummary *
+fp_time_model_get_gauge (const FpTimeModel *model, const FpTrack *track)
+{
+  return &model->digest->hosts[track->host].gauges[track->id];
+}
+
+static inline gboolean
+fp_track_is_group (const FpTrack *track)
+{
+  return track->kind != FP_TRACK_THREAD && track->kind != FP_TRACK_CPU
+         && track->kind != FP_TRACK_GAUGE;
 }

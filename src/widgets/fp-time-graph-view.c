@@ -2,6 +2,7 @@
 
 #include "widgets/fp-time-graph-view.h"
 
+#include "paint/fp-time-graph-arrows.h"
 #include "paint/fp-time-graph-paint.h"
 #include "widgets/fp-drawing.h"
 #include "widgets/fp-time-graph-input.h"
@@ -225,11 +226,18 @@ fp_time_view_query_tooltip (
     return FALSE;
 
   const FpTimeItem item = by_keyboard ? self->scene.selection : pick_hovered (self);
-  if (item.kind == FP_ITEM_NONE
-      || (item.kind == FP_ITEM_ROW && x >= self->scene.plot.x && item.row.kind != FP_ROW_MORE))
-    return FALSE;
+  const gboolean is_blank
+      = item.kind == FP_ITEM_NONE
+        || (item.kind == FP_ITEM_ROW && x >= self->scene.plot.x && item.row.kind != FP_ROW_MORE);
+  g_auto (GStrv) lines = by_keyboard || item.kind == FP_ITEM_NONE
+                             ? NULL
+                             : fp_time_arrows_describe (&self->scene, x, y);
 
-  g_auto (GStrv) lines = fp_time_item_describe (self->scene.model, &item);
+  if (lines == NULL && is_blank)
+    return FALSE;
+  if (lines == NULL)
+    lines = fp_time_item_describe (self->scene.model, &item);
+
   g_autofree char *title
       = g_utf8_substring (lines[0], 0, MIN (g_utf8_strlen (lines[0], -1), MAX_TOOLTIP_TITLE));
   g_autofree char *facts = g_strjoinv ("\n", lines + 1);
@@ -348,25 +356,51 @@ find_counterpart (const FpTimeScene *scene, const FpTimeModel *model)
   return item.row.track != FP_NONE ? item : (FpTimeItem){ FP_ITEM_NONE };
 }
 
+/* After a change of clocks, the view stays on the same events of the selected or the top row. */
+static FpRange
+carry_view (const FpTimeScene *scene, const FpTimeModel *model)
+{
+  const FpTimeModel *old = scene->model;
+  gint64 first, end;
+
+  fp_time_scene_get_rows (scene, &first, &end);
+  if (first >= end)
+    return model->range;
+
+  const FpTimeRow row = scene->selection.kind != FP_ITEM_NONE
+                            ? scene->selection.row
+                            : fp_time_rows_get (scene->rows, first);
+  const FpRange view = fp_recording_carry_range (old->recording, model->recording,
+                                                 old->tracks.data[row.track].host, scene->view);
+  return view.from < view.to ? fp_time_range_clamp (view, model->range) : model->range;
+}
+
 void
 fp_time_view_set_model (FpTimeView *self, FpTimeModel *model)
 {
   FpTimeScene *scene = &self->scene;
   g_autoptr (FpTimeRows) old = self->rows;
-  const gboolean is_alike = old != NULL && model != NULL
-                            && scene->model->recording == model->recording
+  const gboolean has_both = old != NULL && model != NULL;
+  const gboolean is_alike = has_both && scene->model->recording == model->recording
                             && scene->model->range.from == model->range.from
                             && scene->model->range.to == model->range.to;
+  const gboolean keeps_place
+      = is_alike
+        || (has_both && !model->path_only
+            && fp_recording_has_same_captures (scene->model->recording, model->recording));
   const FpTimeItem selection
       = is_alike ? find_counterpart (scene, model) : (FpTimeItem){ FP_ITEM_NONE };
 
-  scene->rows = self->rows = model != NULL ? fp_time_rows_new (model, is_alike ? old : NULL) : NULL;
-  scene->model = model;
-  if (!is_alike)
+  if (!keeps_place)
     {
       scene->view = model != NULL ? model->range : FP_RANGE_ALL;
       scene->scroll = 0;
     }
+  else if (!is_alike)
+    scene->view = carry_view (scene, model);
+  scene->rows = self->rows
+      = model != NULL ? fp_time_rows_new (model, keeps_place ? old : NULL) : NULL;
+  scene->model = model;
   gtk_popover_popdown (GTK_POPOVER (self->menu));
   arrange (self);
   fp_time_view_select (self, &selection, self->cursor);

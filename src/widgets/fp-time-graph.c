@@ -2,6 +2,7 @@
 
 #include "widgets/fp-time-graph.h"
 
+#include "paint/fp-time-graph-arrows.h"
 #include "widgets/fp-time-graph-view.h"
 
 #include <glib/gi18n-lib.h>
@@ -406,6 +407,12 @@ fp_time_graph_get_selection (FpTimeGraph *self, FpRange *range)
   return fp_time_item_get_thread (self->scene->model, &self->scene->selection);
 }
 
+char *
+fp_time_graph_get_selected_args (FpTimeGraph *self)
+{
+  return fp_time_item_get_args (self->scene->model, &self->scene->selection);
+}
+
 gboolean
 fp_time_graph_has_selected_call (FpTimeGraph *self)
 {
@@ -460,6 +467,25 @@ fp_time_graph_describe (FpTimeGraph *self)
   return g_string_free (text, FALSE);
 }
 
+static void
+foreach_arrow (const FpTimeScene *scene, FpTimeBoxFunc func, gpointer user_data)
+{
+  g_autoptr (GArray) arrows = fp_time_arrows_list (scene);
+
+  for (guint i = 0; i < arrows->len; i++)
+    {
+      const FpTimeArrow *arrow = &g_array_index (arrows, FpTimeArrow, i);
+      g_autofree char *route = fp_time_arrow_get_route (scene->model, arrow->link);
+      graphene_rect_t box;
+
+      func (route,
+            graphene_rect_init (&box, (float)arrow->x[0], (float)arrow->y[0],
+                                (float)(arrow->x[1] - arrow->x[0]),
+                                (float)(arrow->y[1] - arrow->y[0])),
+            user_data);
+    }
+}
+
 void
 fp_time_graph_foreach_box (FpTimeGraph *self, FpTimeBoxFunc func, gpointer user_data)
 {
@@ -485,4 +511,6 @@ fp_time_graph_foreach_box (FpTimeGraph *self, FpTimeBoxFunc func, gpointer user_
         func (title, &GRAPHENE_RECT_INIT (box.x, box.y, box.width, box.height), user_data);
         x = MAX (x, box.x + box.width - FP_TIME_BOX_WIDTH + 1);
       }
+  if (has_model (self))
+    foreach_arrow (scene, func, user_data);
 }

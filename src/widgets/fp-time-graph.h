@@ -48,6 +48,9 @@ void fp_time_graph_point_at (FpTimeGraph *self, FpTime time);
 FpThreadId fp_time_graph_get_selection (FpTimeGraph *self, FpRange *range);
 gboolean fp_time_graph_has_selected_call (FpTimeGraph *self);
 
+/* The selected call's arguments as plain text, or NULL. */
+char *fp_time_graph_get_selected_args (FpTimeGraph *self);
+
 /* Adds to the context menu. Opening the menu selects what is under the pointer. */
 void fp_time_graph_add_menu_section (FpTimeGraph *self, GMenuModel *section);
 
@@ -61,8 +64,8 @@ char *fp_time_graph_describe_selection (FpTimeGraph *self);
  *   row: worker (8) 28.3%   (for each track on screen; the share is of a path) */
 char *fp_time_graph_describe (FpTimeGraph *self);
 
-/* For each name on screen, and each state or call that is wide enough to aim at, in the widget's
- * coordinates. */
+/* For each name on screen, and each arrow, and each state or call that is wide enough to aim at, in
+ * the widget's coordinates. */
 #define FP_TIME_BOX_WIDTH 8
 typedef void (*FpTimeBoxFunc) (const char *title, const graphene_rect_t *box, gpointer user_data);
 void fp_time_graph_foreach_box (FpTimeGraph *self, FpTimeBoxFunc func, gpointer user_data);

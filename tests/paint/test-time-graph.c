@@ -1,4 +1,5 @@
 #include "fp-test-recording.h"
+#include "paint/fp-time-graph-arrows.h"
 #include "paint/fp-time-graph-paint.h"
 #include "paint/fp-time-graph-picture.h"
 
@@ -393,6 +394,71 @@ test_path (void)
 }
 
 static void
+test_path_puts_small_shares_last (void)
+{
+  static const gint64 lengths[] = { 1, 2, 300, 600, 100 };
+  FpSpan path[G_N_ELEMENTS (lengths)];
+
+  for (guint i = 0; i < G_N_ELEMENTS (path); i++)
+    {
+      const FpTime from = i > 0 ? path[i - 1].range.to : 0;
+      path[i] = (FpSpan){ { from, from + lengths[i] }, i, FP_STATE_USER };
+    }
+
+  g_auto (Graph) graph = graph_new (fp_test_recording_from_calls ("+f@0 -@1 T2:b +f@1 -@3 T3:c +f@3 -@303 T4:d +f@303 -@903 T5:e +f@903 -@1003"),
+     (FpTimeQuery){ .path = path, .n_spans = G_N_ELEMENTS (path), .path_only = TRUE });
+  assert_rows (&graph, "e (5)|c (3)|d (4)|b (2)|main (1)");
+}
+
+static void
+test_arrows_follow_the_pixels (void)
+{
+  FpRecording *recording = fp_test_recording_from_calls ("+f@0 -@10000000 T2:b +g@0 -@10000000");
+  FpCapture *capture = recording->hosts.data[0].capture;
+
+  for (FpTime time = 0; time < 10000000; time += 100)
+    FP_COLUMN_APPEND (capture->flows, (FpFlow){ { time, time + 50 }, 0, 1, FP_NO_NAME });
+
+  g_auto (Graph) graph = graph_new (recording, (FpTimeQuery){ 0 });
+  g_autoptr (GArray) all = fp_time_arrows_list (&graph.scene);
+  g_assert_cmpuint (all->len, <=, FP_TIME_MAX_ARROWS);
+  g_assert_cmpuint (all->len, >, FP_TIME_MAX_ARROWS / 4);
+
+  graph.scene.view = (FpRange){ 5075, 6075 };
+  g_autoptr (GArray) some = fp_time_arrows_list (&graph.scene);
+  g_assert_cmpuint (some->len, ==, 10);
+
+  /* Both its ends are out of sight. */
+  graph.scene.view = (FpRange){ 5020, 5030 };
+  g_autoptr (GArray) crossing = fp_time_arrows_list (&graph.scene);
+  g_assert_cmpuint (crossing->len, ==, 1);
+  g_assert_cmpint (g_array_index (crossing, FpTimeArrow, 0).link->ends[0].time, ==, 5000);
+}
+
+static void
+test_gauge_peaks (void)
+{
+  double values[200];
+  const FpGauge gauge = { .values = { values, G_N_ELEMENTS (values) } };
+  FpGaugeSummary summary;
+
+  for (gsize i = 0; i < gauge.values.len; i++)
+    values[i] = g_test_rand_double_range (-9, -1);
+  fp_gauge_summary_init (&summary, &gauge);
+  for (gsize first = 0; first < gauge.values.len; first++)
+    {
+      double peak = values[first];
+
+      for (gsize last = first; last < gauge.values.len; last++)
+        {
+          peak = MAX (peak, values[last]);
+          g_assert_cmpfloat (fp_gauge_summary_find_peak (&summary, first, last + 1), ==, peak);
+        }
+    }
+  fp_gauge_summary_clear (&summary);
+}
+
+static void
 test_pictures (void)
 {
   static const char *const magic[]
@@ -435,6 +501,9 @@ main (int argc, char **argv)
   g_test_add_func ("/time-graph/summaries", test_summaries);
   g_test_add_func ("/time-graph/panning-keeps-pixels", test_panning_keeps_pixels);
   g_test_add_func ("/time-graph/path", test_path);
+  g_test_add_func ("/time-graph/path-puts-small-shares-last", test_path_puts_small_shares_last);
+  g_test_add_func ("/time-graph/arrows-follow-the-pixels", test_arrows_follow_the_pixels);
+  g_test_add_func ("/time-graph/gauge-peaks", test_gauge_peaks);
   g_test_add_func ("/time-graph/pictures", test_pictures);
   g_test_add_func ("/time-graph/no-times", test_no_times);
   return g_test_run ();
