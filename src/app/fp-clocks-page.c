@@ -169,12 +169,13 @@ static void
 fill_lists (FpClocksPage *self)
 {
   const FpSync *sync = self->recording->sync;
-  g_autoptr (GtkStringList) hosts = gtk_string_list_new ((const char *[]){ _ ("Automatic"), NULL });
+  g_autoptr (GtkStringList) hosts
+      = gtk_string_list_new ((const char *[]){ _ ("Best Reference"), NULL });
   g_autoptr (GtkStringList) pairs = gtk_string_list_new (NULL);
   guint first_busy = GTK_INVALID_LIST_POSITION;
 
   for (gsize i = 0; i < sync->hosts.len; i++)
-    gtk_string_list_append (hosts, sync->hosts.data[i].name);
+    gtk_string_list_take (hosts, g_strdup_printf (_ ("Clock of %s"), sync->hosts.data[i].name));
   for (guint i = 0; i < sync->pairs.len; i++)
     {
       const FpHostPair *pair = &sync->pairs.data[i];

@@ -8,7 +8,8 @@
 
 #define LEAST_PITCH 2
 #define N_NEIGHBOURS 4 /* beyond each side of the view, which may still cross it */
-#define CROWD 80
+#define CROWD 4        /* arrows within CROWD_WIDTH */
+#define CROWD_WIDTH 18
 #define HEAD_LENGTH 7
 #define HEAD_ANGLE 0.42
 #define OVERHANG 12
@@ -114,6 +115,17 @@ place (const FpTimeScene *scene, FpTimeArrow *arrow)
          && cut (arrow->y, arrow->x, plot->y - OVERHANG, plot->y + plot->height + OVERHANG);
 }
 
+static int
+compare_arrows (gconstpointer pointer_a, gconstpointer pointer_b)
+{
+  const FpTimeArrow *a = pointer_a;
+  const FpTimeArrow *b = pointer_b;
+
+  if (a->x[0] != b->x[0])
+    return a->x[0] < b->x[0] ? -1 : 1;
+  return (a->link > b->link) - (a->link < b->link);
+}
+
 GArray *
 fp_time_arrows_list (const FpTimeScene *scene)
 {
@@ -135,6 +147,7 @@ fp_time_arrows_list (const FpTimeScene *scene)
       if (place (scene, &arrow))
         g_array_append_val (arrows, arrow);
     }
+  g_array_sort (arrows, compare_arrows);
   return arrows;
 }
 
@@ -162,12 +175,24 @@ get_color (const FpPalette *palette)
   return fp_color_mix (palette->text, palette->accent, 0.45);
 }
 
+/* Those in a crowd are faint, so that the rows and the lone arrows stay readable. */
+static gboolean
+is_in_crowd (const GArray *arrows, guint index)
+{
+  const FpTimeArrow *all = (const FpTimeArrow *)arrows->data;
+
+  for (guint first = index - MIN (index, CROWD); first <= index && first + CROWD < arrows->len;
+       first++)
+    if (all[first + CROWD].x[0] - all[first].x[0] < CROWD_WIDTH)
+      return TRUE;
+  return FALSE;
+}
+
 void
 fp_time_arrows_paint (const FpTimeCanvas *canvas)
 {
   const FpTimeScene *scene = canvas->scene;
   g_autoptr (GArray) arrows = fp_time_arrows_list (scene);
-  const gboolean is_crowded = arrows->len > CROWD;
   cairo_t *cr = canvas->cr;
 
   cairo_save (cr);
@@ -179,11 +204,12 @@ fp_time_arrows_paint (const FpTimeCanvas *canvas)
   for (guint i = 0; i < arrows->len; i++)
     {
       const FpTimeArrow *arrow = &g_array_index (arrows, FpTimeArrow, i);
+      const gboolean is_crowded = is_in_crowd (arrows, i);
       const gboolean is_inverted = arrow->link->ends[1].time < arrow->link->ends[0].time;
 
       fp_set_source_color (
           cr, is_inverted ? fp_time_get_loss_color (scene->palette, 1) : get_color (scene->palette),
-          is_crowded ? 0.4 : 1);
+          is_crowded ? 0.16 : 0.9);
       draw_arrow (cr, arrow, is_crowded ? HEAD_LENGTH - 2 : HEAD_LENGTH);
     }
   cairo_restore (cr);

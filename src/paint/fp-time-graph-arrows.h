@@ -13,7 +13,7 @@ typedef struct
   double y[2];
 } FpTimeArrow;
 
-/* An array of FpTimeArrow. */
+/* An array of FpTimeArrow, from left to right. */
 GArray *fp_time_arrows_list (const FpTimeScene *scene);
 
 void fp_time_arrows_paint (const FpTimeCanvas *canvas);

@@ -142,7 +142,7 @@ get_row_caption (const FpTimeScene *scene, FpTimeRow row, gboolean is_on_top)
   if (row.kind == FP_ROW_INSTANTS)
     return g_strdup (_ ("Tracepoints"));
   if (row.depth == 1 && row.lane > 0)
-    return g_strdup (_ ("Overlapping calls"));
+    return g_strdup (_ ("Overlapping"));
   return row.depth % DEPTH_NUMBER_STEP == 0 ? g_strdup_printf (_ ("Depth %u"), row.depth) : NULL;
 }
 

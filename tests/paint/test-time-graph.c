@@ -405,8 +405,10 @@ test_path_puts_small_shares_last (void)
       path[i] = (FpSpan){ { from, from + lengths[i] }, i, FP_STATE_USER };
     }
 
-  g_auto (Graph) graph = graph_new (fp_test_recording_from_calls ("+f@0 -@1 T2:b +f@1 -@3 T3:c +f@3 -@303 T4:d +f@303 -@903 T5:e +f@903 -@1003"),
-     (FpTimeQuery){ .path = path, .n_spans = G_N_ELEMENTS (path), .path_only = TRUE });
+  g_auto (Graph) graph = graph_new (
+      fp_test_recording_from_calls (
+          "+f@0 -@1 T2:b +f@1 -@3 T3:c +f@3 -@303 T4:d +f@303 -@903 T5:e +f@903 -@1003"),
+      (FpTimeQuery){ .path = path, .n_spans = G_N_ELEMENTS (path), .path_only = TRUE });
   assert_rows (&graph, "e (5)|c (3)|d (4)|b (2)|main (1)");
 }
 

@@ -51,7 +51,7 @@ class ClocksPage(WindowTest):
         app.frame("backend:backend (217)")
 
         app.click("Clocks")
-        self.pick("reference", "backend")
+        self.pick("reference", "Clock of backend")
         app.wait(lambda: self.row("backend")[3] == "Reference")
         app.click("Critical Path")
         app.frame("wait_for_lease")
@@ -59,7 +59,7 @@ class ClocksPage(WindowTest):
 
     def test_reference_and_analysis(self):
         app = self.open(RPC)
-        self.pick("reference", "client")
+        self.pick("reference", "Clock of client")
         app.wait(lambda: self.row("client")[3] == "Reference")
         for host in AHEAD:
             self.assertAlmostEqual(self.offset(host), -AHEAD[host], delta=2 * TOLERANCE)
@@ -142,7 +142,10 @@ class ClocksPage(WindowTest):
         app.click("Timeline")
         query = "frontend:frontend (218) → backend:backend (217)"
         app.find(query)
-        self.assertEqual(len(app.screen().all(query)), 3)
+        # The clocks are probed with more messages before and after.
+        requests = app.find(type="box", text="run_requests")
+        left, right = requests.at(0)[0], requests.at(1)[0]
+        self.assertEqual(sum(left < box.at()[0] < right for box in app.screen().all(query)), 3)
 
     def test_open_range(self):
         app = self.start(env=WITH_CHOOSER)
