@@ -25,6 +25,7 @@ struct _FpClocksPage
   FpLoader *loader;       /* the window's, from the first update on */
   FpClockPlotKind kind;
   gboolean is_updating;
+  GAction *forget_round_trips;
 
   GtkSwitch *correct;
   GtkDropDown *reference;
@@ -86,13 +87,13 @@ use_round_trips (GtkWidget *widget, const char *const *paths)
 }
 
 static void
-choose_round_trips (GtkWidget *widget, const char *action, GVariant *parameter)
+choose_round_trips (GSimpleAction *action, GVariant *parameter, gpointer widget)
 {
   fp_choose (widget, FP_CHOOSE_FILES, _ ("Choose a File of Round-Trip Times"), use_round_trips);
 }
 
 static void
-forget_round_trips (GtkWidget *widget, const char *action, GVariant *parameter)
+forget_round_trips (GSimpleAction *action, GVariant *parameter, gpointer widget)
 {
   use_round_trips (widget, (const char *const[]){ NULL });
 }
@@ -112,6 +113,15 @@ describe_fit (const FpHostPair *pair)
                           quality, accuracy);
 }
 
+static gboolean
+has_traffic (const FpSync *sync)
+{
+  for (gsize i = 0; i < sync->pairs.len; i++)
+    if (fp_host_pair_count_messages (&sync->pairs.data[i]) > 0)
+      return TRUE;
+  return sync->n_broadcasts > 0;
+}
+
 static void
 show_pair (FpClocksPage *self)
 {
@@ -120,7 +130,7 @@ show_pair (FpClocksPage *self)
 
   const FpSync *sync = self->recording->sync;
   const guint index = gtk_drop_down_get_selected (self->pairs);
-  const gboolean has_pair = index < sync->pairs.len;
+  const gboolean has_pair = index < sync->pairs.len && has_traffic (sync);
 
   gtk_widget_set_visible (self->advice, !has_pair);
   gtk_widget_set_visible (self->pair_section, has_pair);
@@ -209,8 +219,8 @@ show_settings (FpClocksPage *self)
   gtk_switch_set_active (self->correct, !settings->keep_clocks);
   gtk_drop_down_set_selected (self->analysis, settings->analysis);
   gtk_drop_down_set_selected (self->reference, reference != FP_NONE ? reference + 1 : 0);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "clocks.forget-round-trips",
-                                 settings->round_trip_file != NULL);
+  g_simple_action_set_enabled (G_SIMPLE_ACTION (self->forget_round_trips),
+                               settings->round_trip_file != NULL);
   fp_host_table_show (self->hosts, sync, settings);
   self->is_updating = FALSE;
 }
@@ -284,6 +294,19 @@ add_kinds (FpClocksPage *self, GtkBox *box)
 }
 
 static void
+add_actions (FpClocksPage *self, GtkWidget *content)
+{
+  static const GActionEntry entries[] = { { "choose-round-trips", choose_round_trips },
+                                          { "forget-round-trips", forget_round_trips } };
+  g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
+
+  g_action_map_add_action_entries (G_ACTION_MAP (actions), entries, G_N_ELEMENTS (entries), self);
+  self->forget_round_trips
+      = g_action_map_lookup_action (G_ACTION_MAP (actions), "forget-round-trips");
+  gtk_widget_insert_action_group (content, "clocks", G_ACTION_GROUP (actions));
+}
+
+static void
 observe (FpClocksPage *self, gpointer source, const char *signal, GCallback callback)
 {
   g_signal_connect_object (source, signal, callback, self, G_CONNECT_SWAPPED);
@@ -331,6 +354,7 @@ fp_clocks_page_constructed (GObject *object)
   for (guint i = 0; i < G_N_ELEMENTS (tools); i++)
     observe (self, gtk_builder_get_object (builder, tools[i]), "clicked",
              G_CALLBACK (on_tool_clicked));
+  add_actions (self, GTK_WIDGET (gtk_builder_get_object (builder, "content")));
   fp_page_set_content (FP_PAGE (self), GTK_WIDGET (gtk_builder_get_object (builder, "content")));
 }
 
@@ -363,10 +387,6 @@ fp_clocks_page_class_init (FpClocksPageClass *klass)
   page_class->check = fp_clocks_page_check;
   page_class->clear = fp_clocks_page_clear;
   page_class->update = fp_clocks_page_update;
-  gtk_widget_class_install_action (widget_class, "clocks.choose-round-trips", NULL,
-                                   choose_round_trips);
-  gtk_widget_class_install_action (widget_class, "clocks.forget-round-trips", NULL,
-                                   forget_round_trips);
 }
 
 static void

@@ -213,7 +213,7 @@ extend (const Request *open,
   Request *request = g_atomic_rc_box_new0 (Request);
 
   request->paths = prepend ((const char *const *)open->paths, (GStrv)paths);
-  request->name = name_paths ((const char *const *)request->paths);
+  request->name = fp_name_paths ((const char *const *)request->paths);
   request->sysroots = prepend (sysroots, open->sysroots);
   request->symbol_files = prepend (symbol_files, open->symbol_files);
   request->read = open->read;

@@ -46,6 +46,7 @@ compare_entries (gconstpointer left, gconstpointer right)
     COMPARE (a->info->process, b->info->process),
     COMPARE (b->interest, a->interest),
     COMPARE (b->info->data->tid == b->pid, a->info->data->tid == a->pid),
+    COMPARE (a->info->data->tid < 0, b->info->data->tid < 0),
     COMPARE (a->info->data->tid, b->info->data->tid),
   };
 

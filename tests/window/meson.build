@@ -9,10 +9,18 @@ run_command('ln', '-sfn', examples_dir, meson.current_build_dir() / 'flamepath-e
   check: true,
 )
 
-foreach name : ['comparing', 'critical_path', 'event_types', 'flame_page', 'functions_page', 'opening', 'shell', 'timeline_page']
-foreach name : ['critical_path', 'event_types', 'flame_page', 'functions_page', 'opening', 'timeline_page']
-foreach name : ['chrome_timeline', 'clocks_page', 'critical_path', 'event_types', 'flame_page', 'opening', 'timeline_page']
-foreach name : ['chrome_timeline', 'clocks_page', 'critical_path', 'event_types', 'flame_page', 'functions_page', 'opening', 'timeline_page']
+foreach name : [
+  'chrome_timeline',
+  'clocks_page',
+  'comparing',
+  'critical_path',
+  'event_types',
+  'flame_page',
+  'functions_page',
+  'opening',
+  'shell',
+  'timeline_page',
+]
   test('window-' + name, python,
     args: [tap_runner, files('test_@0@.py'.format(name))],
     protocol: 'tap',

@@ -38,7 +38,7 @@ class ClocksPage(WindowTest):
         self.app.click(self.app.find(item, within="GtkListView", type="GtkLabel"))
 
     def test_example_follows_its_request_to_the_backend(self):
-        app = self.start()
+        app = self.app = self.start()
         app.click("Three Hosts")
         app.click(app.frame("run_requests"), button=3)
         app.click("Critical Path of Longest Call")
@@ -100,7 +100,8 @@ class ClocksPage(WindowTest):
         app.type("soon")
         app.find(id="set", sensitive=False)
         app.key("ctrl+a")
-        app.type("-250 ms\n")
+        app.type("-250 ms")
+        app.key("Return")
         app.wait(lambda: self.row("backend")[3] == "Set by hand")
         self.assertEqual(self.offset("backend"), -0.25)
         app.click("Set the Offset of backend")
@@ -158,7 +159,8 @@ class ClocksPage(WindowTest):
         app.find("The range must end after it begins.")
         app.find(id="open", sensitive=False)
         app.key("ctrl+a")
-        app.type("1500ms\n")
+        app.type("1500ms")
+        app.key("Return")
         app.wait_gone(type="FpRangeDialog")
         app.click("Warnings")
         app.find(re.compile("partial|part of", re.IGNORECASE))
