@@ -214,7 +214,7 @@ bind_cell (FpThreadList *self, GtkListItem *item)
 {
   const Cell *cell = get_cell (item);
   const FpThreadRow *row = get_row (cell);
-  g_autofree char *name = fp_text_sanitize (row->name, -1);
+  g_autofree char *name = fp_text_sanitize (*row->name != '\0' ? row->name : _ ("unnamed"), -1);
   g_autofree char *id
       = row->id >= 0 ? g_strdup_printf ("%" G_GINT64_FORMAT, row->id) : g_strdup ("");
   g_autofree char *description = describe_row (row, name, id);

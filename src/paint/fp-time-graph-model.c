@@ -8,7 +8,7 @@
 
 #define MAX_UNFOLDED_ROWS 16
 #define N_LEADING_THREADS 6
-#define LEADING_SHARE 0.01
+#define LEADING_SHARE 0.05
 
 /* How likely a thread is to be what the user traced. */
 typedef enum
