@@ -123,7 +123,8 @@ void
 fp_view_state_set_recording (FpViewState *self, FpRecording *recording)
 {
   FpRecording *previous = self->recording;
-  const gboolean same_captures = fp_recording_has_same_captures (previous, recording);
+  const gboolean same_captures = previous != NULL && recording != NULL
+                                 && fp_recording_has_same_captures (previous, recording);
 
   self->recording = recording != NULL ? fp_recording_ref (recording) : NULL;
   if (!same_captures)
