@@ -2,16 +2,6 @@
 
 #define SLOW_AFTER_MS 200
 
-struct _FpJob
-{
-  GObject parent_instance;
-  const FpJobFuncs *funcs;
-  gpointer owner;
-  GCancellable *cancellable; /* of the current run, or NULL */
-  guint slow_timer;
-  gboolean slow;
-};
-
 typedef struct
 {
   const FpJobFuncs *funcs;
@@ -19,6 +9,17 @@ typedef struct
   gpointer result;
   GError *error;
 } Run;
+
+struct _FpJob
+{
+  GObject parent_instance;
+  const FpJobFuncs *funcs;
+  gpointer owner;
+  GCancellable *cancellable; /* of the current run, or NULL */
+  Run *next;                 /* waits for the current run, which is cancelled, to end */
+  guint slow_timer;
+  gboolean slow;
+};
 
 typedef struct
 {
@@ -82,6 +83,7 @@ run_free (gpointer data)
 {
   Run *run = data;
 
+  fp_release_later (run->input, run->funcs->free_input);
   fp_release_later (run->result, run->funcs->free_result);
   g_clear_error (&run->error);
   g_free (run);
@@ -98,15 +100,33 @@ run_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancel
   g_task_return_boolean (task, TRUE);
 }
 
+static void on_run_ended (GObject *source, GAsyncResult *result, gpointer user_data);
+
+static void
+launch_next (FpJob *self)
+{
+  g_autoptr (GTask) task = NULL;
+
+  g_clear_object (&self->cancellable);
+  self->cancellable = g_cancellable_new ();
+  task = g_task_new (self, self->cancellable, on_run_ended, NULL);
+  g_task_set_task_data (task, g_steal_pointer (&self->next), run_free);
+  g_task_run_in_thread (task, run_in_thread);
+}
+
 static void
 on_run_ended (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   FpJob *self = FP_JOB (source);
   Run *run = g_task_get_task_data (G_TASK (result));
 
-  /* A task that was cancelled fails here, even if its work had ended by then. */
-  if (!g_task_propagate_boolean (G_TASK (result), NULL))
+  if (g_task_get_cancellable (G_TASK (result)) != self->cancellable)
     return;
+  if (self->next != NULL)
+    {
+      launch_next (self);
+      return;
+    }
   become_idle (self);
   self->funcs->done (self->owner, g_steal_pointer (&run->result), run->error);
 }
@@ -114,25 +134,22 @@ on_run_ended (GObject *source, GAsyncResult *result, gpointer user_data)
 void
 fp_job_start (FpJob *self, gpointer input)
 {
-  g_autoptr (GTask) task = NULL;
-  Run *run = g_new0 (Run, 1);
+  const Run run = { self->funcs, input };
 
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
-  self->cancellable = g_cancellable_new ();
   if (self->slow_timer == 0 && !self->slow)
     self->slow_timer = g_timeout_add_once (SLOW_AFTER_MS, on_slow, self);
-
-  run->funcs = self->funcs;
-  run->input = input;
-  task = g_task_new (self, self->cancellable, on_run_ended, NULL);
-  g_task_set_task_data (task, run, run_free);
-  g_task_run_in_thread (task, run_in_thread);
+  g_clear_pointer (&self->next, run_free);
+  self->next = g_memdup2 (&run, sizeof run);
+  if (fp_job_is_running (self))
+    g_cancellable_cancel (self->cancellable);
+  else
+    launch_next (self);
 }
 
 void
 fp_job_cancel (FpJob *self)
 {
+  g_clear_pointer (&self->next, run_free);
   g_cancellable_cancel (self->cancellable);
   become_idle (self);
 }

@@ -23,8 +23,11 @@ G_DECLARE_FINAL_TYPE (FpJob, fp_job, FP, JOB, GObject)
 FpJob *fp_job_new (const FpJobFuncs *funcs, gpointer owner);
 void fp_job_clear (FpJob **job);
 
-/* Takes `input`, and cancels the run before. */
+/* Takes `input`. It cancels the run before and starts when that has ended, so runs never pile up.
+ */
 void fp_job_start (FpJob *self, gpointer input);
+
+/* The next start does not wait for the cancelled run, which may be stuck in a read. */
 void fp_job_cancel (FpJob *self);
 gboolean fp_job_is_running (FpJob *self);
 

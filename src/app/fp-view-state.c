@@ -21,6 +21,8 @@ struct _FpViewState
   char *search;
   gboolean search_is_regex;
   int n_slow_jobs;
+  guint unannounced; /* FpViewChange */
+  gboolean is_announcing;
 };
 
 G_DEFINE_FINAL_TYPE (FpViewState, fp_view_state, G_TYPE_OBJECT)
@@ -29,10 +31,24 @@ static GParamSpec *busy_property;
 static guint changed_signal;
 static guint search_step_signal;
 
+/* What a handler changes waits until every other handler has heard of the change before. */
 static void
 announce (FpViewState *self, FpViewChange changes)
 {
-  g_signal_emit (self, changed_signal, 0, (guint)changes);
+  self->unannounced |= changes;
+  if (self->is_announcing)
+    return;
+  g_object_ref (self);
+  self->is_announcing = TRUE;
+  while (self->unannounced != 0)
+    {
+      const guint gathered = self->unannounced;
+
+      self->unannounced = 0;
+      g_signal_emit (self, changed_signal, 0, gathered);
+    }
+  self->is_announcing = FALSE;
+  g_object_unref (self);
 }
 
 static gboolean

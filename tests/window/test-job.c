@@ -1,4 +1,4 @@
-#include "app/fp-job.h"
+#include "app/fp-view-state.h"
 
 static int n_freed;
 
@@ -42,11 +42,73 @@ test_newest_wins (void)
   FpJob *job = fp_job_new (&funcs, log);
 
   run_undelivered (job, "old");
-  run_undelivered (job, "new");
+  fp_job_start (job, g_strdup ("new"));
   while (fp_job_is_running (job))
     g_main_context_iteration (NULL, TRUE);
   g_assert_cmpstr (log->str, ==, "new");
   fp_job_clear (&job);
+}
+
+static GAsyncQueue *begun;
+static GAsyncQueue *gate;
+
+static gpointer
+echo_when_let (gpointer input, GCancellable *cancellable, GError **error)
+{
+  g_async_queue_push (begun, g_strdup (input));
+  g_async_queue_pop (gate);
+  return g_strdup (input);
+}
+
+static void
+test_no_pile_up (void)
+{
+  static const FpJobFuncs gated = { echo_when_let, append, g_free, g_free };
+  g_autoptr (GString) log = g_string_new (NULL);
+  FpJob *job = fp_job_new (&gated, log);
+
+  begun = g_async_queue_new_full (g_free);
+  gate = g_async_queue_new ();
+  fp_job_start (job, g_strdup ("first"));
+  g_free (g_async_queue_pop (begun));
+  for (int i = 0; i < 20; i++)
+    {
+      fp_job_start (job, g_strdup_printf ("%d", i));
+      g_assert_null (g_async_queue_timeout_pop (begun, 2000));
+    }
+  g_async_queue_push (gate, job);
+  g_async_queue_push (gate, job);
+  while (fp_job_is_running (job))
+    g_main_context_iteration (NULL, TRUE);
+  g_assert_cmpstr (log->str, ==, "19");
+  g_assert_cmpint (g_async_queue_length (begun), ==, 1);
+  fp_job_clear (&job);
+  g_async_queue_unref (begun);
+  g_async_queue_unref (gate);
+}
+
+static void
+log_change (FpViewState *state, FpViewChange changes, GString *log)
+{
+  g_string_append (log, changes == FP_CHANGE_SEARCH ? "search;" : "function;");
+}
+
+static void
+select_function (FpViewState *state)
+{
+  fp_view_state_set_function (state, 1);
+}
+
+static void
+test_changes_in_order (void)
+{
+  g_autoptr (FpViewState) state = fp_view_state_new ();
+  g_autoptr (GString) log = g_string_new (NULL);
+
+  g_signal_connect (state, "changed", G_CALLBACK (select_function), NULL);
+  g_signal_connect (state, "changed", G_CALLBACK (log_change), log);
+  fp_view_state_set_search (state, "main", FALSE);
+  g_assert_cmpstr (log->str, ==, "search;function;");
 }
 
 static void
@@ -76,6 +138,8 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/job/newest-wins", test_newest_wins);
+  g_test_add_func ("/job/no-pile-up", test_no_pile_up);
+  g_test_add_func ("/job/changes-in-order", test_changes_in_order);
   g_test_add_func ("/job/owner-gone", test_owner_gone);
   return g_test_run ();
 }
