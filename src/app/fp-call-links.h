@@ -2,5 +2,5 @@
 
 #include "widgets/fp-flame-view.h"
 
-/* Adds "Go to Longest Call" and "Go to Shortest Call" to the view's context menu. */
+/* Adds the items that lead from a frame to the timeline and to a critical path. */
 void fp_call_links_attach (FpFlameView *view);

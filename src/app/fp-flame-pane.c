@@ -9,7 +9,6 @@
 #include "app/fp-flame-key.h"
 #include "app/fp-function-link.h"
 #include "app/fp-metric-picker.h"
-#include "app/fp-path-menu.h"
 #include "app/fp-ui.h"
 
 #include <glib/gi18n.h>
@@ -117,13 +116,7 @@ remake (FpFlamePane *self, FpFlameStage stage)
 static void
 show_layout (FpFlamePane *self, FpFlameLayout *layout)
 {
-  FpFlameLayout *old = fp_flame_view_get_layout (self->view);
-
-  /* The view's reference is often the last. */
-  if (old != NULL)
-    fp_flame_layout_ref (old);
   fp_flame_view_set_layout (self->view, layout);
-  FP_CLEAR_LATER (&old, fp_flame_layout_unref);
   gtk_stack_set_visible_child_name (self->stack, "graph");
   gtk_widget_set_visible (GTK_WIDGET (self->details), layout != NULL);
 }
@@ -257,9 +250,9 @@ fp_flame_pane_new (FpViewState *state)
 
   self->state = g_object_ref (state);
   self->job = fp_view_state_create_job (state, &funcs, self);
+  fp_view_state_watch_job (state, fp_flame_view_get_search_job (self->view));
   fp_call_links_attach (self->view);
   fp_function_link_attach (self->view, state);
-  fp_path_menu_attach (self->view);
   fp_metric_picker_attach (self->metric_picker, state);
   fp_metric_picker_attach_second (self->color_picker, state, _ ("Color by Event Type"),
                                   _ ("Default Colors"));

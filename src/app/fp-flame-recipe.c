@@ -1,8 +1,8 @@
 #include "app/fp-flame-recipe.h"
 
-#include "app/fp-job.h"
 #include "calltree/fp-namesakes.h"
 #include "calltree/fp-reshape.h"
+#include "widgets/fp-job.h"
 
 #define REF_IF_SET(ref, pointer) ((pointer) != NULL ? ref (pointer) : NULL)
 

@@ -380,12 +380,18 @@ on_job_slow (FpJob *job, GParamSpec *pspec, FpViewState *self)
   g_object_notify_by_pspec (G_OBJECT (self), busy_property);
 }
 
+void
+fp_view_state_watch_job (FpViewState *self, FpJob *job)
+{
+  g_signal_connect_object (job, "notify::slow", G_CALLBACK (on_job_slow), self, G_CONNECT_DEFAULT);
+}
+
 FpJob *
 fp_view_state_create_job (FpViewState *self, const FpJobFuncs *funcs, gpointer owner)
 {
   FpJob *job = fp_job_new (funcs, owner);
 
-  g_signal_connect_object (job, "notify::slow", G_CALLBACK (on_job_slow), self, G_CONNECT_DEFAULT);
+  fp_view_state_watch_job (self, job);
   return job;
 }
 

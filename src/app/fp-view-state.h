@@ -6,10 +6,10 @@
  */
 #pragma once
 
-#include "app/fp-job.h"
 #include "app/fp-user-types.h"
 #include "critpath/fp-critical-path.h"
 #include "eventtypes/fp-event-types.h"
+#include "widgets/fp-job.h"
 
 typedef enum
 {
@@ -113,3 +113,4 @@ void fp_view_state_step_search (FpViewState *self, int direction);
 
 /* A job that sets the "busy" property, and so turns the window's spinner, while it is slow. */
 FpJob *fp_view_state_create_job (FpViewState *self, const FpJobFuncs *funcs, gpointer owner);
+void fp_view_state_watch_job (FpViewState *self, FpJob *job);

@@ -1,5 +1,7 @@
 #include "widgets/fp-flame-navigator.h"
 
+#include "widgets/fp-job.h"
+
 /* A frame with less of the view than the first is magnified to the second when it is revealed. */
 #define LEAST_VISIBLE_FRACTION 0.004
 #define REVEALED_FRACTION 0.125
@@ -147,16 +149,36 @@ carry_selection_over (const FpFlameLayout *to, const FpFlameLayout *from, FpNode
              : FP_NONE;
 }
 
-void
-fp_flame_navigator_set_layout (FpFlameNavigator *self, FpFlameLayout *layout)
+static gboolean
+has_moved (const FpFlameLayout *to, const FpFlameLayout *from, const Place *places, guint n_places)
 {
-  g_autoptr (FpFlameLayout) old = self->layout;
-  const gboolean carries = old != NULL && layout != NULL;
+  for (guint i = 0; i < n_places; i++)
+    {
+      const FpFlameFrame *now = fp_flame_layout_get_frame (to, places[i].root);
+      const FpFlameFrame *before = fp_flame_layout_get_frame (from, places[i].root);
 
-  self->layout = layout != NULL ? fp_flame_layout_ref (layout) : NULL;
-  self->place
-      = find_place (self, carries ? carry_over (layout, old, self->place.root) : FP_ROOT_NODE);
-  self->selected = carries ? carry_selection_over (layout, old, self->selected) : FP_NONE;
+      if (now == NULL || before == NULL || now->start != before->start
+          || now->width != before->width)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* As after a change of colours. */
+static gboolean
+keeps_places (FpFlameNavigator *self, const FpFlameLayout *old)
+{
+  return fp_flame_layout_get_tree (self->layout) == fp_flame_layout_get_tree (old)
+         && fp_flame_layout_get_total (self->layout) == fp_flame_layout_get_total (old)
+         && !has_moved (self->layout, old, &self->place, 1)
+         && !has_moved (self->layout, old, (const Place *)self->back->data, self->back->len)
+         && !has_moved (self->layout, old, (const Place *)self->forward->data, self->forward->len);
+}
+
+static void
+start_at (FpFlameNavigator *self, FpNodeId root)
+{
+  self->place = find_place (self, root);
   self->is_roaming = FALSE;
   g_array_set_size (self->back, 0);
   g_array_set_size (self->forward, 0);
@@ -165,8 +187,21 @@ fp_flame_navigator_set_layout (FpFlameNavigator *self, FpFlameLayout *layout)
       const Place whole = find_place (self, FP_ROOT_NODE);
       g_array_append_val (self->back, whole);
     }
+}
+
+void
+fp_flame_navigator_set_layout (FpFlameNavigator *self, FpFlameLayout *layout)
+{
+  FpFlameLayout *old = self->layout;
+  const gboolean carries = old != NULL && layout != NULL;
+
+  self->layout = layout != NULL ? fp_flame_layout_ref (layout) : NULL;
+  if (!carries || !keeps_places (self, old))
+    start_at (self, carries ? carry_over (layout, old, self->place.root) : FP_ROOT_NODE);
+  self->selected = carries ? carry_selection_over (layout, old, self->selected) : FP_NONE;
   g_signal_emit (self, signals[LAYOUT_CHANGED], 0);
   g_signal_emit (self, signals[SELECTED], 0);
+  FP_CLEAR_LATER (&old, fp_flame_layout_unref);
 }
 
 FpFlameLayout *

@@ -22,7 +22,7 @@ struct _FpFlameView
 
   char *search_text;
   gboolean search_regex;
-  GCancellable *search_job; /* while one runs */
+  FpJob *search_job;
   FpFlameSearch *search;
   guint32 current_match; /* or FP_NONE */
 };
@@ -94,7 +94,7 @@ static void
 take_search (FpFlameView *self, FpFlameSearch *search)
 {
   fp_flame_canvas_set_search (self->canvas, search);
-  g_clear_pointer (&self->search, fp_flame_search_free);
+  FP_CLEAR_LATER (&self->search, fp_flame_search_free);
   self->search = search;
   self->current_match = FP_NONE;
   fp_flame_bar_show_search (self->bar, search, FP_NONE);
@@ -111,52 +111,33 @@ search_request_free (gpointer data)
   g_free (request);
 }
 
-static void
-run_search (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static gpointer
+run_search (gpointer input, GCancellable *cancellable, GError **error)
 {
-  const SearchRequest *request = data;
-  GError *error = NULL;
-  FpFlameSearch *search = fp_flame_search_new (request->layout, request->text, request->is_regex,
-                                               cancellable, &error);
+  const SearchRequest *request = input;
 
-  if (search != NULL)
-    g_task_return_pointer (task, search, (GDestroyNotify)fp_flame_search_free);
-  else
-    g_task_return_error (task, error);
+  return fp_flame_search_new (request->layout, request->text, request->is_regex, cancellable,
+                              error);
 }
 
 static void
-on_search_done (GObject *source, GAsyncResult *result, gpointer user_data)
+on_search_done (gpointer owner, gpointer search, const GError *error)
 {
-  g_autoptr (GError) error = NULL;
-  FpFlameSearch *search = g_task_propagate_pointer (G_TASK (result), &error);
+  FpFlameView *self = owner;
 
-  /* The view may be gone. */
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    return;
-
-  FpFlameView *self = user_data;
-  g_clear_object (&self->search_job);
   take_search (self, search);
   if (error != NULL)
     fp_flame_bar_show_search_error (self->bar, error);
-}
-
-static void
-cancel_search (FpFlameView *self)
-{
-  g_cancellable_cancel (self->search_job);
-  g_clear_object (&self->search_job);
 }
 
 /* The last result stays on show until the new one comes, so that typing does not flicker. */
 static void
 start_search (FpFlameView *self)
 {
-  cancel_search (self);
   if (self->search_text == NULL || *self->search_text == '\0'
       || fp_flame_view_get_layout (self) == NULL)
     {
+      fp_job_cancel (self->search_job);
       take_search (self, NULL);
       return;
     }
@@ -164,11 +145,7 @@ start_search (FpFlameView *self)
   SearchRequest *request = g_new (SearchRequest, 1);
   *request = (SearchRequest){ fp_flame_layout_ref (fp_flame_view_get_layout (self)),
                               g_strdup (self->search_text), self->search_regex };
-  self->search_job = g_cancellable_new ();
-
-  g_autoptr (GTask) task = g_task_new (NULL, self->search_job, on_search_done, self);
-  g_task_set_task_data (task, request, search_request_free);
-  g_task_run_in_thread (task, run_search);
+  fp_job_start (self->search_job, request);
 }
 
 static void
@@ -428,7 +405,7 @@ fp_flame_view_dispose (GObject *object)
 {
   FpFlameView *self = FP_FLAME_VIEW (object);
 
-  cancel_search (self);
+  fp_job_cancel (self->search_job);
   for (GtkWidget *child; (child = gtk_widget_get_first_child (GTK_WIDGET (self))) != NULL;)
     gtk_widget_unparent (child);
   G_OBJECT_CLASS (fp_flame_view_parent_class)->dispose (object);
@@ -439,12 +416,12 @@ fp_flame_view_finalize (GObject *object)
 {
   FpFlameView *self = FP_FLAME_VIEW (object);
 
-  cancel_search (self);
+  fp_job_clear (&self->search_job);
   g_object_unref (self->canvas);
   g_object_unref (self->bar);
   g_object_unref (self->navigator);
   g_object_unref (self->menu);
-  g_clear_pointer (&self->search, fp_flame_search_free);
+  FP_CLEAR_LATER (&self->search, fp_flame_search_free);
   g_free (self->search_text);
   G_OBJECT_CLASS (fp_flame_view_parent_class)->finalize (object);
 }
@@ -531,8 +508,11 @@ fp_flame_view_class_init (FpFlameViewClass *klass)
 static void
 fp_flame_view_init (FpFlameView *self)
 {
+  static const FpJobFuncs funcs
+      = { run_search, on_search_done, search_request_free, (GDestroyNotify)fp_flame_search_free };
   GtkWidget *widget = GTK_WIDGET (self);
 
+  self->search_job = fp_job_new (&funcs, self);
   self->can_reshape = TRUE;
   self->navigator = g_object_new (FP_TYPE_FLAME_NAVIGATOR, NULL);
   self->menu = create_menu ();
@@ -608,6 +588,12 @@ fp_flame_view_get_picture (FpFlameView *self)
                            .extent = *fp_flame_navigator_get_extent (self->navigator) };
 }
 
+FpJob *
+fp_flame_view_get_search_job (FpFlameView *self)
+{
+  return self->search_job;
+}
+
 void
 fp_flame_view_add_menu_section (FpFlameView *self, GMenuModel *section)
 {
@@ -635,7 +621,7 @@ fp_flame_view_describe (FpFlameView *self)
     return g_string_free (text, FALSE);
   describe_node (self, text, "zoom", fp_flame_navigator_get_zoom_root (self->navigator));
   describe_node (self, text, "selected", fp_flame_view_get_selected_node (self));
-  if (self->search != NULL && self->search_job == NULL)
+  if (self->search != NULL && !fp_job_is_running (self->search_job))
     g_string_append_printf (text, "matches: %u (%s%%)\n",
                             fp_flame_search_get_n_matches (self->search),
                             g_ascii_formatd (share, sizeof share, "%.1f",

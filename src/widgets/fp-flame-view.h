@@ -27,6 +27,7 @@
 #pragma once
 
 #include "paint/fp-picture.h"
+#include "widgets/fp-job.h"
 
 #include <gtk/gtk.h>
 
@@ -38,6 +39,9 @@ GtkWidget *fp_flame_view_new (void);
 /* The zoom and the selection carry over to the same stacks in the new layout. NULL forgets them. */
 void fp_flame_view_set_layout (FpFlameView *self, FpFlameLayout *layout);
 FpFlameLayout *fp_flame_view_get_layout (FpFlameView *self);
+
+/* For a spinner to watch. */
+FpJob *fp_flame_view_get_search_job (FpFlameView *self);
 
 /* Brings the node into view. */
 void fp_flame_view_set_selected_node (FpFlameView *self, FpNodeId node);

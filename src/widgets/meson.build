@@ -11,6 +11,7 @@ widgets_sources = files(
   'fp-flame-view.c',
   'fp-formula-field.c',
   'fp-histogram-view.c',
+  'fp-job.c',
   'fp-overview.c',
   'fp-side-by-side.c',
   'fp-state-bar.c',

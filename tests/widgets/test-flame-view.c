@@ -103,6 +103,21 @@ test_history (Fixture *fixture, gconstpointer data)
 }
 
 static void
+test_same_widths (Fixture *fixture, gconstpointer data)
+{
+  const FpFlameLayout *old = fp_flame_view_get_layout (fixture->view);
+  g_autoptr (FpFlameLayout) layout = fp_flame_layout_new (
+      fp_flame_layout_get_tree (old), fp_flame_layout_get_metric (old), NULL, NULL, NULL);
+
+  zoom_to_parse (fixture);
+  press (fixture, "<Alt>Left");
+  wait_for (fixture, "row 2: render | parse\n");
+  fp_flame_view_set_layout (fixture->view, layout);
+  press (fixture, "<Alt>Right");
+  wait_for (fixture, "row 2: parse\n");
+}
+
+static void
 test_new_layout (Fixture *fixture, gconstpointer data)
 {
   zoom_to_parse (fixture);
@@ -161,6 +176,7 @@ main (int argc, char **argv)
   gtk_test_init (&argc, &argv, NULL);
   adw_init ();
   g_test_add ("/flame-view/history", Fixture, NULL, set_up, test_history, tear_down);
+  g_test_add ("/flame-view/same-widths", Fixture, NULL, set_up, test_same_widths, tear_down);
   g_test_add ("/flame-view/new-layout", Fixture, NULL, set_up, test_new_layout, tear_down);
   g_test_add ("/flame-view/search-reveals", Fixture, NULL, set_up, test_search_reveals, tear_down);
   g_test_add ("/flame-view/deep", Fixture, NULL, set_up, test_deep, tear_down);

@@ -1,4 +1,4 @@
-#include "app/fp-job.h"
+#include "widgets/fp-job.h"
 
 #define SLOW_AFTER_MS 200
 
