@@ -4,6 +4,7 @@
 
 #include "app/fp-ui.h"
 #include "base/fp-text.h"
+#include "paint/fp-names.h"
 #include "widgets/fp-change-grid.h"
 #include "widgets/fp-state-bar.h"
 
@@ -58,7 +59,9 @@ describe_place (const FpFunction *function, gboolean brief)
       if (function->line > 0)
         g_string_append_printf (text, ":%u", function->line);
     }
-  return fp_text_sanitize (text->str, -1);
+
+  g_autofree char *place = fp_text_shorten (text->str, FP_MAX_SENTENCE);
+  return fp_text_sanitize (place, -1);
 }
 
 static void
@@ -95,7 +98,8 @@ void
 fp_details_show (FpDetails *self, const FpSubject *subject)
 {
   const FpFunction *function = subject->function;
-  g_autofree char *name = fp_text_sanitize (subject->name, -1);
+  g_autofree char *short_name = fp_text_shorten (subject->name, FP_MAX_NAME);
+  g_autofree char *name = fp_text_sanitize (short_name, -1);
   g_autofree char *whole_place = function != NULL ? describe_place (function, FALSE) : NULL;
 
   gtk_label_set_text (self->name, name);
@@ -137,7 +141,7 @@ fp_details_show_node (FpDetails *self,
   FpSubject subject = {
     .recording = fp_call_tree_get_recording (tree),
     .metric = metric,
-    .name = fp_call_tree_get_name (tree, node),
+    .name = fp_node_get_label (tree, node),
     .function = fp_call_tree_get_function (tree, node),
     .total = fp_call_tree_get_total (tree, node),
     .self = fp_call_tree_get_self (tree, node),

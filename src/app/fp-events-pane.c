@@ -5,6 +5,7 @@
 #include "app/fp-index-model.h"
 #include "app/fp-ui.h"
 #include "base/fp-text.h"
+#include "paint/fp-names.h"
 #include "paint/fp-time-graph-axis.h"
 #include "readers/fp-events.h"
 
@@ -100,12 +101,18 @@ static char *
 summarize (const Listing *listing)
 {
   const guint n = listing->events->len;
-  const char *label = listing->thread != FP_NONE
-                          ? listing->recording->threads.data[listing->thread].label
-                          : _ ("all threads");
   g_autofree char *count = fp_format_count (n);
 
-  /* Translators: a number, and a thread's name or "all threads" */
+  if (listing->thread == FP_NONE)
+    return g_strdup_printf (
+        listing->has_more ? ngettext ("The first %s event of all threads",
+                                      "The first %s events of all threads", n)
+                          : ngettext ("%s event of all threads", "%s events of all threads", n),
+        count);
+
+  g_autofree char *label
+      = fp_text_shorten (listing->recording->threads.data[listing->thread].label, FP_MAX_NAME);
+  /* Translators: a number, and a thread's name */
   return g_strdup_printf (
       listing->has_more ? ngettext ("The first %s event of %s", "The first %s events of %s", n)
                         : ngettext ("%s event of %s", "%s events of %s", n),
@@ -215,9 +222,10 @@ set_up_cell (GtkListItemFactory *factory, GtkListItem *item)
 static void
 bind_cell (GtkListItemFactory *factory, GtkListItem *item, FpEventsPane *self)
 {
-  g_autofree char *text = format_cell (
+  g_autofree char *whole = format_cell (
       self->listing->recording, self->listing->events->pdata[gtk_list_item_get_position (item)],
       get_column (factory));
+  g_autofree char *text = fp_text_shorten (whole, FP_MAX_SENTENCE);
 
   gtk_label_set_text (GTK_LABEL (gtk_list_item_get_child (item)), text);
   if (get_column (factory) >= COLUMN_THREAD)

@@ -4,6 +4,7 @@
 
 #include "app/fp-ui.h"
 #include "base/fp-text.h"
+#include "paint/fp-names.h"
 
 #include <glib/gi18n.h>
 
@@ -40,7 +41,8 @@ on_chip_clicked (FpFilterChips *self, GtkWidget *chip)
 static GtkWidget *
 create_chip (const FpFilter *filter, const char *name)
 {
-  g_autofree char *safe_name = fp_text_sanitize (name, -1);
+  g_autofree char *short_name = fp_text_shorten (name, FP_MAX_NAME);
+  g_autofree char *safe_name = fp_text_sanitize (short_name, -1);
   g_autofree char *text = filter->kind == FP_FILTER_FOCUS
                               ? g_strdup_printf (_ ("Focus: %s"), safe_name)
                               : g_strdup_printf (_ ("Hidden: %s"), safe_name);

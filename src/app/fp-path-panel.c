@@ -5,6 +5,7 @@
 #include "app/fp-ui.h"
 #include "base/fp-text.h"
 #include "critpath/fp-path-words.h"
+#include "paint/fp-names.h"
 #include "paint/fp-palette.h"
 
 #include <glib/gi18n.h>
@@ -82,7 +83,9 @@ create_bar (const FpPathPanel *self, gint64 time, FpState state)
 static GtkWidget *
 create_sentence (const char *text, int max_lines)
 {
-  return g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "hexpand", TRUE, "wrap",
+  g_autofree char *shown = fp_text_shorten (text, FP_MAX_SENTENCE);
+
+  return g_object_new (GTK_TYPE_LABEL, "label", shown, "xalign", 0.0, "hexpand", TRUE, "wrap",
                        max_lines > 1, "wrap-mode", PANGO_WRAP_WORD_CHAR, "lines", max_lines,
                        "ellipsize", PANGO_ELLIPSIZE_END, NULL);
 }
@@ -103,13 +106,14 @@ static GtkWidget *
 add_row (
     GtkListBox *list, const char *name, GtkWidget *top, GtkWidget *bottom, const FpPortion *place)
 {
+  g_autofree char *hint = fp_text_shorten (name, FP_MAX_SENTENCE);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 4);
   GtkWidget *row
       = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", place != NULL, NULL);
 
   gtk_box_append (GTK_BOX (box), top);
   gtk_box_append (GTK_BOX (box), bottom);
-  fp_widget_set_hint (row, name);
+  fp_widget_set_hint (row, hint);
   if (place != NULL)
     g_object_set_data_full (G_OBJECT (row), "place", g_memdup2 (place, sizeof *place), g_free);
   gtk_list_box_append (list, row);

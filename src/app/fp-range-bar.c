@@ -4,6 +4,7 @@
 
 #include "app/fp-ui.h"
 #include "base/fp-text.h"
+#include "paint/fp-time-graph-axis.h"
 #include "widgets/fp-overview.h"
 
 #include <glib/gi18n.h>
@@ -65,8 +66,9 @@ on_measured (gpointer owner, gpointer result, const GError *error)
 static char *
 describe_range (FpRange range, FpTime origin)
 {
-  g_autofree char *from = fp_format_duration (range.from - origin);
-  g_autofree char *to = fp_format_duration (range.to - origin);
+  const gint64 step = (range.to - range.from) / 100;
+  g_autofree char *from = fp_ruler_format (range.from - origin, range.to - origin, step);
+  g_autofree char *to = fp_ruler_format (range.to - origin, range.to - origin, step);
   g_autofree char *length = fp_format_duration (range.to - range.from);
 
   return g_strdup_printf (_ ("%s selected, from %s to %s"), length, from, to);

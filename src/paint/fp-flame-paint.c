@@ -1,5 +1,6 @@
 #include "paint/fp-flame-paint.h"
 
+#include "paint/fp-names.h"
 #include "paint/fp-state-split.h"
 
 #include <wchar.h>
@@ -85,7 +86,7 @@ static void
 draw_label (const FpFlameScene *scene, FpLabelCache *labels, cairo_t *cr, const Box *box, int top)
 {
   const FpNodeId node = box->cell->frames.begin->node;
-  const char *name = fp_call_tree_get_name (fp_flame_layout_get_tree (scene->layout), node);
+  const char *name = fp_node_get_label (fp_flame_layout_get_tree (scene->layout), node);
   const FpColor ink
       = fp_color_mix (fp_color_get_ink (box->fill), box->fill, box->is_muted ? 0.3 : 0);
   const int padding = MAX (LABEL_PADDING, box->radius - 2);

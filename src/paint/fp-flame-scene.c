@@ -1,5 +1,7 @@
 #include "paint/fp-flame-scene.h"
 
+#include "paint/fp-names.h"
+
 /* Frames narrower than this many pixels merge. */
 #define SLIVER_WIDTH 3
 #define ROW_PADDING 7
@@ -171,7 +173,7 @@ fp_flame_scene_describe (const FpFlameScene *scene, GString *text)
               g_string_append_printf (text, "row %u: ", depth);
             else
               g_string_append (text, " | ");
-            g_string_append (text, fp_call_tree_get_name (tree, cell->frames.begin->node));
+            g_string_append (text, fp_node_get_label (tree, cell->frames.begin->node));
           }
       if (n_labels > 0)
         g_string_append_c (text, '\n');

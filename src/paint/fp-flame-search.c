@@ -1,6 +1,7 @@
 #include "paint/fp-flame-search.h"
 
 #include "base/fp-search.h"
+#include "paint/fp-names.h"
 
 #define CANCEL_INTERVAL 1024
 
@@ -42,7 +43,7 @@ find_matches (FpFlameSearch *search, const GRegex *regex, GCancellable *cancella
       if (i % CANCEL_INTERVAL == 1 && g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;
       if (*verdict == UNTRIED)
-        *verdict = g_regex_match (regex, fp_call_tree_get_name (tree, frame->node), 0, NULL)
+        *verdict = g_regex_match (regex, fp_node_get_label (tree, frame->node), 0, NULL)
                        ? MATCHED
                        : UNMATCHED;
       if (*verdict == MATCHED)

@@ -1,9 +1,10 @@
 #include "paint/fp-label-cache.h"
 
+#include "paint/fp-names.h"
+
 #include <math.h>
 
 #define MAX_LABELS 8192
-#define MAX_CHARACTERS 600
 #define MIN_GLYPHS 2
 #define ELLIPSIS "…"
 
@@ -78,14 +79,11 @@ static Label *
 label_new (PangoLayout *layout, const char *text)
 {
   Label *label = g_new0 (Label, 1);
-  const char *end = text;
 
-  for (guint i = 0; i < MAX_CHARACTERS && *end != '\0'; i++)
-    end = g_utf8_next_char (end);
   label->glyphs = g_array_new (FALSE, FALSE, sizeof (cairo_glyph_t));
   label->runs = g_array_new (FALSE, FALSE, sizeof (Run));
   g_array_set_clear_func (label->runs, run_clear);
-  pango_layout_set_text (layout, text, end - text);
+  pango_layout_set_text (layout, text, -1);
   for (GSList *run = pango_layout_get_line_readonly (layout, 0)->runs; run != NULL; run = run->next)
     label_add_run (label, run->data);
   return label;
@@ -138,8 +136,13 @@ fp_label_cache_free (FpLabelCache *cache)
 static const Label *
 get_label (FpLabelCache *cache, const char *text)
 {
-  Label *label = g_hash_table_lookup (cache->labels, text);
+  g_autofree char *shortened
+      = strnlen (text, FP_MAX_NAME) == FP_MAX_NAME ? fp_text_shorten (text, FP_MAX_NAME) : NULL;
 
+  if (shortened != NULL)
+    text = shortened;
+
+  Label *label = g_hash_table_lookup (cache->labels, text);
   if (label == NULL)
     {
       if (g_hash_table_size (cache->labels) >= MAX_LABELS)

@@ -13,6 +13,7 @@ paint_sources = files(
   'fp-flame-style.c',
   'fp-label-cache.c',
   'fp-legend.c',
+  'fp-names.c',
   'fp-overview-paint.c',
   'fp-palette.c',
   'fp-picture.c',

@@ -3,6 +3,7 @@
 #include "widgets/fp-flame-bar.h"
 
 #include "base/fp-text.h"
+#include "paint/fp-names.h"
 #include "widgets/fp-flame-tooltip.h"
 
 #include <glib/gi18n-lib.h>
@@ -57,11 +58,11 @@ fp_flame_bar_show_zoom (FpFlameBar *self, const FpFlameLayout *layout, FpNodeId 
       {
         const FpNodeId parent = fp_call_tree_get_nodes (tree)[node].parent;
         const gboolean hides_more = i == 1 && parent != FP_ROOT_NODE;
-        show_crumb (&self->crumbs[i], hides_more ? "…" : fp_call_tree_get_name (tree, node), node,
+        show_crumb (&self->crumbs[i], hides_more ? "…" : fp_node_get_label (tree, node), node,
                     node == root);
         node = parent;
       }
-  show_crumb (&self->crumbs[0], tree != NULL ? fp_call_tree_get_name (tree, FP_ROOT_NODE) : NULL,
+  show_crumb (&self->crumbs[0], tree != NULL ? fp_node_get_label (tree, FP_ROOT_NODE) : NULL,
               FP_ROOT_NODE, root == FP_ROOT_NODE);
   gtk_widget_set_visible (self->negative_note,
                           layout != NULL && fp_flame_layout_has_negative (layout));

@@ -3,11 +3,11 @@
 #include "widgets/fp-flame-tooltip.h"
 
 #include "base/fp-text.h"
+#include "paint/fp-names.h"
 #include "widgets/fp-change-grid.h"
 
 #include <glib/gi18n-lib.h>
 
-#define MAX_NAME_LENGTH 400
 #define MAX_WIDTH_CHARS 56
 
 typedef struct
@@ -19,14 +19,8 @@ typedef struct
 void
 fp_flame_label_set_name (GtkLabel *label, const char *name)
 {
-  if (g_utf8_strlen (name, -1) <= MAX_NAME_LENGTH)
-    {
-      gtk_label_set_text (label, name);
-      return;
-    }
+  g_autofree char *text = fp_text_shorten (name, FP_MAX_NAME);
 
-  g_autofree char *start = g_utf8_substring (name, 0, MAX_NAME_LENGTH);
-  g_autofree char *text = g_strconcat (start, "…", NULL);
   gtk_label_set_text (label, text);
 }
 
@@ -128,7 +122,7 @@ add_statistics (GtkBox *box, const FpCallTree *tree, FpNodeId node)
 {
   const char *const columns[]
       = { _ ("Per call"), _ ("Min"), _ ("Mean"), _ ("Max"), _ ("Deviation") };
-  const char *const rows[FP_N_CALL_TIMES] = { _ ("Duration"), _ ("Self time"), _ ("CPU time") };
+  const char *const rows[FP_N_CALL_TIMES] = { _ ("Duration"), _ ("Self"), _ ("CPU") };
   Table table = { NULL };
 
   for (FpCallTime time = 0; time < FP_N_CALL_TIMES; time++)
@@ -158,7 +152,7 @@ get_subtitle (const FpCallTree *tree, FpNodeId id)
     case FP_NODE_FUNCTION:
       return fp_call_tree_get_function (tree, id)->binary;
     case FP_NODE_STATE:
-      return fp_state_get_label (node->id);
+      return _ ("Thread state");
     case FP_NODE_THREAD:
       return _ ("Thread");
     case FP_NODE_PROCESS:
@@ -175,7 +169,7 @@ fp_flame_tooltip_new (const FpFlameLayout *layout, FpNodeId node)
   g_autofree char *subtitle = fp_text_sanitize (get_subtitle (tree, node), -1);
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 2));
 
-  gtk_box_append (box, create_title (fp_call_tree_get_name (tree, node), "heading"));
+  gtk_box_append (box, create_title (fp_node_get_label (tree, node), "heading"));
   if (*subtitle != '\0')
     gtk_box_append (box, create_title (subtitle, "dim-label"));
   if (fp_flame_layout_get_comparison (layout) != NULL)
@@ -196,11 +190,12 @@ char *
 fp_flame_summarize (const FpFlameLayout *layout, FpNodeId node)
 {
   const FpCallTree *tree = fp_flame_layout_get_tree (layout);
+  g_autofree char *name = fp_text_shorten (fp_node_get_label (tree, node), FP_MAX_NAME);
   g_autofree char *value = fp_flame_layout_format_value (layout, node);
   g_autofree char *share = fp_format_share ((double)fp_flame_layout_get_frame (layout, node)->width
                                             / (double)fp_flame_layout_get_total (layout));
 
   /* Translators: a frame's name, its value, its share of the graph and its row. */
-  return g_strdup_printf (_ ("%s: %s, %s, at depth %u"), fp_call_tree_get_name (tree, node), value,
-                          share, fp_call_tree_get_nodes (tree)[node].depth);
+  return g_strdup_printf (_ ("%s: %s, %s, at depth %u"), name, value, share,
+                          fp_call_tree_get_nodes (tree)[node].depth);
 }

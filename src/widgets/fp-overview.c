@@ -4,6 +4,7 @@
 
 #include "base/fp-text.h"
 #include "paint/fp-overview-paint.h"
+#include "paint/fp-time-graph-axis.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
@@ -212,7 +213,8 @@ fp_overview_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard, G
   offset = fp_overview_scene_get_time (&scene, x) - whole.from;
   bin = MIN ((double)offset / MAX (whole.to - whole.from, 1) * FP_ACTIVITY_N_BINS,
              FP_ACTIVITY_N_BINS - 1);
-  time = fp_format_duration (offset);
+  time = fp_ruler_format (offset, whole.to - whole.from,
+                          (whole.to - whole.from) / MAX (scene.width, 1));
   text = self->activity->lost[bin] ? g_strdup_printf (_ ("%s: the tracer lost events here"), time)
                                    : g_strdup (time);
   gtk_tooltip_set_text (tooltip, text);

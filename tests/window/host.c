@@ -1,6 +1,7 @@
 /* The real application, which also answers each line on its standard input with one line of JSON
  * that lists the widgets on screen. It quits when that input ends. */
 #include "app/fp-application.h"
+#include "paint/fp-names.h"
 #include "widgets/fp-flame-view.h"
 #include "widgets/fp-formula-field.h"
 #include "widgets/fp-time-graph.h"
@@ -85,7 +86,7 @@ put_frames (yajl_gen json, FpFlameView *view)
         yajl_gen_map_open (json);
         put_member (json, "type", "frame");
         put_member (json, "text",
-                    fp_call_tree_get_name (fp_flame_layout_get_tree (layout), frames[i].node));
+                    fp_node_get_label (fp_flame_layout_get_tree (layout), frames[i].node));
         put_bounds (json, GTK_WIDGET (view), &box);
         yajl_gen_map_close (json);
       }

@@ -101,7 +101,7 @@ class Comparing(WindowTest):
         app = self.start(PIPELINE, env=WITH_CHOOSER)
         app.click(app.frame("main"), button=3)
         app.click("Critical Path of This Thread")
-        app.find(type="frame", text="[timer]", within="FpPathPage")
+        app.find(type="frame", text="Waiting on a timer", within="FpPathPage")
         app.click("Timeline")
         app.find(type="box", text="run_job", within="FpTimelinePage")
         events = json.loads(self.export(app, "Timeline as Chrome JSON…", "t.json").read_text())

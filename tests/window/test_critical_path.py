@@ -13,7 +13,7 @@ class CriticalPathPage(WindowTest):
         self.app.frame("decoy")
         self.app.click(self.app.frame(frame), button=3)
         self.app.click(item)
-        self.app.find(type="frame", text="[timer]", within="FpPathPage")
+        self.app.find(type="frame", text="Waiting on a timer", within="FpPathPage")
         return self.app
 
     def frames(self):
