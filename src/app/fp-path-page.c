@@ -21,6 +21,7 @@ struct _FpPathPage
 {
   FpPage parent_instance;
   FpJob *job;
+  FpJob *suggestion;
   GtkLabel *extent;
   GtkStack *stack;
   AdwStatusPage *empty;
@@ -75,6 +76,7 @@ free_answer (gpointer data)
   g_free (answer);
 }
 
+/* A range that misses the thread's life altogether was most likely left over from another page. */
 static FpCriticalPath *
 find_path (FpRecording *recording,
            FpThreadId thread,
@@ -82,11 +84,13 @@ find_path (FpRecording *recording,
            GCancellable *cancellable,
            GError **error)
 {
-  const FpRange life = recording->threads.data[thread].life;
+  const FpThreadInfo *info = &recording->threads.data[thread];
 
-  return fp_critical_path_new (recording, thread,
-                               (FpRange){ MAX (range.from, life.from), MIN (range.to, life.to) },
-                               cancellable, error);
+  if (range.from < info->life.to && range.to > info->life.from)
+    return fp_critical_path_new (recording, thread, range, cancellable, error);
+  g_set_error (error, FP_ERROR, FP_ERROR_INPUT, _ ("The trace has no time of %s in this range"),
+               info->label);
+  return NULL;
 }
 
 static gpointer
@@ -137,6 +141,7 @@ fp_path_page_clear (FpPage *page)
   FpPathPage *self = FP_PATH_PAGE (page);
 
   fp_job_cancel (self->job);
+  fp_job_cancel (self->suggestion);
   fp_flame_pane_clear (self->pane);
   fp_path_panel_show (self->panel, NULL);
   FP_CLEAR_LATER (&self->summary, fp_path_summary_unref);
@@ -233,6 +238,24 @@ ask (FpPathPage *self, FpViewState *state)
   fp_job_start (self->job, g_memdup2 (&question, sizeof question));
 }
 
+static gpointer
+suggest_thread (gpointer recording, GCancellable *cancellable, GError **error)
+{
+  const FpThreadId thread = fp_critical_path_suggest_thread (recording);
+
+  return g_memdup2 (&thread, sizeof thread);
+}
+
+static void
+on_suggested (gpointer owner, gpointer result, const GError *error)
+{
+  FpViewState *state = fp_page_get_state (owner);
+  g_autofree FpThreadId *thread = result;
+
+  if (fp_view_state_get_path_thread (state) == FP_NONE)
+    fp_view_state_set_path_thread (state, *thread);
+}
+
 /* Counts and samples give waiting no width, and waiting is what a path is about. */
 static void
 prefer_time (FpViewState *state)
@@ -259,9 +282,8 @@ fp_path_page_update (FpPage *page, FpViewChange changes)
     return;
   if (fp_view_state_get_path_thread (state) != FP_NONE)
     ask (self, state);
-  else /* which calls this again */
-    fp_view_state_set_path_thread (
-        state, fp_critical_path_suggest_thread (fp_view_state_get_recording (state)));
+  else
+    fp_job_start (self->suggestion, fp_recording_ref (fp_view_state_get_recording (state)));
 }
 
 static void
@@ -288,12 +310,10 @@ fp_path_page_check (const FpRecording *recording)
 {
   static const FpAdvice no_states = {
     N_ ("No Scheduler Events in This Trace"),
-    N_ ("A critical path follows who woke whom, which only the kernel knows. Add these events to "
-        "your session, as root:"),
-    "lttng enable-event -k 'sched_switch,sched_waking,sched_wakeup_new'\n"
-    "lttng enable-event -k 'sched_process_*,lttng_statedump_process_state'\n"
-    "lttng enable-event -k 'irq_*,timer_hrtimer_expire_*,block_rq_complete'\n"
-    "lttng enable-event -k --syscall --all",
+    N_ ("A critical path follows who woke whom, which only the kernel's sched_switch and "
+        "sched_waking events tell. Record them like this, adding --perf to use perf rather than "
+        "LTTng:"),
+    "sudo flamepath-cli record --kernel -o trace -- ./program",
   };
 
   return recording->has_states ? NULL : &no_states;
@@ -326,6 +346,8 @@ static void
 fp_path_page_constructed (GObject *object)
 {
   static const FpJobFuncs funcs = { find_answer, on_answered, free_question, free_answer };
+  static const FpJobFuncs suggestion_funcs
+      = { suggest_thread, on_suggested, (GDestroyNotify)fp_recording_unref, g_free };
   FpPathPage *self = FP_PATH_PAGE (object);
   FpViewState *state = fp_page_get_state (FP_PAGE (self));
 
@@ -343,6 +365,7 @@ fp_path_page_constructed (GObject *object)
   self->graph = FP_TIME_GRAPH (fp_time_graph_new ());
   self->panel = g_object_new (FP_TYPE_PATH_PANEL, NULL);
   self->job = fp_view_state_create_job (state, &funcs, self);
+  self->suggestion = fp_view_state_create_job (state, &suggestion_funcs, self);
 
   fp_path_layout_fill (self->layout,
                        (GtkWidget *[]){ GTK_WIDGET (self->pane), GTK_WIDGET (self->graph),
@@ -370,6 +393,7 @@ static void
 fp_path_page_dispose (GObject *object)
 {
   fp_job_clear (&FP_PATH_PAGE (object)->job);
+  fp_job_clear (&FP_PATH_PAGE (object)->suggestion);
   FP_CLEAR_LATER (&FP_PATH_PAGE (object)->summary, fp_path_summary_unref);
   G_OBJECT_CLASS (fp_path_page_parent_class)->dispose (object);
 }

@@ -3,7 +3,9 @@
 #include "app/fp-thread-picker.h"
 
 #include "app/fp-index-model.h"
+#include "app/fp-thread-rows.h"
 #include "app/fp-ui.h"
+#include "widgets/fp-flame-tooltip.h"
 
 #include <glib/gi18n.h>
 
@@ -11,7 +13,9 @@ struct _FpThreadPicker
 {
   AdwBin parent_instance;
   FpViewState *state;
-  GArray *listed; /* of FpThreadId */
+  FpJob *job;
+  GArray *listed;             /* of FpThreadId */
+  gboolean picks_when_listed; /* Enter came before the list */
 
   GtkLabel *chosen;
   GtkPopover *popover;
@@ -24,35 +28,48 @@ struct _FpThreadPicker
 
 G_DEFINE_FINAL_TYPE (FpThreadPicker, fp_thread_picker, ADW_TYPE_BIN)
 
-static gboolean
-contains (const char *text, const char *folded_part)
+typedef struct
 {
-  g_autofree char *folded = g_utf8_casefold (text, -1);
+  FpRecording *recording;
+  char *filter;
+} Request;
 
-  return strstr (folded, folded_part) != NULL;
+static void
+free_request (gpointer data)
+{
+  g_autofree Request *request = data;
+
+  fp_recording_unref (request->recording);
+  g_free (request->filter);
 }
 
-/* Instrumented threads come first. */
+/* In the sidebar's order. */
+static gpointer
+find_threads (gpointer input, GCancellable *cancellable, GError **error)
+{
+  const Request *request = input;
+  FpThreadRows *rows = fp_thread_rows_new (request->recording, request->filter);
+  GArray *found = g_array_new (FALSE, FALSE, sizeof (FpThreadId));
+
+  for (gsize i = 0; i < rows->threads.len; i++)
+    if (request->recording->threads.data[rows->threads.data[i]].data->states.times.len > 0)
+      g_array_append_val (found, rows->threads.data[i]);
+  fp_thread_rows_free (rows);
+  return found;
+}
+
 static void
 list_threads (FpThreadPicker *self)
 {
-  const FpRecording *recording = fp_view_state_get_recording (self->state);
-  g_autofree char *wanted = g_utf8_casefold (gtk_editable_get_text (self->search), -1);
+  FpRecording *recording = fp_view_state_get_recording (self->state);
 
-  g_array_set_size (self->listed, 0);
-  for (int with_calls = 1; recording != NULL && with_calls >= 0; with_calls--)
-    for (FpThreadId id = 0; id < recording->threads.len; id++)
-      {
-        const FpThreadInfo *thread = &recording->threads.data[id];
+  self->picks_when_listed = FALSE;
+  if (recording == NULL)
+    return;
 
-        if (thread->data->states.times.len > 0 && (thread->data->lanes.len > 0) == with_calls
-            && (*wanted == '\0' || contains (thread->label, wanted)
-                || contains (recording->processes.data[thread->process].name, wanted)))
-          g_array_append_val (self->listed, id);
-      }
-  fp_index_model_reset (self->model, self->listed->len);
-  gtk_widget_set_visible (self->scroller, self->listed->len > 0);
-  gtk_widget_set_visible (self->no_match, self->listed->len == 0);
+  const Request request
+      = { fp_recording_ref (recording), g_strdup (gtk_editable_get_text (self->search)) };
+  fp_job_start (self->job, g_memdup2 (&request, sizeof request));
 }
 
 static void
@@ -75,7 +92,23 @@ on_row_activated (FpThreadPicker *self, guint position)
 static void
 on_search_activated (FpThreadPicker *self)
 {
-  on_row_activated (self, gtk_single_selection_get_selected (self->selection));
+  self->picks_when_listed = fp_job_is_running (self->job);
+  if (!self->picks_when_listed)
+    on_row_activated (self, gtk_single_selection_get_selected (self->selection));
+}
+
+static void
+on_found (gpointer owner, gpointer threads, const GError *error)
+{
+  FpThreadPicker *self = owner;
+
+  g_array_unref (self->listed);
+  self->listed = threads;
+  fp_index_model_reset (self->model, self->listed->len);
+  gtk_widget_set_visible (self->scroller, self->listed->len > 0);
+  gtk_widget_set_visible (self->no_match, self->listed->len == 0);
+  if (self->picks_when_listed)
+    on_search_activated (self);
 }
 
 static void
@@ -107,9 +140,9 @@ on_bind (FpThreadPicker *self, GtkListItem *item)
   const char *process = recording->processes.data[thread->process].name;
   GtkWidget *box = gtk_list_item_get_child (item);
 
-  gtk_label_set_text (GTK_LABEL (gtk_widget_get_first_child (box)), thread->label);
-  gtk_label_set_text (GTK_LABEL (gtk_widget_get_last_child (box)),
-                      g_str_equal (process, thread->name) ? "" : process);
+  fp_flame_label_set_name (GTK_LABEL (gtk_widget_get_first_child (box)), thread->label);
+  fp_flame_label_set_name (GTK_LABEL (gtk_widget_get_last_child (box)),
+                           g_str_equal (process, thread->name) ? "" : process);
 }
 
 static void
@@ -121,20 +154,32 @@ on_state_changed (FpThreadPicker *self, FpViewChange changes)
   if (changes & FP_CHANGE_RECORDING)
     {
       gtk_popover_popdown (self->popover);
+      fp_job_cancel (self->job);
       g_array_set_size (self->listed, 0);
       fp_index_model_reset (self->model, 0);
     }
   if (changes & FP_CHANGE_PATH_THREAD)
-    gtk_label_set_text (self->chosen, thread != FP_NONE ? recording->threads.data[thread].label
-                                                        : _ ("Choose a Thread"));
+    fp_flame_label_set_name (self->chosen, thread != FP_NONE ? recording->threads.data[thread].label
+                                                             : _ ("Choose a Thread"));
 }
 
 void
 fp_thread_picker_attach (FpThreadPicker *self, FpViewState *state)
 {
+  static const FpJobFuncs funcs
+      = { find_threads, on_found, free_request, (GDestroyNotify)g_array_unref };
+
   self->state = g_object_ref (state);
+  self->job = fp_view_state_create_job (state, &funcs, self);
   g_signal_connect_object (state, "changed", G_CALLBACK (on_state_changed), self,
                            G_CONNECT_SWAPPED);
+}
+
+static void
+fp_thread_picker_dispose (GObject *object)
+{
+  fp_job_clear (&FP_THREAD_PICKER (object)->job);
+  G_OBJECT_CLASS (fp_thread_picker_parent_class)->dispose (object);
 }
 
 static void
@@ -152,6 +197,7 @@ fp_thread_picker_class_init (FpThreadPickerClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->dispose = fp_thread_picker_dispose;
   G_OBJECT_CLASS (klass)->finalize = fp_thread_picker_finalize;
   g_type_ensure (FP_TYPE_INDEX_MODEL);
   gtk_widget_class_set_template_from_resource (widget_class,
