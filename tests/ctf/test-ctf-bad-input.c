@@ -1,5 +1,6 @@
 #include "fp-test-trace.h"
 
+#include "base/fp-program-files.h"
 #include "readers/ctf/fp-ctf-helper-config.h"
 
 #include <glib/gstdio.h>
@@ -127,11 +128,12 @@ use_helper_script (const char *body)
 {
   g_autofree char *script = g_strconcat ("#!/bin/sh\n", body, "\n", NULL);
   g_autofree char *path = fp_test_path ("helper");
+  g_autofree char *built = fp_find_program_file (FP_CTF_HELPER_NAME, "");
 
   fp_test_write ("helper", script, -1);
   g_assert_no_errno (g_chmod (path, 0700));
   fp_test_set_read_options ((FpReadOptions){ FP_DECODER_BABELTRACE });
-  g_setenv ("HELPER", FP_CTF_BUILT_HELPER, TRUE);
+  g_setenv ("HELPER", built, TRUE);
   g_setenv ("FLAMEPATH_CTF_HELPER", path, TRUE);
   g_test_queue_destroy ((GDestroyNotify)g_unsetenv, (gpointer) "FLAMEPATH_CTF_HELPER");
 }

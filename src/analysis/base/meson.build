@@ -6,6 +6,7 @@ analysis_sources += files(
   'fp-json-writer.c',
   'fp-memory.c',
   'fp-parallel.c',
+  'fp-program-files.c',
   'fp-progress.c',
   'fp-temp-folder.c',
   'fp-search.c',

@@ -2,6 +2,7 @@
 
 #include "readers/ctf/fp-ctf-pool.h"
 
+#include "base/fp-program-files.h"
 #include "readers/ctf/fp-ctf-helper-config.h"
 
 #include <errno.h>
@@ -37,19 +38,14 @@ struct FpCtfPool
   Helper helpers[MAX_HELPERS];
 };
 
-static const char *
+static char *
 find_helper_program (void)
 {
-  static const char installed[] = FP_LIBEXECDIR "/" FP_CTF_HELPER_NAME;
   const char *chosen = g_getenv ("FLAMEPATH_CTF_HELPER");
-  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
-  g_autofree char *build_root = realpath (FP_BUILD_ROOT, NULL);
-  g_autofree char *prefix
-      = g_strconcat (build_root != NULL ? build_root : FP_BUILD_ROOT, "/", NULL);
 
-  if (chosen != NULL)
-    return chosen;
-  return program != NULL && g_str_has_prefix (program, prefix) ? FP_CTF_BUILT_HELPER : installed;
+  return chosen != NULL
+             ? g_strdup (chosen)
+             : fp_find_program_file (FP_CTF_HELPER_NAME, FP_LIBEXECDIR "/" FP_CTF_HELPER_NAME);
 }
 
 static void
@@ -88,8 +84,9 @@ start_helper (FpCtfPool *self, Helper *helper, GError **error)
       return FALSE;
     }
   g_subprocess_launcher_take_stdin_fd (launcher, sockets[1]);
-  helper->process
-      = g_subprocess_launcher_spawn (launcher, error, find_helper_program (), FP_VERSION, NULL);
+
+  g_autofree char *program = find_helper_program ();
+  helper->process = g_subprocess_launcher_spawn (launcher, error, program, FP_VERSION, NULL);
   if (helper->process == NULL)
     {
       close (sockets[0]);

@@ -25,8 +25,6 @@ ctf_helper_config = custom_target(
   command: [
     'printf', '#define %s %s\n',
     'FP_BT_MIP_VERSION', mip_version.to_string(),
-    'FP_BUILD_ROOT', '"@0@"'.format(meson.project_build_root()),
-    'FP_CTF_BUILT_HELPER', '"@0@"'.format(ctf_helper.full_path()),
     'FP_CTF_HELPER_NAME', '"@0@"'.format(ctf_helper.name()),
   ],
   capture: true,
