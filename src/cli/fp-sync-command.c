@@ -33,11 +33,7 @@ choose_plots (FpClockPicture *picture, const char *word, GError **error)
   picture->plots = plot == PLOT_ALL   ? (1u << FP_N_CLOCK_PLOTS) - 1
                    : plot == PLOT_MAP ? 0
                                       : 1u << plot;
-  if (picture->width >= FP_PICTURE_MIN_WIDTH && picture->width <= FP_PICTURE_MAX_SIZE)
-    return TRUE;
-  g_set_error (error, FP_ERROR, FP_ERROR_USAGE, _ ("--width must be from %d to %d"),
-               FP_PICTURE_MIN_WIDTH, FP_PICTURE_MAX_SIZE);
-  return FALSE;
+  return fp_check_picture_width (picture->width, error);
 }
 
 static const FpHostPair *
