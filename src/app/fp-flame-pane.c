@@ -105,7 +105,7 @@ remake (FpFlamePane *self, FpFlameStage stage)
   g_object_set (self->view, "color-mode", get_option (self, "color-mode"), "root-on-top",
                 get_option (self, "root-on-top"), NULL);
   update_state_rows (self);
-  if (stage == FP_STAGE_DRAW || (recipe->recording == NULL && recipe->aggregated == NULL)
+  if (stage == FP_STAGE_DRAW || recipe->recording == NULL
       || fp_view_state_get_metric (self->state) == NULL)
     return;
   read_choices (self, recipe);
@@ -265,7 +265,6 @@ void
 fp_flame_pane_set_query (FpFlamePane *self, const FpTreeQuery *query)
 {
   fp_flame_recipe_set_query (self->recipe, fp_view_state_get_recording (self->state), query);
-  gtk_widget_set_visible (GTK_WIDGET (self->grouping), TRUE);
   remake (self, FP_STAGE_AGGREGATE);
 }
 
@@ -282,11 +281,16 @@ fp_flame_pane_set_baseline (FpFlamePane *self, const FpTreeQuery *query)
 }
 
 void
-fp_flame_pane_set_tree (FpFlamePane *self, FpCallTree *tree)
+fp_flame_pane_set_path (FpFlamePane *self, FpCriticalPath *path, FpCriticalPath *baseline)
 {
-  fp_flame_recipe_set_tree (self->recipe, tree);
-  gtk_widget_set_visible (GTK_WIDGET (self->grouping), FALSE);
-  remake (self, FP_STAGE_RESHAPE);
+  g_clear_pointer (&self->recipe->baseline, fp_flame_recipe_free);
+  if (baseline != NULL)
+    {
+      self->recipe->baseline = g_new0 (FpFlameRecipe, 1);
+      fp_flame_recipe_set_path (self->recipe->baseline, baseline);
+    }
+  fp_flame_recipe_set_path (self->recipe, path);
+  remake (self, FP_STAGE_AGGREGATE);
 }
 
 void
@@ -304,7 +308,7 @@ fp_flame_pane_clear (FpFlamePane *self)
 {
   fp_job_cancel (self->job);
   fp_flame_pane_set_baseline (self, NULL);
-  fp_flame_recipe_set_tree (self->recipe, NULL);
+  fp_flame_recipe_clear_source (self->recipe);
   fp_filter_chips_clear (self->chips);
   fp_flame_key_show (self->key, NULL, NULL);
   show_layout (self, NULL);

@@ -1,4 +1,4 @@
-/* A flame graph with its options, filters and details, for any page that has a query or a tree. It
+/* A flame graph with its options, filters and details, for any page that has a query or a path. It
  * works only when its page calls it or the user changes an option, so a hidden one is idle. */
 #pragma once
 
@@ -18,17 +18,17 @@ void fp_flame_pane_set_query (FpFlamePane *self, const FpTreeQuery *query);
  */
 void fp_flame_pane_set_baseline (FpFlamePane *self, const FpTreeQuery *query);
 
-/* Shows a finished tree, and so offers no grouping. */
-void fp_flame_pane_set_tree (FpFlamePane *self, FpCallTree *tree);
+/* Shows a critical path, compared with `baseline` unless that is NULL. */
+void fp_flame_pane_set_path (FpFlamePane *self, FpCriticalPath *path, FpCriticalPath *baseline);
 
 /* Pass on the calls of these names that the page gets. */
 void fp_flame_pane_update (FpFlamePane *self, FpViewChange changes);
 void fp_flame_pane_clear (FpFlamePane *self);
 void fp_flame_pane_offer (FpFlamePane *self, FpExport *export);
 
-/* For its selection and its context menu. */
 /* Chooses All Together. */
 void fp_flame_pane_merge_threads (FpFlamePane *self);
 
+/* For its selection and its context menu. */
 FpFlameView *fp_flame_pane_get_view (FpFlamePane *self);
 gboolean fp_flame_pane_is_inverted (FpFlamePane *self);

@@ -13,7 +13,7 @@ copy_side (const FpFlameRecipe *recipe)
 
   copy->recording = REF_IF_SET (fp_recording_ref, recipe->recording);
   copy->threads = REF_IF_SET (g_bytes_ref, recipe->threads);
-  copy->spans = REF_IF_SET (g_bytes_ref, recipe->spans);
+  copy->path = REF_IF_SET (fp_critical_path_ref, recipe->path);
   copy->aggregated = REF_IF_SET (fp_call_tree_ref, recipe->aggregated);
   copy->filters = REF_IF_SET (g_array_ref, recipe->filters);
   copy->reshaped = REF_IF_SET (fp_call_tree_ref, recipe->reshaped);
@@ -32,20 +32,20 @@ fp_flame_recipe_copy (const FpFlameRecipe *recipe)
   return copy;
 }
 
-static void
-clear_source (FpFlameRecipe *recipe)
+void
+fp_flame_recipe_clear_source (FpFlameRecipe *recipe)
 {
   FP_CLEAR_LATER (&recipe->recording, fp_recording_unref);
   FP_CLEAR_LATER (&recipe->aggregated, fp_call_tree_unref);
   g_clear_pointer (&recipe->threads, g_bytes_unref);
-  g_clear_pointer (&recipe->spans, g_bytes_unref);
+  FP_CLEAR_LATER (&recipe->path, fp_critical_path_unref);
   fp_flame_recipe_outdate (recipe, FP_STAGE_RESHAPE);
 }
 
 static void
 free_side (FpFlameRecipe *recipe)
 {
-  clear_source (recipe);
+  fp_flame_recipe_clear_source (recipe);
   g_clear_pointer (&recipe->filters, g_array_unref);
   g_clear_pointer (&recipe->metric, fp_metric_unref);
   g_clear_pointer (&recipe->options.color_metric, fp_metric_unref);
@@ -76,18 +76,18 @@ read_array (GBytes *bytes, gsize item_size, gsize *n_items)
 void
 fp_flame_recipe_set_query (FpFlameRecipe *recipe, FpRecording *recording, const FpTreeQuery *query)
 {
-  clear_source (recipe);
+  fp_flame_recipe_clear_source (recipe);
   recipe->recording = fp_recording_ref (recording);
   recipe->range = query->range;
   recipe->threads = copy_array (query->threads, query->n_threads * sizeof *query->threads);
-  recipe->spans = copy_array (query->spans, query->n_spans * sizeof *query->spans);
 }
 
 void
-fp_flame_recipe_set_tree (FpFlameRecipe *recipe, FpCallTree *tree)
+fp_flame_recipe_set_path (FpFlameRecipe *recipe, FpCriticalPath *path)
 {
-  clear_source (recipe);
-  recipe->aggregated = REF_IF_SET (fp_call_tree_ref, tree);
+  fp_flame_recipe_clear_source (recipe);
+  recipe->recording = fp_recording_ref (path->recording);
+  recipe->path = fp_critical_path_ref (path);
 }
 
 void
@@ -95,7 +95,7 @@ fp_flame_recipe_outdate (FpFlameRecipe *recipe, FpFlameStage stage)
 {
   for (; recipe != NULL; recipe = recipe->baseline)
     {
-      if (stage <= FP_STAGE_AGGREGATE && recipe->recording != NULL)
+      if (stage <= FP_STAGE_AGGREGATE)
         FP_CLEAR_LATER (&recipe->aggregated, fp_call_tree_unref);
       if (stage <= FP_STAGE_RESHAPE)
         FP_CLEAR_LATER (&recipe->reshaped, fp_call_tree_unref);
@@ -112,8 +112,10 @@ aggregate (const FpFlameRecipe *recipe,
 {
   FpTreeQuery query = { .range = recipe->range, .grouping = grouping };
 
-  query.threads = read_array (recipe->threads, sizeof *query.threads, &query.n_threads);
-  query.spans = read_array (recipe->spans, sizeof *query.spans, &query.n_spans);
+  if (recipe->path != NULL)
+    query = fp_critical_path_get_query (recipe->path, grouping);
+  else
+    query.threads = read_array (recipe->threads, sizeof *query.threads, &query.n_threads);
   return fp_aggregate (recipe->recording, &query, cancellable, error);
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "calltree/fp-aggregate.h"
+#include "critpath/fp-critical-path.h"
 #include "paint/fp-flame-layout.h"
 
 typedef enum
@@ -30,10 +31,10 @@ typedef struct
 /* A zeroed one is empty. Copies share the arrays, so replace them rather than change them. */
 typedef struct FpFlameRecipe
 {
-  FpRecording *recording; /* NULL if `aggregated` was given, and cannot be made again */
+  FpRecording *recording;
   FpRange range;
-  GBytes *threads; /* or NULL, as in FpTreeQuery */
-  GBytes *spans;   /* likewise */
+  GBytes *threads;      /* or NULL, as in FpTreeQuery */
+  FpCriticalPath *path; /* in place of those two, or NULL */
   FpGrouping grouping;
   FpCallTree *aggregated;
 
@@ -55,10 +56,11 @@ typedef struct FpFlameRecipe
 FpFlameRecipe *fp_flame_recipe_copy (const FpFlameRecipe *recipe);
 void fp_flame_recipe_free (FpFlameRecipe *recipe);
 
-/* Each replaces the source of the tree. The query is copied, but for its grouping. */
+/* Each replaces the source of the tree. The query is copied, but for its grouping and its spans. */
 void
 fp_flame_recipe_set_query (FpFlameRecipe *recipe, FpRecording *recording, const FpTreeQuery *query);
-void fp_flame_recipe_set_tree (FpFlameRecipe *recipe, FpCallTree *tree);
+void fp_flame_recipe_set_path (FpFlameRecipe *recipe, FpCriticalPath *path);
+void fp_flame_recipe_clear_source (FpFlameRecipe *recipe);
 
 /* Drops the results of that stage and the later ones. */
 void fp_flame_recipe_outdate (FpFlameRecipe *recipe, FpFlameStage stage);

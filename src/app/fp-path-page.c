@@ -171,7 +171,6 @@ show_baseline (FpPathPage *self, const FpCriticalPath *baseline)
 
   if (baseline == NULL)
     {
-      fp_flame_pane_set_baseline (self->pane, NULL);
       if (fp_baseline_get_recording (fp_page_get_state (FP_PAGE (self))) != NULL)
         /* Translators: %s is a path's extent, such as "1.48 s across 4 threads" */
         fp_label_take_text (self->extent,
@@ -179,9 +178,7 @@ show_baseline (FpPathPage *self, const FpCriticalPath *baseline)
       return;
     }
 
-  const FpTreeQuery query = fp_critical_path_get_query (baseline, FP_GROUP_THREAD);
   g_autofree char *length = fp_format_duration ((double)fp_critical_path_get_length (baseline));
-  fp_flame_pane_set_baseline (self->pane, &query);
   /* Translators: a path's extent, then the length and the thread of the baseline's path */
   fp_label_take_text (self->extent,
                       g_strdup_printf (_ ("%s, against %s for %s"), extent, length,
@@ -201,7 +198,6 @@ on_answered (gpointer owner, gpointer result, const GError *error)
     }
 
   FpCriticalPath *path = answer->summary->path;
-  const FpTreeQuery query = fp_critical_path_get_query (path, FP_GROUP_THREAD);
   g_autofree char *length = fp_format_duration ((double)fp_critical_path_get_length (path));
 
   fp_label_take_text (
@@ -209,7 +205,7 @@ on_answered (gpointer owner, gpointer result, const GError *error)
       g_strdup_printf (ngettext ("%s in %'lu thread", "%s across %'lu threads", answer->n_threads),
                        length, answer->n_threads));
   show_baseline (self, answer->baseline);
-  fp_flame_pane_set_query (self->pane, &query);
+  fp_flame_pane_set_path (self->pane, path, answer->baseline);
   FP_CLEAR_LATER (&self->summary, fp_path_summary_unref);
   self->summary = fp_path_summary_ref (answer->summary);
   fp_path_panel_show (self->panel, answer->summary);
