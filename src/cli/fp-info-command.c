@@ -7,13 +7,22 @@
 #define LABEL_WIDTH 13
 #define ID_WIDTH 8
 
+static gboolean
+has_stacks (const FpRecording *recording)
+{
+  for (FpThreadId id = 0; id < recording->threads.len; id++)
+    if (fp_recording_thread_has_stacks (recording, id))
+      return TRUE;
+  return FALSE;
+}
+
 /* The commands that have something to work on. */
 static GStrv
 list_analyses (const FpRecording *recording)
 {
   g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
 
-  if (recording->has_calls || recording->has_samples)
+  if (has_stacks (recording))
     g_strv_builder_add_many (names, "flame", "functions", NULL);
   if (recording->has_states)
     g_strv_builder_add (names, "critical-path");

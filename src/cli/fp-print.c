@@ -176,9 +176,7 @@ fp_warn_if_empty (const FpCallTree *tree)
     fp_terminal_print_warning (
         _ ("This trace has no function calls. To record them, build the program with "
            "-finstrument-functions, and run:\n"
-           "lttng enable-event -u 'lttng_ust_cyg_profile:*,lttng_ust_statedump:*'\n"
-           "lttng add-context -u -t vpid -t vtid -t procname\n"
-           "LD_PRELOAD=liblttng-ust-cyg-profile.so PROGRAM"));
+           "flamepath-cli record -o DIR -- PROGRAM"));
   else if (fp_call_tree_get_n_nodes (tree) == 1)
     fp_terminal_print_warning (_ ("The chosen threads have no stacks in the chosen range."));
 }
