@@ -4,6 +4,7 @@
 
 #include "app/fp-chooser.h"
 #include "app/fp-ui.h"
+#include "export/fp-callgrind-export.h"
 #include "export/fp-output.h"
 
 #include <glib/gi18n.h>
@@ -22,6 +23,7 @@ typedef struct
 {
   FpExport *export;
   GFile *file;
+  const char *warning;
   GWeakRef window;
   GApplication *application; /* held, so that closing the window does not cut the file short */
 } Request;
@@ -53,6 +55,8 @@ write_file (GTask *task, gpointer source, gpointer data, GCancellable *cancellab
   const gboolean is_written
       = fp_write_file (request->file, fp_export_write, request->export, NULL, &error);
 
+  if (is_written && request->export->format == FP_EXPORT_CALLGRIND)
+    request->warning = fp_export_callgrind_get_warning (request->export->tree);
   g_clear_pointer (&request->export, fp_export_free);
   if (is_written)
     g_task_return_boolean (task, TRUE);
@@ -75,6 +79,8 @@ on_written (GObject *source, GAsyncResult *result, gpointer data)
 
   if (window != NULL)
     (error == NULL ? fp_show_toast : fp_show_error) (window, message);
+  if (window != NULL && request->warning != NULL)
+    fp_show_error (window, request->warning);
   g_weak_ref_clear (&request->window);
   g_application_release (request->application);
 }

@@ -66,9 +66,7 @@ write_table (GOutputStream *stream,
     return fp_export_changes_csv (stream, export->changes, cancellable, error);
   if (export->path_summary != NULL)
     return fp_export_contributors_csv (stream, export->path_summary, cancellable, error);
-
-  g_autoptr (FpFunctionTable) table = fp_function_table_new (export->functions, cancellable, error);
-  return table != NULL && fp_export_functions_csv (stream, table, cancellable, error);
+  return fp_export_functions_csv (stream, export->functions, cancellable, error);
 }
 
 static gboolean

@@ -132,7 +132,10 @@ static gboolean
 write_callgrind (GOutputStream *stream, gpointer data, GCancellable *cancellable, GError **error)
 {
   const Flame *flame = data;
+  const char *warning = fp_export_callgrind_get_warning (flame->tree);
 
+  if (warning != NULL)
+    fp_terminal_print_warning (warning);
   return fp_export_callgrind (stream, flame->tree, flame->call->metric, cancellable, error);
 }
 

@@ -88,7 +88,8 @@ print_json (FpOutput *output, FpJsonWriter *json, gconstpointer data)
 static gboolean
 write_csv (GOutputStream *stream, gpointer table, GCancellable *cancellable, GError **error)
 {
-  return fp_export_functions_csv (stream, table, cancellable, error);
+  return fp_export_functions_csv (stream, ((const FpFunctionTable *)table)->spec, cancellable,
+                                  error);
 }
 
 static gboolean

@@ -47,6 +47,12 @@ class CallgrindTest(TextInputTest):
         self.assertEqual([got[f"main;{s}"] for s in ("a;c", "a;c;d", "b;c", "b;c;d")], [10, 10, 30, 30])
         self.assertEqual(self.estimates(path), ["d", "d"])
 
+    def test_calls_follow_the_costs_of_a_caller_that_is_also_a_root(self):
+        # As clone is: the parent calls it for next to nothing, and the new thread starts in it.
+        path = self.write(profile({"main": 5, "clone": 2, "work": 1000}, {("main", "clone"): 1, ("clone", "work"): 1000}))
+        nodes = [node for node in self.json("flame", path)["nodes"] if node["name"] == "work"]
+        self.assertEqual(max(nodes, key=lambda node: node["total"])["calls"], 1)
+
     def test_cycle(self):
         selves = {"p": 30, "q": 40, "main": 10, "h": 20}
         edges = {("main", "p"): 90, ("p", "q"): 100, ("q", "p"): 50, ("q", "h"): 20}
@@ -127,6 +133,7 @@ class CallgrindTest(TextInputTest):
         path = self.write("events: A\nfn=f\n1 5\n2 x\n3 -4\n" + "nonsense\n" * 20)
         self.assertEqual(self.stacks(path), {"f": 5})
         self.assertRegex(self.warnings(path), r"(?s)input.txt, line 4: .*line 6: .*11 more lines")
+        self.assertIn("has 1 negative cost", self.warnings(path))
 
     def test_refusals(self):
         for text, reason in (
@@ -146,6 +153,19 @@ class CallgrindTest(TextInputTest):
             path = self.export(source)
             for key in ("self", "total", "calls"):
                 self.assertEqual(self.column(key, path), self.column(key, source), (source, key))
+
+    def test_export_keeps_event_types(self):
+        source = self.write("event: A : Apples\nevent: S = A + 2 B\nevents: A B\nfn=f\n1 5 3\n")
+        path = self.scratch / "export.callgrind"
+        done = self.run_cli("flame", source, "--define", "X=B - 1.5 A", "-m", "X", "-o", path)
+        self.assertEqual(done.stderr, "")
+        types = {t["name"]: (t["long_name"], t["total"]) for t in self.json("event-types", path)["event_types"]}
+        self.assertEqual([types[name] for name in "ASX"], [("Apples", 5), ("S", 11), ("X", -4.5)])
+
+    def test_export_of_estimates_says_so(self):
+        done = self.run_cli("flame", self.write(DIAMOND), "-f", "callgrind")
+        self.assertIn("estimates", done.stderr)
+        self.assertIn("desc: Costs of calls: partly estimated", done.stdout)
 
     @unittest.skipUnless(shutil.which("callgrind_annotate"), "needs Valgrind")
     def test_callgrind_annotate_accepts_an_export(self):

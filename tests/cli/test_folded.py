@@ -1,3 +1,4 @@
+import subprocess
 from decimal import Decimal
 
 from text_input import TextInputTest
@@ -54,3 +55,12 @@ class FoldedTest(TextInputTest):
         ):
             with self.subTest(text):
                 self.assertIn("not in a format", self.run_cli("info", self.write(text), status=1).stderr)
+
+    def test_input_that_outgrows_memory_is_refused(self):
+        limit = "ulimit -d 200000;"
+        if subprocess.run(["sh", "-c", limit + '"$FP_CLI" --help'], capture_output=True).returncode:
+            self.skipTest("a sanitizer cannot start under a memory limit")
+        script = limit + """seq 50000000 | sed 's/.*/a&;b& 1/' | "$FP_CLI" info -"""
+        done = subprocess.run(["sh", "-c", script], capture_output=True, text=True, timeout=300)
+        self.assertEqual(done.returncode, 1, done.stderr)
+        self.assertIn("does not fit in the memory", done.stderr)

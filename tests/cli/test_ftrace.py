@@ -51,6 +51,15 @@ class EventTest(TextInputTest):
     def path_of_wait(self, *between):
         return self.segments(self.write(wait(*between)), 7, at(10), at(60))
 
+    def test_folder_with_one_trace(self):
+        (self.scratch / "trace").mkdir()
+        (self.scratch / "trace/a").write_bytes(TRACE.read_bytes())
+        self.write("phase one 1\nphase two 2\n", "workload.log")
+        self.write('{"phases": []}', "notes.json")
+        self.assertEqual(self.threads(self.scratch), self.threads(TRACE))
+        (self.scratch / "trace/b").write_bytes(TRACE.read_bytes())
+        self.assertIn("holds several traces", self.run_cli("info", self.scratch, status=1).stderr)
+
     def test_cases(self):
         self.check_cases("ftrace")
 

@@ -1,6 +1,7 @@
 import lzma
 import os
 import shutil
+import signal
 import unittest
 from unittest import mock
 
@@ -223,6 +224,21 @@ class DataTest(TextInputTest):
         self.use_perf(f"printf '%s' '{SAMPLE}'; echo 'bad record' >&2; exit 1")
         self.assertEqual(self.stacks(PACKED_DATA), {"main;leaf": 10})
         self.assertIn("bad record", self.warnings(PACKED_DATA))
+
+    def test_perf_fails_while_events_are_listed(self):
+        self.use_perf(
+            "echo 'shop 7 1.0: 1 cycles: 1 f (/a)'\n"
+            "case $* in *--hide-call-graph*) echo 'bad record' >&2; exit 1;; esac\n"
+            "echo 'shop 7 2.0: 1 cycles: 1 f (/a)'"
+        )
+        self.assertIn("bad record", self.run_cli("events", self.make_folder(), status=1).stderr)
+
+    def test_a_signal_removes_the_unpacked_copy(self):
+        self.use_perf("kill -TERM $PPID; while kill -0 $PPID; do /bin/sleep 0.1; done")
+        (self.scratch / "tmp").mkdir()
+        with mock.patch.dict(os.environ, TMPDIR=str(self.scratch / "tmp")):
+            self.run_cli("info", PACKED_DATA, status=-signal.SIGTERM)
+        self.assertEqual(list((self.scratch / "tmp").iterdir()), [])
 
     def test_perf_gets_kallsyms_and_no_debuginfod(self):
         folder = self.make_folder()

@@ -376,9 +376,23 @@ assert_taken (char *text, const char *expected)
 static void
 test_perf_names (void)
 {
-  assert_taken (fp_perf_get_type_name ("cpu-clock"), "cpu_clock");
-  assert_taken (fp_perf_get_type_name ("cycles:u"), "cycles_u");
-  assert_taken (fp_perf_get_type_name ("cpu_core/cycles,period=9/"), "cpu_core_cycles");
+  static const char *const names[][2] = {
+    { "cpu-clock", "cpu_clock" },
+    { "cycles:u", "cycles_u" },
+    { "cpu_core/cycles,period=9/", "cpu_core_cycles" },
+    { "cpu/event=0x3c/", "cpu_2" },
+    { "cpu/event=0xc0/", "cpu_3" },
+    { "cpu/event=0x3c/", "cpu_2" },
+  };
+  FpBuilder *builder = fp_builder_new ("", NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      const guint16 type = fp_perf_add_type (builder, names[i][0], TRUE);
+
+      g_assert_cmpstr (fp_builder_get_capture (builder)->types.data[type].name, ==, names[i][1]);
+    }
+  fp_builder_free (builder);
   assert_taken (fp_get_syscall_name ("x86_64", 202), "futex");
   assert_taken (fp_get_syscall_name ("aarch64", 98), "futex");
   assert_taken (fp_get_syscall_name ("armv7l", 240), "futex");

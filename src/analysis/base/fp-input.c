@@ -2,6 +2,7 @@
 
 #include "base/fp-input.h"
 
+#include "base/fp-memory.h"
 #include "base/fp-text.h"
 
 #include <archive.h>
@@ -12,6 +13,9 @@
 #include <unistd.h>
 
 #define BLOCK_SIZE ((gsize)1 << 16)
+
+/* Text of new names takes many times its size in memory, so the guard must look sooner. */
+#define GROWTH 4
 
 struct FpInput
 {
@@ -29,6 +33,7 @@ struct FpInput
   FpProgress *progress;
   gint64 n_reported;
   GCancellable *cancellable;
+  FpMemoryGuard guard;
 };
 
 static void
@@ -38,6 +43,17 @@ note_damage (FpInput *input)
 
   g_set_error (&input->error, FP_ERROR, FP_ERROR_INPUT, _ ("It is damaged or cut short (%s)"),
                cause != NULL ? cause : g_strerror (EIO));
+  input->is_drained = TRUE;
+}
+
+/* The guard's own advice, to load a range, is only for CTF. */
+static void
+note_lack_of_memory (FpInput *input)
+{
+  g_clear_error (&input->guard.error);
+  g_set_error_literal (
+      &input->error, FP_ERROR, FP_ERROR_LIMIT,
+      _ ("It does not fit in the memory that can be had. Record less, or open a part of it"));
   input->is_drained = TRUE;
 }
 
@@ -61,6 +77,8 @@ refill (FpInput *input)
   input->n_reported = n_consumed;
   if (status < ARCHIVE_WARN)
     note_damage (input);
+  else if (status != ARCHIVE_EOF && !fp_memory_guard_check (&input->guard, size * GROWTH))
+    note_lack_of_memory (input);
   input->is_drained |= status == ARCHIVE_EOF;
   if (input->is_drained)
     return FALSE;
@@ -86,6 +104,7 @@ new_input (void)
   FpInput *input = g_new0 (FpInput, 1);
 
   input->fd = -1;
+  fp_memory_guard_init (&input->guard, NULL);
   input->capacity = 2 * FP_INPUT_HEAD_SIZE;
   input->buffer = g_malloc (input->capacity + 1);
   input->archive = archive_read_new ();

@@ -1,7 +1,11 @@
+#include "config.h"
+
 #include "export/fp-callgrind-export.h"
 
 #include "calltree/fp-call-tree-private.h"
 #include "export/fp-output.h"
+
+#include <glib/gi18n-lib.h>
 
 typedef struct
 {
@@ -159,32 +163,127 @@ choose_columns (Export *export, const FpMetric *metric)
       FP_COLUMN_APPEND (export->types, type);
 }
 
-static void
-write_header (Export *export)
+/* Costs are whole numbers, so fractions get a column in a smaller unit. */
+static char *
+get_column_name (const FpRealType *type)
 {
-  g_autoptr (GString) events = g_string_new ("events:");
+  g_autofree char *zeros = g_strnfill (type->scale, '0');
 
+  return g_strconcat (type->name, type->scale > 0 ? "_x1" : "", zeros, NULL);
+}
+
+static char *
+spell_sum (const FpRecording *recording, const FpSum *sum)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < sum->n_terms; i++)
+    {
+      g_autofree char *column = get_column_name (&recording->types.data[sum->terms[i].type]);
+      g_autofree char *factor
+          = fp_value_to_string ((FpValue){ FP_VALUE_EXACT, sum->scale, sum->terms[i].factor });
+      const gboolean is_negative = *factor == '-';
+
+      g_string_append_printf (text, "%s%s %s",
+                              is_negative ? " - "
+                              : i > 0     ? " + "
+                                          : "",
+                              factor + is_negative, column);
+    }
+  return g_strchug (g_string_free (text, FALSE));
+}
+
+/* The first line for a name is the only one. `formula` and `long_name` may be NULL. */
+static void
+write_definition (Export *export, const char *name, const char *formula, const char *long_name)
+{
+  const FpNameId id = fp_names_intern (export->names, name, -1);
+  const gboolean has_long_name = long_name != NULL && !g_str_equal (long_name, name);
+
+  if ((formula == NULL && !has_long_name) || fp_index_lookup (&export->written, id, 'e') != FP_NONE)
+    return;
+  fp_index_insert (&export->written, id, 'e', 0);
+  g_string_append_printf (export->text, "event: %s", name);
+  if (formula != NULL)
+    g_string_append_printf (export->text, " = %s", formula);
+  if (has_long_name)
+    g_string_append_printf (export->text, " : %s", long_name);
+  g_string_append_c (export->text, '\n');
+}
+
+static void
+define_metric (Export *export, const FpMetric *metric)
+{
+  g_autofree char *formula = spell_sum (export->tree->recording, &metric->numerator);
+
+  write_definition (export, metric->name, formula, metric->long_name);
+}
+
+static void
+write_definitions (Export *export, const FpMetric *metric)
+{
+  const FpRecording *recording = export->tree->recording;
+
+  for (guint32 type = 0; type < recording->types.len; type++)
+    if (recording->types.data[type].scale > 0)
+      {
+        g_autoptr (FpMetric) scaled = fp_metric_new_for_type (recording, type);
+
+        define_metric (export, scaled);
+      }
+  /* Other readers would take a ratio for a sum. */
+  if (fp_recording_find_type (recording, metric->name) == FP_NONE && metric->numerator.n_terms > 0
+      && !fp_metric_is_ratio (metric))
+    define_metric (export, metric);
+  for (gsize host = 0; host < recording->hosts.len; host++)
+    for (gsize i = 0; i < recording->hosts.data[host].capture->definitions.len; i++)
+      {
+        const FpTypeDefinition *given = &recording->hosts.data[host].capture->definitions.data[i];
+
+        write_definition (export, given->name, given->formula, given->long_name);
+      }
+  for (gsize i = 0; i < recording->types.len; i++)
+    write_definition (export, recording->types.data[i].name, NULL,
+                      recording->types.data[i].long_name);
+}
+
+static gboolean
+has_estimates (const FpCallTree *tree)
+{
+  for (gsize i = 0; i < tree->nodes.len; i++)
+    if (tree->nodes.data[i].is_estimate)
+      return TRUE;
+  return FALSE;
+}
+
+const char *
+fp_export_callgrind_get_warning (const FpCallTree *tree)
+{
+  return has_estimates (tree)
+             ? _ ("The export is of the flame graph, parts of which are estimates. Self costs are "
+                  "exact, but the costs of some calls may differ from the profile's.")
+             : NULL;
+}
+
+static void
+write_header (Export *export, const FpMetric *metric)
+{
   g_string_append (export->text, "# callgrind format\nversion: 1\ncreator: flamepath\n");
   if (export->tree->calls_type == FP_NONE)
     g_string_append (export->text, "desc: Calls: not counted\n");
+  if (has_estimates (export->tree))
+    g_string_append (export->text, "desc: Costs of calls: partly estimated\n");
   g_string_append (export->text, "positions: line\n");
+  write_definitions (export, metric);
+  g_string_append (export->text, "events:");
   for (gsize i = 0; i < export->types.len; i++)
     {
-      const FpRealType *type = &export->tree->recording->types.data[export->types.data[i]];
+      g_autofree char *column
+          = get_column_name (&export->tree->recording->types.data[export->types.data[i]]);
 
-      g_string_append_printf (events, " %s", type->name);
-      if (type->scale == 0)
-        {
-          g_string_append_printf (export->text, "event: %s : %s\n", type->name, type->long_name);
-          continue;
-        }
-      /* Costs are whole numbers, so fractions get a column in a smaller unit. */
-      g_autofree char *zeros = g_strnfill (type->scale - 1, '0');
-      g_string_append_printf (events, "_x10%s", zeros);
-      g_string_append_printf (export->text, "event: %s = 0.%s1 %s_x10%s : %s\n", type->name, zeros,
-                              type->name, zeros, type->long_name);
+      g_string_append_printf (export->text, " %s", column);
     }
-  g_string_append_printf (export->text, "%s\n", events->str);
+  g_string_append_c (export->text, '\n');
 }
 
 static void
@@ -218,7 +317,7 @@ fp_export_callgrind (GOutputStream *stream,
   if (!make_graph (&export, cancellable, error))
     return FALSE; /* NOLINT(clang-analyzer-unix.Malloc): it does not see the cleanup */
   choose_columns (&export, metric);
-  write_header (&export);
+  write_header (&export, metric);
   for (FpNodeId id = 1; id < export.graph->nodes.len && fp_output_drain (&output); id++)
     if (export.graph->nodes.data[id].depth == 1)
       write_function (&export, id);

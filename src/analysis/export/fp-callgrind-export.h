@@ -10,3 +10,6 @@ gboolean fp_export_callgrind (GOutputStream *stream,
                               const FpMetric *metric,
                               GCancellable *cancellable,
                               GError **error);
+
+/* What to tell whoever exports that tree, or NULL. */
+const char *fp_export_callgrind_get_warning (const FpCallTree *tree);

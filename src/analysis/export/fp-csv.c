@@ -66,11 +66,11 @@ append_row (GString *line, const FpFunctionTable *table, const FpTableRow *row)
   g_string_append (line, "\r\n");
 }
 
-gboolean
-fp_export_functions_csv (GOutputStream *stream,
-                         const FpFunctionTable *table,
-                         GCancellable *cancellable,
-                         GError **error)
+static gboolean
+write_table (GOutputStream *stream,
+             const FpFunctionTable *table,
+             GCancellable *cancellable,
+             GError **error)
 {
   const FpMetric *second = table->spec->second_metric;
   g_auto (FpOutput) output = { 0 };
@@ -88,9 +88,22 @@ fp_export_functions_csv (GOutputStream *stream,
     {
       const FpTableRow *row = &table->rows.data[i];
 
-      if (row->function != NULL
-          && (table->spec->grouping != FP_TABLE_FLAT || row->group == FP_NONE))
+      if (row->function != NULL && row->group == FP_NONE)
         append_row (output.text, table, row);
     }
   return fp_output_finish (&output, error);
+}
+
+gboolean
+fp_export_functions_csv (GOutputStream *stream,
+                         const FpTableSpec *spec,
+                         GCancellable *cancellable,
+                         GError **error)
+{
+  FpTableSpec flat = *spec;
+
+  flat.grouping = FP_TABLE_FLAT;
+
+  g_autoptr (FpFunctionTable) table = fp_function_table_new (&flat, cancellable, error);
+  return table != NULL && write_table (stream, table, cancellable, error);
 }

@@ -7,8 +7,8 @@
  */
 void fp_csv_append_text (GString *line, const char *text);
 
-/* Each function of the profile that the table lists, once and in its order. */
+/* Each function that passes the filters, once and in the spec's order, however it groups them. */
 gboolean fp_export_functions_csv (GOutputStream *stream,
-                                  const FpFunctionTable *table,
+                                  const FpTableSpec *spec,
                                   GCancellable *cancellable,
                                   GError **error);

@@ -10,6 +10,7 @@ typedef struct
   const FpCapture *capture;
   FpRange range;
   const guint8 *is_chosen; /* for each thread, or NULL for every event */
+  gboolean had_problems;   /* the load warned, perhaps of the damage that a source meets again */
   FpProgress *progress;
   GCancellable *cancellable;
 } FpEventScope;
@@ -18,8 +19,9 @@ typedef struct FpEventSource FpEventSource;
 
 struct FpEventSource
 {
-  /* The next event in the scope, in the scope's terms, or NULL at the end or once cancelled. */
-  FpRawEvent *(*next) (FpEventSource *source);
+  /* The next event in the scope, in the scope's terms, or NULL at the end or once cancelled.
+   * An end that comes earlier than it did for the load sets `error`. */
+  FpRawEvent *(*next) (FpEventSource *source, GError **error);
   void (*free) (FpEventSource *source);
 };
 

@@ -41,19 +41,24 @@ feed_free (gpointer data)
   g_free (feed);
 }
 
-static void
-feed_advance (Feed *feed)
+static gboolean
+feed_advance (Feed *feed, GError **error)
 {
+  GError *failure = NULL;
   const FpHost *host = &feed->recording->hosts.data[feed->host];
 
   g_clear_pointer (&feed->event, fp_raw_event_free);
-  feed->event = feed->source->next (feed->source);
+  feed->event = feed->source->next (feed->source, &failure);
+  if (failure != NULL)
+    g_propagate_prefixed_error (error, failure, "%s ",
+                                _ ("The rest of the events cannot be read."));
   if (feed->event == NULL)
-    return;
+    return failure == NULL;
   feed->event->host = feed->host;
   feed->event->time = fp_clock_to_reference (&host->clock, feed->event->time);
   if (feed->event->thread != FP_NONE)
     feed->event->thread += host->first_thread;
+  return TRUE;
 }
 
 /* The first own time that is not before `time` on the reference clock. */
@@ -124,12 +129,13 @@ open_feeds (const FpRecording *recording,
         if (feed == NULL)
           continue;
         g_ptr_array_add (feeds, feed);
+        feed->scope.had_problems
+            = recording->load_warnings != NULL && recording->load_warnings->len > 0;
         feed->scope.progress = progress;
         feed->scope.cancellable = cancellable;
         feed->source = open (&feed->scope, (const char *const *)origin->paths, error);
-        if (feed->source == NULL)
+        if (feed->source == NULL || !feed_advance (feed, error))
           return NULL;
-        feed_advance (feed);
       }
   return g_steal_pointer (&feeds);
 }
@@ -184,10 +190,13 @@ fp_events_foreach (const FpRecording *recording,
     return FALSE;
 
   for (Feed *feed;
-       (feed = find_earliest (feeds)) != NULL && !g_cancellable_is_cancelled (cancellable);
-       feed_advance (feed))
-    if ((*text == '\0' || contains (feed->event, text)) && !func (feed->event, user_data))
-      break;
+       (feed = find_earliest (feeds)) != NULL && !g_cancellable_is_cancelled (cancellable);)
+    {
+      if ((*text == '\0' || contains (feed->event, text)) && !func (feed->event, user_data))
+        break;
+      if (!feed_advance (feed, error))
+        return FALSE;
+    }
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 

@@ -14,6 +14,9 @@
 
 #include <glib/gi18n-lib.h>
 
+/* A folder with more entries than this was not made for one trace. */
+#define MAX_ENTRIES_PROBED 100
+
 /* The surer a probe is, the earlier it comes. */
 static const FpFileFormat formats[] = {
   { "archive", fp_archive_probe, fp_archive_read },
@@ -26,6 +29,14 @@ static const FpFileFormat formats[] = {
   { "folded stacks", fp_folded_probe, fp_folded_read },
   { NULL },
 };
+
+gboolean
+fp_read_is_abandoned (const FpInput *input)
+{
+  g_autoptr (GError) error = NULL;
+
+  return !fp_input_check (input, &error) && !g_error_matches (error, FP_ERROR, FP_ERROR_INPUT);
+}
 
 static gboolean
 read_input (FpReadContext *context, const FpFileFormat *format, FpInput *input, GError **error)
@@ -40,7 +51,7 @@ read_input (FpReadContext *context, const FpFileFormat *format, FpInput *input, 
         g_propagate_error (error, g_steal_pointer (&failure));
       return has_read;
     }
-  if (!has_read || !g_error_matches (early_end, FP_ERROR, FP_ERROR_INPUT))
+  if (!has_read || fp_read_is_abandoned (input))
     {
       g_propagate_error (error, g_steal_pointer (&early_end));
       return FALSE;
@@ -85,6 +96,49 @@ fp_read_file (FpReadContext *context, const char *path, GError **error)
     g_set_error (error, FP_ERROR, FP_ERROR_INPUT,
                  _ ("“%s” is not in a format that Flamepath reads"), name);
   return FALSE;
+}
+
+/* Nearly any log or table passes for folded stacks, any JSON for Chrome's, and archives hold
+ * anything. */
+static gboolean
+is_surely_trace (const char *path, GCancellable *cancellable)
+{
+  g_autoptr (FpInput) input = fp_input_open (path, NULL, cancellable, NULL);
+  gsize length = 0;
+  const char *head = input != NULL ? fp_input_peek (input, &length) : NULL;
+
+  for (const FpFileFormat *format = formats; head != NULL && format->name != NULL; format++)
+    if (format->probe (head, length))
+      return format->read != fp_folded_read && format->read != fp_archive_read
+             && (format->read != fp_chrome_read || strstr (head, "\"ph\"") != NULL);
+  return FALSE;
+}
+
+void
+fp_find_readable_files (const char *folder, GPtrArray *files, GCancellable *cancellable)
+{
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
+  const guint n_before = files->len;
+
+  g_ptr_array_add (paths, g_strdup (folder));
+  for (guint i = 0; i < paths->len; i++)
+    {
+      const char *path = paths->pdata[i];
+      g_autoptr (GDir) dir = g_dir_open (path, 0, NULL);
+
+      if (g_file_test (path, G_FILE_TEST_IS_REGULAR) && is_surely_trace (path, cancellable))
+        g_ptr_array_add (files, g_strdup (path));
+      for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
+        {
+          if (paths->len > MAX_ENTRIES_PROBED)
+            {
+              g_ptr_array_set_size (files, (int)n_before);
+              return;
+            }
+          if (*name != '.' && !g_str_equal (name, "sysroot") && !g_str_equal (name, "src"))
+            g_ptr_array_add (paths, g_build_filename (path, name, NULL));
+        }
+    }
 }
 
 void
@@ -152,7 +206,7 @@ find_type (const FpCapture *capture, const char *name)
 }
 
 guint16
-fp_add_event_type (FpBuilder *builder, const char *event, FpUnit unit)
+fp_add_event_type (FpBuilder *builder, const char *event, FpUnit unit, const char *const *reserved)
 {
   const FpCapture *capture = fp_builder_get_capture (builder);
   g_autofree char *long_name = fp_text_sanitize (event, -1);
@@ -165,7 +219,8 @@ fp_add_event_type (FpBuilder *builder, const char *event, FpUnit unit)
     {
       g_autofree char *name = n == 1 ? g_strdup (stem) : g_strdup_printf ("%s_%u", stem, n);
 
-      if (find_type (capture, name) == NULL)
+      if (find_type (capture, name) == NULL
+          && (reserved == NULL || !g_strv_contains (reserved, name)))
         return fp_builder_add_type (builder, name, long_name, unit);
     }
 }

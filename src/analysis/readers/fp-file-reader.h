@@ -16,8 +16,14 @@ typedef struct
   gboolean (*read) (FpReadContext *context, FpInput *input, GError **error);
 } FpFileFormat;
 
+/* Whether the input ended in a way that fails the load, so that finishing is a waste. */
+gboolean fp_read_is_abandoned (const FpInput *input);
+
 /* Reads the file as the first format whose probe accepts it. */
 gboolean fp_read_file (FpReadContext *context, const char *path, GError **error);
+
+/* Adds the files below a small folder whose content shows them to be traces. */
+void fp_find_readable_files (const char *folder, GPtrArray *files, GCancellable *cancellable);
 
 #define FP_MAX_LINE_WARNINGS 10
 
@@ -40,7 +46,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FpLineWarnings, fp_line_warnings_finish)
  * "cpu/cycles,period=9/" gives "cpu_cycles", and "Time_(10ns)" gives "Time_10ns". */
 char *fp_type_name_from_event (const char *event);
 
-/* The type of that event, which is added if new, with `_2` after its name if that is another's.
- * Its long name is `event`, by which it is found again: leave it so. FP_NO_TYPE if there are too
- * many. */
-guint16 fp_add_event_type (FpBuilder *builder, const char *event, FpUnit unit);
+/* The type of that event, which is added if new, with `_2` after its name if that is another's
+ * or among `reserved`, which may be NULL. Its long name is `event`, by which it is found again:
+ * leave it so. FP_NO_TYPE if there are too many. */
+guint16
+fp_add_event_type (FpBuilder *builder, const char *event, FpUnit unit, const char *const *reserved);

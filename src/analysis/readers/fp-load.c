@@ -46,6 +46,36 @@ find_profiles (const char *folder, GPtrArray *files)
   return TRUE;
 }
 
+/* Several files may be one run in two forms, which must not be added up. */
+static gboolean
+find_only_file (FpReadContext *context, const char *folder, GPtrArray *files, GError **error)
+{
+  g_autoptr (GPtrArray) found = g_ptr_array_new_with_free_func (g_free);
+  g_autofree char *name = g_filename_display_name (folder);
+
+  fp_find_readable_files (folder, found, context->cancellable);
+  if (found->len == 1)
+    {
+      g_ptr_array_add (files, g_ptr_array_steal_index (found, 0));
+      return TRUE;
+    }
+  if (found->len == 0)
+    {
+      g_set_error (error, FP_ERROR, FP_ERROR_INPUT,
+                   _ ("There is no trace in “%s”: no folder below it has a CTF “metadata” file, "
+                      "and it holds no “perf.data” or “callgrind.out” file"),
+                   name);
+      return FALSE;
+    }
+
+  g_ptr_array_sort (found, compare_paths);
+  g_autofree char *first = g_filename_display_name (found->pdata[0]);
+  g_set_error (error, FP_ERROR, FP_ERROR_INPUT,
+               _ ("“%s” holds several traces, such as “%s”. Open the files that you want"), name,
+               first);
+  return FALSE;
+}
+
 static gboolean
 find_inputs (FpReadContext *context, const char *path, const Inputs *inputs, GError **error)
 {
@@ -68,13 +98,7 @@ find_inputs (FpReadContext *context, const char *path, const Inputs *inputs, GEr
     g_ptr_array_add (inputs->files, g_strdup (path));
   else if (!fp_perf_data_find (path, inputs->files, context->cancellable)
            && !find_profiles (path, inputs->files))
-    {
-      g_set_error (error, FP_ERROR, FP_ERROR_INPUT,
-                   _ ("There is no trace in “%s”: no folder below it has a CTF “metadata” file, "
-                      "and it holds no “perf.data” or “callgrind.out” file"),
-                   name);
-      return FALSE;
-    }
+    return find_only_file (context, path, inputs->files, error);
   return TRUE;
 }
 

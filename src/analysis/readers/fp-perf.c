@@ -1,5 +1,7 @@
 #include "readers/fp-perf.h"
 
+#include "readers/fp-file-reader.h"
+
 #include <seccomp.h>
 #include <stdlib.h>
 
@@ -10,19 +12,16 @@
 #define CONTEXT_MAX (-4095)
 #define CONTEXT_USER (-512)
 
-char *
-fp_perf_get_type_name (const char *event)
+guint16
+fp_perf_add_type (FpBuilder *builder, const char *event, gboolean has_period)
 {
-  g_autoptr (GRegex) terms = g_regex_new ("[^/,]*=[^/,]*", G_REGEX_RAW, 0, NULL);
-  g_autofree char *bare = g_regex_replace_literal (terms, event, -1, 0, "", 0, NULL);
-  GString *name = g_string_new (NULL);
+  static const char *const own[]
+      = { FP_TYPE_TIME, FP_TYPE_CPU, FP_TYPE_OFF_CPU, FP_TYPE_CALLS, FP_TYPE_SAMPLES, NULL };
+  const gboolean is_clock
+      = g_str_has_prefix (event, "cpu-clock") || g_str_has_prefix (event, "task-clock");
 
-  for (const char *c = bare; *c != '\0'; c++)
-    if (g_ascii_isalnum (*c))
-      g_string_append_c (name, *c);
-    else if (g_ascii_isalnum (c[1]))
-      g_string_append_c (name, '_');
-  return g_string_free (name, FALSE);
+  return fp_add_event_type (builder, event,
+                            is_clock && has_period ? FP_UNIT_NANOSECONDS : FP_UNIT_COUNT, own);
 }
 
 static gboolean

@@ -3,8 +3,9 @@
 
 #include "model/fp-builder.h"
 
-/* The event type for one of perf's events: "cpu/cycles,period=9/u" gives "cpu_cycles_u". */
-char *fp_perf_get_type_name (const char *event);
+/* The type of one of perf's events. It never takes the name of one of Flamepath's own types, as the
+ * raw counter "cpu/event=0x3c/" would. */
+guint16 fp_perf_add_type (FpBuilder *builder, const char *event, gboolean has_period);
 
 /* Addresses are innermost first, with perf's markers between the kernel's and the program's. */
 FpStackId fp_perf_add_callchain (

@@ -362,14 +362,16 @@ add_boxes_of_arc (Flame *flame, guint32 arc)
     }
   for (gsize type = 0; type < n; type++)
     {
+      /* Calls go where the caller's cost goes: a caller at the root has work, but no calls. */
+      const gsize basis = type < flame->n_costs ? type : 0;
       double sum = 0;
 
       for (guint32 i = 0; i < n_kept; i++)
-        sum += flame->shares.data[ranks[i].box * n + type];
+        sum += flame->shares.data[ranks[i].box * n + basis];
       for (guint32 i = 0; i < n_kept; i++)
         flame->shares.data[(first + i) * n + type]
             = flame->arc_shares[arc * n + type]
-              * (sum > 0 ? flame->shares.data[ranks[i].box * n + type] / sum : i == 0);
+              * (sum > 0 ? flame->shares.data[ranks[i].box * n + basis] / sum : i == 0);
     }
 }
 

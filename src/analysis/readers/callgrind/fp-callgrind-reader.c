@@ -51,7 +51,8 @@ typedef struct
   gboolean counts_calls;
   gboolean ends_with_total; /* its creator always writes one last */
   gboolean lacks_total;
-  FpIndex names; /* by table and number */
+  gulong n_negative; /* costs */
+  FpIndex names;     /* by table and number */
   FP_COLUMN (FpCallgrindSymbol) symbols;
   GStringChunk *chains;
   GHashTable *part_by_key;
@@ -168,6 +169,7 @@ parse_costs (Reader *reader, char *at, gint64 *costs, guint *n_costs)
           warn (reader, _ ("It has more costs than “events:” names, and those are left out."));
           break;
         }
+      reader->n_negative += is_negative && cost > 0;
       costs[(*n_costs)++] = is_negative ? 0 : (gint64)cost;
       at = skip_blanks (at);
     }
@@ -375,7 +377,7 @@ read_events (Reader *reader, char *value)
           = g_str_equal (event, FP_TYPE_CALLS)
                 ? fp_builder_add_type (reader->builder, FP_TYPE_CALLS, _ ("Calls"), FP_UNIT_COUNT)
                 : fp_add_event_type (reader->builder, event,
-                                     is_time ? FP_UNIT_NANOSECONDS : FP_UNIT_COUNT);
+                                     is_time ? FP_UNIT_NANOSECONDS : FP_UNIT_COUNT, NULL);
 
       if (reader->n_types == MAX_COLUMNS || type == FP_NO_TYPE)
         {
@@ -553,8 +555,16 @@ finish (Reader *reader, FpReadContext *context, const FpInput *input, GError **e
       g_propagate_error (error, g_steal_pointer (&reader->error));
       return FALSE;
     }
+  if (fp_read_is_abandoned (input))
+    return fp_input_check (input, error);
   if ((reader->lacks_total || reader->next == NEXT_CALL) && fp_input_check (input, NULL))
     warn (reader, _ ("The file ends without its totals, so it may have been cut short."));
+  if (reader->n_negative > 0)
+    fp_read_context_warn (context,
+                          ngettext ("%s has %'lu negative cost, which counts as zero.",
+                                    "%s has %'lu negative costs, which count as zero.",
+                                    reader->n_negative),
+                          fp_input_get_name (input), reader->n_negative);
 
   fp_builder_count_events (reader->builder, reader->n_costs, 0, 0);
   for (guint i = 0; i < reader->parts->len; i++)

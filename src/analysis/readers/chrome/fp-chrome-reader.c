@@ -474,7 +474,8 @@ fp_chrome_read (FpReadContext *context, FpInput *input, GError **error)
   Reader reader = { builder, samples };
   const gboolean is_read = fp_chrome_parse (context, input, add_record, &reader, error);
 
-  if (is_read && !g_cancellable_is_cancelled (context->cancellable))
+  if (is_read && !g_cancellable_is_cancelled (context->cancellable)
+      && !fp_read_is_abandoned (input))
     finish (&reader);
 
   for (gsize i = 0; i < reader.slices.len; i++)

@@ -162,14 +162,35 @@ judge_event (const FpCtfEvent *event, gpointer user_data)
                                .fields = fp_ctf_event_parse_fields (event) };
 }
 
+static void
+check_streams (const Source *self, GError **error)
+{
+  const GPtrArray *streams = self->decoder->streams;
+
+  for (guint i = 0; i < streams->len && !self->scope->had_problems; i++)
+    {
+      const FpCtfStream *stream = streams->pdata[i];
+
+      if (stream->problem != NULL && !g_cancellable_is_cancelled (self->scope->cancellable))
+        {
+          g_autofree char *cause = fp_text_sanitize (stream->problem, -1);
+
+          g_set_error_literal (error, FP_ERROR, FP_ERROR_INPUT, cause);
+          return;
+        }
+    }
+}
+
 static FpRawEvent *
-source_next (FpEventSource *source)
+source_next (FpEventSource *source, GError **error)
 {
   Source *self = (Source *)source;
 
   while (self->found == NULL && !self->is_past_range)
     if (!fp_ctf_merge_step (self->merge, judge_event, self))
       break;
+  if (self->found == NULL && !self->is_past_range)
+    check_streams (self, error);
   return g_steal_pointer (&self->found);
 }
 

@@ -83,13 +83,8 @@ get_perf_type (FpCtfSamples *self, const FpCtfEvent *event)
   if (G_LIKELY (known != FP_NONE))
     return known;
 
-  g_autofree char *name = fp_perf_get_type_name (event->event_class->name);
-  const gboolean is_clock
-      = g_str_has_prefix (name, "cpu_clock") || g_str_has_prefix (name, "task_clock");
   const gboolean has_period = event->event_class->words[FP_CTF_SLOT_PERIOD] != FP_CTF_NO_WORD;
-  const guint16 type
-      = fp_builder_add_type (self->builder, name, event->event_class->name,
-                             is_clock && has_period ? FP_UNIT_NANOSECONDS : FP_UNIT_COUNT);
+  const guint16 type = fp_perf_add_type (self->builder, event->event_class->name, has_period);
 
   if (self->profile_type == FP_NO_TYPE && !is_tracepoint (event))
     self->profile_type = type;

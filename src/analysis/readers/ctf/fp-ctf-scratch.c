@@ -1,6 +1,6 @@
 #include "readers/ctf/fp-ctf-scratch.h"
 
-#include <glib/gstdio.h>
+#include "base/fp-temp-folder.h"
 
 /* LTTng pads each packet to a multiple of this. */
 #define PAGE_SIZE 4096
@@ -9,23 +9,13 @@
 void
 fp_ctf_scratch_clear (FpCtfScratch *scratch)
 {
-  for (const GSList *link = scratch->paths; link != NULL; link = link->next)
-    g_remove (link->data);
-  g_clear_slist (&scratch->paths, g_free);
-}
-
-static GFile *
-add_file (FpCtfScratch *self, const char *parent, const char *name)
-{
-  self->paths = g_slist_prepend (self->paths, g_build_filename (parent, name, NULL));
-  return g_file_new_for_path (self->paths->data);
+  g_clear_slist (&scratch->folders, (GDestroyNotify)fp_temp_folder_unref);
 }
 
 static gboolean
-add_link (
-    FpCtfScratch *self, const char *parent, const char *name, const char *target, GError **error)
+add_link (const char *parent, const char *name, const char *target, GError **error)
 {
-  g_autoptr (GFile) link = add_file (self, parent, name);
+  g_autoptr (GFile) link = g_file_new_build_filename (parent, name, NULL);
   g_autoptr (GFile) absolute = g_file_new_for_path (target);
 
   return g_file_make_symbolic_link (link, g_file_peek_path (absolute), NULL, error);
@@ -37,13 +27,15 @@ fp_ctf_scratch_link (FpCtfScratch *scratch,
                      const char *stream_path,
                      GError **error)
 {
-  char *parent = g_dir_make_tmp ("flamepath-XXXXXX", error);
+  FpTempFolder *made = fp_temp_folder_new (folder->metadata_path, error);
 
-  if (parent == NULL)
+  if (made == NULL)
     return NULL;
-  scratch->paths = g_slist_prepend (scratch->paths, parent);
-  if (!add_link (scratch, parent, "metadata", folder->metadata_path, error)
-      || (stream_path != NULL && !add_link (scratch, parent, "stream", stream_path, error)))
+  scratch->folders = g_slist_prepend (scratch->folders, made);
+
+  const char *parent = made->path;
+  if (!add_link (parent, "metadata", folder->metadata_path, error)
+      || (stream_path != NULL && !add_link (parent, "stream", stream_path, error)))
     return NULL;
   return parent;
 }
@@ -69,11 +61,9 @@ fp_ctf_scratch_copy (FpCtfScratch *scratch,
   if (input == NULL)
     return NULL;
 
-  g_autoptr (GFile) copy = add_file (scratch, parent, "stream");
-  g_autoptr (GFileOutputStream) output
-      = g_file_create (copy, G_FILE_CREATE_PRIVATE, cancellable, error);
-  if (output == NULL
-      || g_output_stream_splice (G_OUTPUT_STREAM (output), input, 0, cancellable, error) < 0
+  g_autofree char *copy = g_build_filename (parent, "stream", NULL);
+  g_autoptr (GOutputStream) output = fp_temp_folder_create_file (copy, error);
+  if (output == NULL || g_output_stream_splice (output, input, 0, cancellable, error) < 0
       || !g_seekable_truncate (G_SEEKABLE (output), (goffset)size, cancellable, error))
     return NULL;
   return parent;

@@ -7,7 +7,7 @@
 /* A zeroed one is empty. */
 typedef struct
 {
-  GSList *paths; /* the newest first */
+  GSList *folders; /* of FpTempFolder */
 } FpCtfScratch;
 
 /* Removes everything that was made. */

@@ -2,6 +2,7 @@
 
 #include "readers/perf/fp-perf-data.h"
 
+#include "base/fp-temp-folder.h"
 #include "readers/perf/fp-perf-events.h"
 #include "readers/perf/fp-perf-process.h"
 #include "readers/perf/fp-perf-script.h"
@@ -15,43 +16,23 @@
 /* A private folder for what perf can take only as a file. A zeroed one is not yet made. */
 typedef struct
 {
-  char *root;
-  GSList *paths; /* the newest first */
+  FpTempFolder *folder;
 } Scratch;
 
 static void
 clear_scratch (Scratch *scratch)
 {
-  for (const GSList *link = scratch->paths; link != NULL; link = link->next)
-    g_remove (link->data);
-  g_slist_free_full (scratch->paths, g_free);
+  g_clear_pointer (&scratch->folder, fp_temp_folder_unref);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Scratch, clear_scratch)
 
-/* Makes the folders above `name`. Returns a path that is removed in the end. */
-static const char *
-reserve_path (Scratch *scratch, const char *name, GError **error)
+static char *
+get_scratch_path (Scratch *scratch, const char *name, GError **error)
 {
-  if (scratch->root == NULL)
-    {
-      scratch->root = g_dir_make_tmp ("flamepath-perf-XXXXXX", error);
-      if (scratch->root == NULL)
-        return NULL;
-      scratch->paths = g_slist_prepend (NULL, scratch->root);
-    }
-
-  char *path = g_build_filename (scratch->root, name, NULL);
-  for (const char *slash = path + strlen (scratch->root);
-       (slash = strchr (slash + 1, '/')) != NULL;)
-    {
-      g_autofree char *folder = g_strndup (path, slash - path);
-
-      if (g_mkdir (folder, 0700) == 0)
-        scratch->paths = g_slist_prepend (scratch->paths, g_steal_pointer (&folder));
-    }
-  scratch->paths = g_slist_prepend (scratch->paths, path);
-  return path;
+  if (scratch->folder == NULL)
+    scratch->folder = fp_temp_folder_new ("perf", error);
+  return scratch->folder != NULL ? g_build_filename (scratch->folder->path, name, NULL) : NULL;
 }
 
 gboolean
@@ -102,24 +83,22 @@ fp_perf_data_get_input_option (const char *path)
 }
 
 /* perf seeks, so a pipe or a compressed file is copied. */
-static const char *
+static char *
 get_plain_path (FpInput *input, Scratch *scratch, GError **error)
 {
   if (fp_input_get_path (input) != NULL && !fp_input_is_compressed (input))
-    return fp_input_get_path (input);
+    return g_strdup (fp_input_get_path (input));
 
-  const char *path = reserve_path (scratch, "perf.data", error);
-  g_autoptr (GFile) file = path != NULL ? g_file_new_for_path (path) : NULL;
-  g_autoptr (GFileOutputStream) copy
-      = file != NULL ? g_file_create (file, G_FILE_CREATE_PRIVATE, NULL, error) : NULL;
+  g_autofree char *path = get_scratch_path (scratch, "perf.data", error);
+  g_autoptr (GOutputStream) copy = path != NULL ? fp_temp_folder_create_file (path, error) : NULL;
   gsize length;
 
   if (copy == NULL)
     return NULL;
   for (const char *block; (block = fp_input_read_block (input, &length)) != NULL;)
-    if (!g_output_stream_write_all (G_OUTPUT_STREAM (copy), block, length, NULL, NULL, error))
+    if (!g_output_stream_write_all (copy, block, length, NULL, NULL, error))
       return NULL;
-  return path;
+  return g_steal_pointer (&path);
 }
 
 /* Links `name` in the scratch sysroot to that in the first of `roots` that has it. */
@@ -131,10 +110,12 @@ link_first (Scratch *scratch, const char *const *roots, const char *name, GFileT
       g_autofree char *relative = g_build_filename (*roots, name, NULL);
       g_autofree char *target = g_canonicalize_filename (relative, NULL);
       g_autofree char *inside = g_build_filename ("sysroot", name, NULL);
-      const char *path = g_file_test (target, kind) ? reserve_path (scratch, inside, NULL) : NULL;
+      g_autofree char *path
+          = g_file_test (target, kind) ? get_scratch_path (scratch, inside, NULL) : NULL;
+      g_autofree char *parent = path != NULL ? g_path_get_dirname (path) : NULL;
 
       if (path != NULL)
-        return symlink (target, path) == 0;
+        return g_mkdir_with_parents (parent, 0700) == 0 && symlink (target, path) == 0;
     }
   return FALSE;
 }
@@ -183,7 +164,7 @@ get_symfs_option (Scratch *scratch, const char *input_option, const FpReadContex
   link_first (scratch, roots, "/usr/lib/debug", G_FILE_TEST_IS_DIR);
   link_first (scratch, (const char *const[]){ g_get_home_dir (), NULL }, "/.debug",
               G_FILE_TEST_IS_DIR);
-  return g_strconcat ("--symfs=", scratch->root, "/sysroot", NULL);
+  return g_strconcat ("--symfs=", scratch->folder->path, "/sysroot", NULL);
 }
 
 static const char *
@@ -211,7 +192,7 @@ get_kallsyms_option (Scratch *scratch, const FpReadContext *context)
 
   g_autofree char *text
       = path != NULL ? fp_unpack_text_file (path, context->cancellable, NULL) : NULL;
-  const char *copy = text != NULL ? reserve_path (scratch, "kallsyms", NULL) : NULL;
+  g_autofree char *copy = text != NULL ? get_scratch_path (scratch, "kallsyms", NULL) : NULL;
   return copy != NULL
                  && g_file_set_contents_full (copy, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL)
              ? g_strconcat ("--kallsyms=", copy, NULL)
@@ -264,7 +245,7 @@ fp_perf_data_read (FpReadContext *context, FpInput *input, GError **error)
   GStatBuf status;
   g_auto (Scratch) scratch = { 0 };
   g_auto (FpLineWarnings) warnings = { context, input };
-  const char *path = get_plain_path (input, &scratch, error);
+  g_autofree char *path = get_plain_path (input, &scratch, error);
   g_autoptr (FpPerfProcess) perf
       = path != NULL ? start_script (context, path, &scratch, error) : NULL;
   g_autoptr (GError) no_samples = NULL;

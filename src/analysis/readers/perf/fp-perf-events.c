@@ -35,11 +35,19 @@ parse (gpointer data, FpSlice text, FpTextEvent *event)
   return TRUE;
 }
 
+static gboolean
+finish (gpointer data, GError **error)
+{
+  const State *state = data;
+
+  return state->perf == NULL || fp_perf_process_wait (state->perf, error);
+}
+
 static FpEventSource *
 new_source (const FpEventScope *scope, FpInput *input, State state)
 {
   return fp_text_events_new (
-      scope, &(FpEventLines){ input, parse, g_memdup2 (&state, sizeof state), free_state });
+      scope, &(FpEventLines){ input, parse, g_memdup2 (&state, sizeof state), free_state, finish });
 }
 
 FpEventSource *

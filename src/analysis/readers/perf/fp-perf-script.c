@@ -2,6 +2,7 @@
 
 #include "readers/perf/fp-perf-script.h"
 
+#include "readers/fp-perf.h"
 #include "readers/perf/fp-perf-events.h"
 #include "readers/perf/fp-perf-stacks.h"
 #include "readers/text/fp-text-events.h"
@@ -111,28 +112,6 @@ begin_capture (Reader *self)
   self->stacks = fp_perf_stacks_new (self->builder);
 }
 
-/* The names of Flamepath's own types count as taken. */
-static guint16
-add_type (FpBuilder *builder, const char *event, FpUnit unit)
-{
-  static const char *const own[]
-      = { FP_TYPE_TIME, FP_TYPE_CPU, FP_TYPE_OFF_CPU, FP_TYPE_CALLS, FP_TYPE_SAMPLES, NULL };
-  const FpCapture *capture = fp_builder_get_capture (builder);
-  g_autofree char *stem = fp_type_name_from_event (event);
-
-  if (!g_strv_contains (own, stem))
-    return fp_add_event_type (builder, event, unit);
-  for (guint n = 2;; n++)
-    {
-      g_autofree char *name = g_strdup_printf ("%s_%u", stem, n);
-      const gsize n_before = capture->types.len;
-      const guint16 type = fp_builder_add_type (builder, name, event, unit);
-
-      if (type >= n_before)
-        return type;
-    }
-}
-
 static guint16
 add_count_type (FpBuilder *builder, const Event *event)
 {
@@ -148,14 +127,12 @@ static void
 add_event_types (Reader *self, Event *event, const FpPerfLine *line)
 {
   const gboolean has_period = line->event.period >= 0;
-  const gboolean is_clock
-      = g_str_has_prefix (event->name, "cpu-clock") || g_str_has_prefix (event->name, "task-clock");
 
   event->count_type = FP_NO_TYPE;
   event->type = *event->name == '\0' && !has_period
                     ? fp_text_reader_add_samples_type (self->builder)
-                    : add_type (self->builder, *event->name != '\0' ? event->name : "period",
-                                has_period && is_clock ? FP_UNIT_NANOSECONDS : FP_UNIT_COUNT);
+                    : fp_perf_add_type (self->builder,
+                                        *event->name != '\0' ? event->name : "period", has_period);
   if (event->type == FP_NO_TYPE)
     return;
   if (!line->is_tracepoint && !self->has_profile)

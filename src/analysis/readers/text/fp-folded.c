@@ -296,6 +296,8 @@ fp_folded_read (FpReadContext *context, FpInput *input, GError **error)
         fp_line_warnings_add (&warnings, line.number,
                               _ ("It does not end in a count of zero or more, and was left out."));
     }
+  if (fp_read_is_abandoned (input))
+    return fp_input_check (input, error);
   if (self.rows.len == 0)
     {
       g_set_error (error, FP_ERROR, FP_ERROR_INPUT, _ ("No line is a folded stack with a count"));

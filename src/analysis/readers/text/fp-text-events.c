@@ -16,6 +16,7 @@ typedef struct
   FpEventLines lines;
   FpIndex latest_by_tid;
   guint32 *earlier; /* for each thread, the one that had its tid before */
+  FpTime latest;
 } Source;
 
 void
@@ -122,9 +123,9 @@ make_event (const Source *self, const FpTextEvent *event, const FpPayload *paylo
 }
 
 static FpRawEvent *
-source_next (FpEventSource *source)
+source_next (FpEventSource *source, GError **error)
 {
-  const Source *self = (Source *)source;
+  Source *self = (Source *)source;
   const FpRange range = self->scope->range;
   FpTextEvent event;
   FpPayload payload;
@@ -133,14 +134,21 @@ source_next (FpEventSource *source)
   while (fp_input_read_line (self->lines.input, &line))
     {
       if (!self->lines.parse (self->lines.state, fp_line_get_slice (&line), &event)
-          || !event.has_time || event.time < range.from)
+          || !event.has_time)
+        continue;
+      self->latest = MAX (self->latest, event.time);
+      if (event.time < range.from)
         continue;
       if (event.time >= range.to)
-        break;
+        return NULL;
       fp_payload_parse (&payload, fp_tracepoint_get_bare_name (event.name), event.payload);
       if (concerns_chosen (self, &event, &payload))
         return make_event (self, &event, &payload);
     }
+  /* Damage past the last event that was loaded has had its warning. */
+  if (self->latest < self->scope->capture->range.to && fp_input_check (self->lines.input, error)
+      && self->lines.finish != NULL)
+    self->lines.finish (self->lines.state, error);
   return NULL;
 }
 
@@ -161,9 +169,11 @@ fp_text_events_new (const FpEventScope *scope, const FpEventLines *lines)
   const FpCapture *capture = scope->capture;
   Source *self = g_new (Source, 1);
 
-  *self = (Source){
-    { source_next, source_free }, scope, *lines, .earlier = g_new (guint32, capture->threads.len)
-  };
+  *self = (Source){ { source_next, source_free },
+                    scope,
+                    *lines,
+                    .earlier = g_new (guint32, capture->threads.len),
+                    .latest = FP_TIME_MIN };
   for (guint32 i = 0; i < capture->threads.len; i++)
     {
       self->earlier[i] = fp_index_lookup (&self->latest_by_tid, capture->threads.data[i].tid, 0);

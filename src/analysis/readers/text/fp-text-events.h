@@ -14,6 +14,8 @@ typedef struct
   gboolean (*parse) (gpointer state, FpSlice line, FpTextEvent *event);
   gpointer state;
   GDestroyNotify free; /* of `state`, which owns `input` */
+  /* Optional: fails if whatever wrote the input did. */
+  gboolean (*finish) (gpointer state, GError **error);
 } FpEventLines;
 
 FpEventSource *fp_text_events_new (const FpEventScope *scope, const FpEventLines *lines);
