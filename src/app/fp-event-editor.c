@@ -25,6 +25,7 @@ struct _FpEventEditor
   gboolean is_editing;  /* the change at hand comes from this editor */
   GPtrArray *past;      /* of Moment */
   GPtrArray *future;
+  gboolean has_had_recording;
   gconstpointer last_field; /* further typing in it joins the last step of Undo */
 
   FpEventList *list;
@@ -452,6 +453,14 @@ travel (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
+on_file_failed (FpEventEditor *self, FpUserTypes *user_types)
+{
+  show_line (self->file_problem, fp_user_types_get_problem (user_types));
+  if (!gtk_widget_get_mapped (GTK_WIDGET (self)))
+    fp_show_error (GTK_WIDGET (self), fp_user_types_get_problem (user_types));
+}
+
+static void
 on_state_changed (FpEventEditor *self, FpViewChange changes)
 {
   const char *problem = fp_user_types_get_problem (fp_view_state_get_user_types (self->state));
@@ -459,6 +468,13 @@ on_state_changed (FpEventEditor *self, FpViewChange changes)
   show_line (self->file_problem, problem);
   if (changes & FP_CHANGE_RECORDING)
     set_selected (self, NULL, FALSE);
+  /* The first recording clears the banner, perhaps before anyone could read it. */
+  if (!self->has_had_recording && fp_view_state_get_recording (self->state) != NULL)
+    {
+      self->has_had_recording = TRUE;
+      if (problem != NULL)
+        on_file_failed (self, fp_view_state_get_user_types (self->state));
+    }
   if (self->is_editing || !(changes & FP_CHANGE_METRIC_LIST))
     return;
   /* Undo would also take back what another window did. */
@@ -470,14 +486,6 @@ on_state_changed (FpEventEditor *self, FpViewChange changes)
   if (gtk_widget_get_mapped (GTK_WIDGET (self))
       && fp_view_state_get_recording (self->state) != NULL)
     fill_form (self);
-}
-
-static void
-on_file_failed (FpEventEditor *self, FpUserTypes *user_types)
-{
-  show_line (self->file_problem, fp_user_types_get_problem (user_types));
-  if (!gtk_widget_get_mapped (GTK_WIDGET (self)))
-    fp_show_error (GTK_WIDGET (self), fp_user_types_get_problem (user_types));
 }
 
 void

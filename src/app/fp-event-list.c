@@ -6,6 +6,7 @@
 #include "app/fp-ui.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 struct _FpEventList
 {
@@ -127,6 +128,27 @@ reveal_after_layout (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
   return *has_waited;
 }
 
+static void
+reveal_soon (FpEventList *self)
+{
+  gtk_widget_add_tick_callback (GTK_WIDGET (self), reveal_after_layout, g_new0 (gboolean, 1),
+                                g_free);
+}
+
+/* The form below grows with its messages, over the row that is being edited. */
+static void
+on_resized (FpEventList *self)
+{
+  const double height = gtk_adjustment_get_page_size (self->adjustment);
+  const double bottom = gtk_adjustment_get_value (self->adjustment) + height;
+  GtkListBoxRow *row = gtk_list_box_get_selected_row (self->rows);
+  graphene_rect_t bounds;
+
+  if (row != NULL && gtk_widget_compute_bounds (GTK_WIDGET (row), GTK_WIDGET (self->rows), &bounds)
+      && fabs (bounds.origin.y - bottom) < bounds.size.height)
+    reveal_soon (self);
+}
+
 void
 fp_event_list_select (FpEventList *self, const FpEventType *type)
 {
@@ -137,8 +159,7 @@ fp_event_list_select (FpEventList *self, const FpEventType *type)
     if (fp_event_row_get_event_type (FP_EVENT_ROW (row)) == type)
       gtk_list_box_select_row (self->rows, row);
   self->is_updating = FALSE;
-  gtk_widget_add_tick_callback (GTK_WIDGET (self), reveal_after_layout, g_new0 (gboolean, 1),
-                                g_free);
+  reveal_soon (self);
 }
 
 const gint64 *
@@ -205,6 +226,8 @@ fp_event_list_init (FpEventList *self)
   gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->subject));
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (scroller));
+  g_signal_connect_object (self->adjustment, "notify::page-size", G_CALLBACK (on_resized), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_swapped (self->rows, "row-selected", G_CALLBACK (on_row_chosen), self);
   g_signal_connect_swapped (self->rows, "row-activated", G_CALLBACK (on_row_chosen), self);
 }

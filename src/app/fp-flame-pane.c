@@ -20,6 +20,7 @@ struct _FpFlamePane
   FpJob *job;
   FpFlameRecipe *recipe;
   GSimpleActionGroup *options;
+  gconstpointer chosen_in; /* the layout in which a function is selected; only compared */
 
   FpMetricPicker *metric_picker;
   FpMetricPicker *color_picker;
@@ -177,8 +178,14 @@ on_selection_changed (FpFlamePane *self)
                         fp_flame_layout_get_metric (layout));
   fp_details_show_change (self->details, fp_flame_layout_get_comparison (layout),
                           node != FP_NONE ? node : FP_ROOT_NODE);
-  if (node != FP_NONE && fp_call_tree_get_function (tree, node) != NULL)
-    fp_view_state_set_function (self->state, fp_call_tree_get_nodes (tree)[node].id);
+
+  /* A selection that a new layout lacks was not given up by the user. */
+  const gboolean was_chosen = self->chosen_in == layout;
+  const gboolean is_function = node != FP_NONE && fp_call_tree_get_function (tree, node) != NULL;
+  self->chosen_in = is_function ? layout : NULL;
+  if (is_function || was_chosen)
+    fp_view_state_set_function (self->state,
+                                is_function ? fp_call_tree_get_nodes (tree)[node].id : FP_NONE);
 }
 
 static void

@@ -36,6 +36,7 @@ struct _FpFunctionsPage
   FpProfile *profile; /* while the job runs, that of an earlier query */
   gboolean is_outdated;
   gboolean wants_reveal;
+  FpFunctionId stand_in; /* selected by the page itself, and only while it is shown */
   GSimpleActionGroup *options;
   FpFunctionList *list;
   FpChangeList *changes; /* takes its place while there is a baseline */
@@ -137,6 +138,25 @@ show_table (FpFunctionsPage *self)
                                            .grouping = get_option (self, "grouping") });
 }
 
+/* The lower half is of more use with the costliest function than empty. */
+static void
+choose_stand_in (FpFunctionsPage *self)
+{
+  const FpFunctionTable *table = fp_function_list_get_table (self->list);
+
+  if (table == NULL || self->is_outdated || !gtk_widget_get_mapped (GTK_WIDGET (self))
+      || fp_view_state_get_function (get_state (self)) != FP_NONE)
+    return;
+  for (gsize i = 0; i < MIN (table->rows.len, 100); i++)
+    if (table->rows.data[i].function != NULL)
+      {
+        self->stand_in
+            = fp_profile_get_function (table->rows.data[i].profile, table->rows.data[i].row);
+        fp_view_state_set_function (get_state (self), self->stand_in);
+        return;
+      }
+}
+
 static void
 on_filled (FpFunctionsPage *self)
 {
@@ -156,15 +176,7 @@ on_filled (FpFunctionsPage *self)
   if (self->wants_reveal)
     fp_function_list_select (self->list, fp_view_state_get_function (get_state (self)));
   self->wants_reveal = FALSE;
-
-  /* The lower half is of more use with the costliest function than empty. */
-  for (gsize i = 0;
-       fp_view_state_get_function (get_state (self)) == FP_NONE && i < MIN (table->rows.len, 100);
-       i++)
-    if (table->rows.data[i].function != NULL)
-      fp_view_state_set_function (
-          get_state (self),
-          fp_profile_get_function (table->rows.data[i].profile, table->rows.data[i].row));
+  choose_stand_in (self);
 }
 
 typedef struct
@@ -239,6 +251,8 @@ fp_functions_page_update (FpPage *page, FpViewChange changes)
     }
   if (changes & (FP_CHANGE_METRIC | FP_CHANGE_SEARCH | FP_CHANGE_BASELINE))
     show_table (self);
+  if (fp_view_state_get_function (state) != self->stand_in)
+    self->stand_in = FP_NONE;
   if (changes & FP_CHANGE_FUNCTION)
     fp_function_list_select (self->list, fp_view_state_get_function (state));
   if (changes & (FP_CHANGE_METRIC | FP_CHANGE_FUNCTION))
@@ -273,6 +287,24 @@ fp_functions_page_grab_focus (GtkWidget *widget)
 
   return (gtk_widget_get_mapped (self->content) && gtk_widget_grab_focus (GTK_WIDGET (self->list)))
          || GTK_WIDGET_CLASS (fp_functions_page_parent_class)->grab_focus (widget);
+}
+
+static void
+fp_functions_page_map (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (fp_functions_page_parent_class)->map (widget);
+  choose_stand_in (FP_FUNCTIONS_PAGE (widget));
+}
+
+static void
+fp_functions_page_unmap (GtkWidget *widget)
+{
+  FpFunctionsPage *self = FP_FUNCTIONS_PAGE (widget);
+
+  GTK_WIDGET_CLASS (fp_functions_page_parent_class)->unmap (widget);
+  if (fp_view_state_get_function (get_state (self)) == self->stand_in)
+    fp_view_state_set_function (get_state (self), FP_NONE);
+  self->stand_in = FP_NONE;
 }
 
 static void
@@ -366,6 +398,8 @@ fp_functions_page_class_init (FpFunctionsPageClass *klass)
   G_OBJECT_CLASS (klass)->constructed = fp_functions_page_constructed;
   G_OBJECT_CLASS (klass)->dispose = fp_functions_page_dispose;
   GTK_WIDGET_CLASS (klass)->grab_focus = fp_functions_page_grab_focus;
+  GTK_WIDGET_CLASS (klass)->map = fp_functions_page_map;
+  GTK_WIDGET_CLASS (klass)->unmap = fp_functions_page_unmap;
   page_class->check = fp_functions_page_check;
   page_class->clear = fp_functions_page_clear;
   page_class->offer = fp_functions_page_offer;
@@ -383,6 +417,7 @@ fp_functions_page_init (FpFunctionsPage *self)
     { .name = "statistics", .state = "true" },
   };
 
+  self->stand_in = FP_NONE;
   self->options = g_simple_action_group_new ();
   g_action_map_add_action_entries (G_ACTION_MAP (self->options), options, G_N_ELEMENTS (options),
                                    NULL);

@@ -40,14 +40,9 @@ fp_type_costs_complete (gpointer input, GCancellable *cancellable, GError **erro
   FpTypeCosts *costs = input;
 
   if (costs->profile == NULL)
-    {
-      g_autoptr (FpCallTree) tree
-          = fp_aggregate (costs->recording, &costs->query, cancellable, error);
-
-      costs->profile = tree != NULL ? fp_profile_new (tree, cancellable, error) : NULL;
-      if (costs->profile == NULL)
-        return NULL;
-    }
+    costs->profile = fp_profile_new_for_query (costs->recording, &costs->query, cancellable, error);
+  if (costs->profile == NULL)
+    return NULL;
   costs->whole = costs->total = fp_profile_get_sum (costs->profile);
   for (guint32 row = 0; row < fp_profile_get_n_rows (costs->profile); row++)
     if (fp_profile_get_function (costs->profile, row) == costs->function)

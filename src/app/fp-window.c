@@ -109,11 +109,33 @@ show_screen (FpWindow *self)
     focus_page (self);
 }
 
+static gboolean
+can_fill (GtkWidget *page, const FpRecording *recording)
+{
+  const FpPageClass *klass = FP_PAGE_GET_CLASS (page);
+
+  return klass->check == NULL || klass->check (recording) == NULL;
+}
+
+/* With neither stacks nor states, advice on recording is the most useful thing to show. */
+static void
+leave_empty_page (FpWindow *self, const FpRecording *recording)
+{
+  if (recording == NULL || can_fill (adw_view_stack_get_visible_child (self->pages), recording))
+    return;
+  if (can_fill (adw_view_stack_get_child_by_name (self->pages, "flame"), recording))
+    fp_window_show_page (self, "flame");
+  else if (recording->has_states)
+    fp_window_show_page (self, "timeline");
+}
+
 static void
 on_state_changed (FpWindow *self, FpViewChange changes)
 {
-  if (changes & FP_CHANGE_RECORDING)
-    show_screen (self);
+  if (!(changes & FP_CHANGE_RECORDING))
+    return;
+  leave_empty_page (self, fp_view_state_get_recording (self->state));
+  show_screen (self);
 }
 
 FpWindow *

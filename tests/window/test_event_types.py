@@ -113,3 +113,35 @@ class Editor(WindowTest):
         app.find("= 2 * cpu")
         app.close()
         self.assertEqual(self.file.read_text(), "[Flamepath\n")
+
+    def test_damaged_file_is_reported_beside_a_trace(self):
+        self.file.parent.mkdir(parents=True)
+        self.file.write_text("[Flamepath\n")
+        app = self.start(PIPELINE, home=self.home)
+        app.frame("back_off")
+        app.find(re.compile("event-types.ini.*cannot be used"), within="FpNotices")
+
+    def test_values_follow_the_selection_and_its_end(self):
+        app = self.open()
+        app.click(app.frame("back_off"))
+        app.find("Values of back_off")
+        app.click(app.frame("all"))
+        app.find("Values of all functions")
+        app.key("alt+3")
+        app.find(re.compile("Values of (?!all functions)"))
+        app.key("alt+1")
+        app.find("Values of all functions")
+
+    def test_callgrind_totals_are_the_call_graphs(self):
+        # In the flame graph, q is under p. In the cycle, p is charged with its own 30 alone.
+        path = self.home / "profile"
+        path.write_text(
+            "events: Ir\nfn=main\n1 10\ncfn=p\ncalls=1 1\n1 70\n"
+            "fn=p\n1 30\ncfn=q\ncalls=2 1\n1 100\nfn=q\n1 40\ncfn=p\ncalls=1 1\n1 50\n"
+        )
+        app = self.start(path)
+        app.click("Edit Event Types")
+        app.find("Values of all functions")
+        app.click(app.frame("p"))
+        app.find("Values of p")
+        app.find("30", within="FpEventRow")

@@ -79,3 +79,11 @@ class Opening(WindowTest):
         app.frame("back_off")
         app.click("Fold demo")
         app.find(re.compile(r"^Thread plugin"))
+
+
+class FirstPage(WindowTest):
+    def test_scheduler_events_open_on_the_timeline(self):
+        app = self.start(ROOT / "tests/data/ftrace/trace.txt.xz")
+        app.find(type="FpTimelinePage")
+        app.click("Critical Path")
+        app.frame("stage-b (194)")

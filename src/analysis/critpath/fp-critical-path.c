@@ -358,11 +358,19 @@ fp_critical_path_suggest_thread (const FpRecording *recording)
   for (gsize i = 0; i < recording->threads.len; i++)
     {
       const FpThreadInfo *thread = &recording->threads.data[i];
+      const FpHost *host = &recording->hosts.data[thread->host];
+      const FpProcess *process = &host->capture->processes.data[thread->data->process];
+      const gsize n_events = thread->data->states.times.len + thread->data->samples.times.len;
 
       interests[thread->process].n_instrumented += thread->data->lanes.len > 0;
-      if (!is_tracer (recording->processes.data[thread->process].name))
-        interests[thread->process].n_events
-            += thread->data->states.times.len + thread->data->samples.times.len;
+      if (is_tracer (recording->processes.data[thread->process].name))
+        continue;
+      interests[thread->process].n_events += n_events;
+      /* Without pids, each thread is a process, and what it started may be its own threads. */
+      if (process->pid < 0 && thread->data->creator != FP_NONE)
+        interests[recording->threads.data[host->first_thread + thread->data->creator].process]
+            .n_events
+            += n_events;
     }
   for (FpThreadId i = 0; i < recording->threads.len; i++)
     {
