@@ -4,6 +4,7 @@
 
 #include "app/fp-ui.h"
 #include "readers/fp-load.h"
+#include "readers/perf/fp-perf-events.h"
 
 #include <glib/gi18n.h>
 
@@ -227,11 +228,27 @@ is_open (const FpLoader *self)
   return fp_view_state_get_recording (self->state) != NULL;
 }
 
+/* perf names its own addresses, as the file is read. */
+static gboolean
+has_perf_data (const FpRecording *recording)
+{
+  for (gsize host = 0; host < recording->hosts.len; host++)
+    {
+      const FpCapture *capture = recording->hosts.data[host].capture;
+
+      for (gsize i = 0; i < capture->origins.len; i++)
+        if (g_str_equal (capture->origins.data[i].format, FP_PERF_DATA_FORMAT))
+          return TRUE;
+    }
+  return FALSE;
+}
+
 static void
 name_again (FpLoader *self, const char *const *sysroots, const char *const *symbol_files)
 {
   if (is_open (self))
-    start (self, extend (self->open, NULL, sysroots, symbol_files), TASK_NAME);
+    start (self, extend (self->open, NULL, sysroots, symbol_files),
+           has_perf_data (fp_view_state_get_recording (self->state)) ? TASK_OPEN : TASK_NAME);
 }
 
 void
