@@ -1,5 +1,7 @@
 #include "base/fp-index.h"
 
+#include "base/fp-huge-pages.h"
+
 #define FIRST_SIZE 16
 
 static void
@@ -10,6 +12,7 @@ grow (FpIndex *index)
   const gsize size = MAX (FIRST_SIZE, 2 * old_size);
 
   index->slots = g_new0 (FpIndexSlot, size);
+  fp_prefer_huge_pages (index->slots);
   index->mask = size - 1;
   for (gsize i = 0; i < old_size; i++)
     if (old[i].value_plus_one != 0)

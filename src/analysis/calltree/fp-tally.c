@@ -1,5 +1,7 @@
 #include "calltree/fp-tally.h"
 
+#include "base/fp-huge-pages.h"
+
 #include <glib/gi18n.h>
 
 #define PAD_WITH_ZEROS(column, length)                                                             \
@@ -8,7 +10,7 @@
     const gsize missing = (length) - (column).len;                                                 \
     if (missing > 0)                                                                               \
       {                                                                                            \
-        FP_COLUMN_RESERVE (column, missing);                                                       \
+        FP_COLUMN_RESERVE_HUGE (column, missing);                                                  \
         memset ((column).data + (column).len, 0, missing * sizeof *(column).data);                 \
         (column).len += missing;                                                                   \
       }                                                                                            \

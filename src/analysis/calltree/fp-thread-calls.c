@@ -1,4 +1,5 @@
 /* The counts and statistics: a replay of one lane's calls. */
+#include "base/fp-huge-pages.h"
 #include "calltree/fp-call-tree-private.h"
 #include "calltree/fp-thread-sums.h"
 
@@ -219,6 +220,8 @@ fp_thread_sums_add_calls (FpThreadSums *sums, const FpLane *lane, FpRange range)
     = fp_times_find_from (states->times.data, states->times.len, &host->clock, range.from),
   };
 
+  /* A call takes two steps, and a stack one row. */
+  FP_COLUMN_RESERVE_HUGE (sums->calls, MIN ((end - first) / 2, host->capture->stacks.len));
   if (first > 0)
     jump_to (&replay, lane->steps.data[first - 1].stack, TRUE);
   if (lane->has_uncounted_calls)

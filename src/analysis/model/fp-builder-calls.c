@@ -1,6 +1,7 @@
 /* From function entries and exits to a stack timeline. Events that nest take the short paths in
  * fp_builder_enter() and fp_builder_exit(); the rest of this file mends those that do not, by the
  * rules in docs/call-trees.md. */
+#include "base/fp-huge-pages.h"
 #include "model/fp-builder-private.h"
 
 #include <glib/gi18n.h>
@@ -146,8 +147,10 @@ add_step (const Cursor *at, FpStepKind kind)
   const FpTime time
       = lane->times.len > 0 ? MAX (at->event->time, FP_COLUMN_LAST (lane->times)) : at->event->time;
 
-  FP_COLUMN_APPEND (lane->times, time);
-  FP_COLUMN_APPEND (lane->steps, (FpStep){ get_stack (at->calls), kind });
+  FP_COLUMN_RESERVE_HUGE (lane->times, 1);
+  FP_COLUMN_RESERVE_HUGE (lane->steps, 1);
+  lane->times.data[lane->times.len++] = time;
+  lane->steps.data[lane->steps.len++] = (FpStep){ get_stack (at->calls), kind };
   lane->max_depth = MAX (lane->max_depth, at->calls->open.len);
   if (G_UNLIKELY (at->event->counters != NULL || lane->counters.len > 0))
     add_counters (at);
