@@ -62,6 +62,13 @@ class CallgrindTest(TextInputTest):
         self.assertEqual((cycle["self"], cycle["total"], cycle["calls"]), (70, 90, 1))
         self.assertEqual(self.stacks(path), {"main": 10, "main;p": 30, "main;p;q": 40, "main;p;q;h": 20})
 
+    def test_marked_recursion_beside_a_thread_with_none(self):
+        selves = {"p": 1, "q": 2, "p'2": 4}
+        marked = "creator: callgrind-3.19.0\nthread: 1\n" + profile(selves, {("p", "q"): 6, ("q", "p'2"): 4})
+        plain = "creator: callgrind-3.19.0\nthread: 2\n" + profile({"a": 1, "b": 2}, {("a", "b"): 2})
+        totals = self.column("total", self.write(marked, "one"), self.write(plain, "two"))
+        self.assertEqual(totals, dict(p=7, q=6, a=3, b=2))
+
     def test_members_of_a_cycle_are_no_roots(self):
         # main calls p, which calls q, and then q, which calls p.
         selves = {"main": 1, "p": 11, "q": 101}

@@ -191,6 +191,25 @@ add_outermost (FpCallgrindPart *part, const FpDigraph *digraph)
     }
 }
 
+/* Whether any function can be inside itself, in whatever contexts the nodes stand for. */
+static gboolean
+has_recursion (const FpCallgrindPart *part)
+{
+  g_auto (FpIndex) functions = { 0 };
+  g_auto (FpDigraph) digraph = { 0 };
+  g_autofree FpArc *arcs = g_new (FpArc, part->arcs.len + 1);
+
+  for (gsize i = 0; i < part->arcs.len; i++)
+    {
+      arcs[i].from = get_number (&functions, part->nodes.data[part->arcs.data[i].from].frame, 0);
+      arcs[i].to = get_number (&functions, part->nodes.data[part->arcs.data[i].to].frame, 0);
+      if (arcs[i].from == arcs[i].to)
+        return TRUE;
+    }
+  fp_digraph_init (&digraph, functions.len, arcs, part->arcs.len);
+  return digraph.n_components < functions.len;
+}
+
 /* A file that has a column named `calls` has counted them itself. */
 static guint16
 add_calls_type (const FpCallgrindPart *part)
@@ -214,7 +233,8 @@ fp_callgrind_part_finish (FpCallgrindPart *part, GCancellable *cancellable, GErr
 
   find_lost_callees (part);
   fp_digraph_init (&digraph, part->nodes.len, part->arcs.data, part->arcs.len);
-  if (part->separates_recursion)
+  /* A thread with no recursion has none to mark, and must not spoil the totals of the others. */
+  if (part->separates_recursion || !has_recursion (part))
     add_outermost (part, &digraph);
   for (gsize i = 0; i < part->arcs.len; i++)
     {
