@@ -9,7 +9,7 @@
 
 #include <glib/gi18n.h>
 
-#define NAME_CHARS 14
+#define NAME_CHARS 20
 #define FRACTION_CHARS 7
 
 /* The name, and then three figures for each of self and total, and one for calls. */

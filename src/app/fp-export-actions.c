@@ -23,7 +23,7 @@ typedef struct
 {
   FpExport *export;
   GFile *file;
-  const char *warning;
+  gboolean has_estimates;
   GWeakRef window;
   GApplication *application; /* held, so that closing the window does not cut the file short */
 } Request;
@@ -56,7 +56,7 @@ write_file (GTask *task, gpointer source, gpointer data, GCancellable *cancellab
       = fp_write_file (request->file, fp_export_write, request->export, NULL, &error);
 
   if (is_written && request->export->format == FP_EXPORT_CALLGRIND)
-    request->warning = fp_export_callgrind_get_warning (request->export->tree);
+    request->has_estimates = fp_export_callgrind_get_warning (request->export->tree) != NULL;
   g_clear_pointer (&request->export, fp_export_free);
   if (is_written)
     g_task_return_boolean (task, TRUE);
@@ -74,13 +74,14 @@ on_written (GObject *source, GAsyncResult *result, gpointer data)
   g_autoptr (GError) error = NULL;
   g_autofree char *message
       = g_task_propagate_boolean (G_TASK (result), &error)
-            ? g_strdup_printf (_ ("Exported “%s”"), name)
+            ? g_strdup_printf (request->has_estimates
+                                   ? _ ("Exported “%s”, with some calls’ costs estimated")
+                                   : _ ("Exported “%s”"),
+                               name)
             : g_strdup_printf (_ ("Cannot export “%s”: %s"), name, error->message);
 
   if (window != NULL)
     (error == NULL ? fp_show_toast : fp_show_error) (window, message);
-  if (window != NULL && request->warning != NULL)
-    fp_show_error (window, request->warning);
   g_weak_ref_clear (&request->window);
   g_application_release (request->application);
 }

@@ -30,6 +30,8 @@ struct _FpPathPage
   FpTimeGraph *graph;
   FpPathPanel *panel;
   FpPathSummary *summary; /* or NULL */
+  gboolean wants_time;
+  char *displaced; /* the name of the type that gave way to time on this page, or NULL */
 };
 
 G_DEFINE_FINAL_TYPE (FpPathPage, fp_path_page, FP_TYPE_PAGE)
@@ -142,6 +144,7 @@ fp_path_page_clear (FpPage *page)
 
   fp_job_cancel (self->job);
   fp_job_cancel (self->suggestion);
+  g_clear_pointer (&self->displaced, g_free);
   fp_flame_pane_clear (self->pane);
   fp_path_panel_show (self->panel, NULL);
   FP_CLEAR_LATER (&self->summary, fp_path_summary_unref);
@@ -252,17 +255,46 @@ on_suggested (gpointer owner, gpointer result, const GError *error)
     fp_view_state_set_path_thread (state, *thread);
 }
 
-/* Counts and samples give waiting no width, and waiting is what a path is about. */
-static void
-prefer_time (FpViewState *state)
+static gboolean
+choose_metric (FpViewState *state, const char *name)
 {
-  static const char *const times[] = { FP_TYPE_TIME, FP_TYPE_CPU, FP_TYPE_OFF_CPU, NULL };
   const GPtrArray *metrics = fp_view_state_get_metrics (state);
 
-  for (guint i = 0;
-       i < metrics->len && !g_strv_contains (times, fp_view_state_get_metric (state)->name); i++)
-    if (g_str_equal (((const FpMetric *)metrics->pdata[i])->name, FP_TYPE_TIME))
-      fp_view_state_set_metric (state, metrics->pdata[i]);
+  for (guint i = 0; i < metrics->len; i++)
+    if (g_str_equal (((const FpMetric *)metrics->pdata[i])->name, name))
+      {
+        fp_view_state_set_metric (state, metrics->pdata[i]);
+        return TRUE;
+      }
+  return FALSE;
+}
+
+/* Counts and samples give waiting no width, and waiting is what a path is about. */
+static void
+prefer_time (FpPathPage *self, FpViewState *state)
+{
+  static const char *const times[] = { FP_TYPE_TIME, FP_TYPE_CPU, FP_TYPE_OFF_CPU, NULL };
+  const char *name = fp_view_state_get_metric (state)->name;
+
+  self->wants_time = FALSE;
+  if (g_strv_contains (times, name))
+    return;
+  g_free (self->displaced);
+  self->displaced = g_strdup (name);
+  choose_metric (state, FP_TYPE_TIME);
+}
+
+/* On the other pages, time would bury a profile under the waits of idle threads. */
+static void
+fp_path_page_unmap (GtkWidget *widget)
+{
+  FpPathPage *self = FP_PATH_PAGE (widget);
+  FpViewState *state = fp_page_get_state (FP_PAGE (self));
+  g_autofree char *displaced = g_steal_pointer (&self->displaced);
+
+  GTK_WIDGET_CLASS (fp_path_page_parent_class)->unmap (widget);
+  if (displaced != NULL && g_str_equal (fp_view_state_get_metric (state)->name, FP_TYPE_TIME))
+    self->wants_time = choose_metric (state, displaced);
 }
 
 static void
@@ -272,8 +304,8 @@ fp_path_page_update (FpPage *page, FpViewChange changes)
   FpViewState *state = fp_page_get_state (page);
 
   fp_flame_pane_update (self->pane, changes);
-  if (changes & FP_CHANGE_PATH_THREAD)
-    prefer_time (state);
+  if ((changes & FP_CHANGE_PATH_THREAD) || self->wants_time)
+    prefer_time (self, state);
   if (!(changes & (FP_CHANGE_RANGE | FP_CHANGE_PATH_THREAD | FP_CHANGE_BASELINE)))
     return;
   if (fp_view_state_get_path_thread (state) != FP_NONE)
@@ -391,6 +423,7 @@ fp_path_page_dispose (GObject *object)
   fp_job_clear (&FP_PATH_PAGE (object)->job);
   fp_job_clear (&FP_PATH_PAGE (object)->suggestion);
   FP_CLEAR_LATER (&FP_PATH_PAGE (object)->summary, fp_path_summary_unref);
+  g_clear_pointer (&FP_PATH_PAGE (object)->displaced, g_free);
   G_OBJECT_CLASS (fp_path_page_parent_class)->dispose (object);
 }
 
@@ -402,6 +435,7 @@ fp_path_page_class_init (FpPathPageClass *klass)
   G_OBJECT_CLASS (klass)->constructed = fp_path_page_constructed;
   G_OBJECT_CLASS (klass)->dispose = fp_path_page_dispose;
   GTK_WIDGET_CLASS (klass)->grab_focus = fp_path_page_grab_focus;
+  GTK_WIDGET_CLASS (klass)->unmap = fp_path_page_unmap;
   page_class->check = fp_path_page_check;
   page_class->clear = fp_path_page_clear;
   page_class->offer = fp_path_page_offer;

@@ -1,7 +1,9 @@
 """Ways to open a recording, and what the window says when that goes wrong."""
 
+import lzma
 import re
 import shutil
+import unittest
 from pathlib import Path
 
 from harness import PIPELINE, ROOT, WITH_CHOOSER, WindowTest
@@ -87,3 +89,29 @@ class FirstPage(WindowTest):
         app.find(type="FpTimelinePage")
         app.click("Critical Path")
         app.frame("stage-b (194)")
+
+
+@unittest.skipUnless(shutil.which("perf"), "needs perf")
+class PerfData(WindowTest):
+    def open(self):
+        path = self.folder() / "perf.data"
+        path.write_bytes(lzma.decompress((ROOT / "tests/data/perf/perf.data.xz").read_bytes()))
+        app = self.start(path, env=WITH_CHOOSER)
+        app.frame("decoy (180)")
+        return app
+
+    def test_binaries_added_later_give_names(self):
+        app = self.open()
+        self.assertFalse(app.screen().all(type="frame", text="hash_candidate"))
+        app.click("More Ways to Open")
+        app.click("Add Binaries Folder…")
+        app.choose("Choose the Folder", PIPELINE / "sysroot")
+        app.frame("hash_candidate")
+
+    def test_the_path_keeps_time_to_itself(self):
+        app = self.open()
+        for _ in range(2):
+            app.click("Critical Path")
+            app.find("Time", within="FpMetricPicker")
+            app.click("Flame Graph")
+            app.find(re.compile("^cpu-clock"), within="FpMetricPicker")
