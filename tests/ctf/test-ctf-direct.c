@@ -45,6 +45,21 @@ test_damage_in_the_middle (gconstpointer offset)
   g_assert_cmpint (capture->losses.data[0].range.to, ==, 199);
 }
 
+/* One byte of a time in the second of four packets. */
+static void
+test_damaged_time (gconstpointer offset)
+{
+  FpTestStream stream = make_stream (0, 4, 5);
+
+  stream.bytes->data[502 + GPOINTER_TO_UINT (offset)] = 0x80;
+  save (&stream);
+
+  g_autoptr (FpRecording) recording = fp_test_load ("t");
+  g_assert_cmpuint (recording->n_events, ==, 30);
+  g_assert_cmpint (recording->range.to, ==, 291);
+  g_assert_cmpuint (fp_test_count_warnings (recording, "*at byte 502*"), ==, 1);
+}
+
 static void
 test_shrinking_file (void)
 {
@@ -165,6 +180,31 @@ test_uncovered_metadata (void)
 }
 
 static void
+test_uncovered_event (void)
+{
+  const guint n_sequences = 250;
+  g_autoptr (GString) text
+      = g_string_new ("event { name = wide; id = 9; stream_id = 0; fields := struct {");
+  FpTestStream stream = make_stream (0, 1, 5);
+
+  fp_test_stream_begin_packet (&stream, 200);
+  fp_test_stream_add_header (&stream, 9, 201);
+  for (guint i = 0; i < n_sequences; i++)
+    {
+      g_string_append_printf (text, " u8 n%u; u8 a%u[n%u];", i, i, i);
+      fp_test_stream_add_integer (&stream, 0, 1);
+    }
+  fp_test_stream_end_packet (&stream, 202);
+  save (&stream);
+  fp_test_write_metadata (
+      "t", &(FpTestTraceOptions){ .declarations = g_string_append (text, " }; };")->str });
+
+  g_autoptr (FpRecording) recording = fp_test_load ("t");
+  g_assert_cmpuint (recording->n_events, ==, 11);
+  g_assert_cmpint (recording->hosts.data[0].capture->decoders, ==, FP_DECODER_BABELTRACE);
+}
+
+static void
 assert_refused (const char *metadata, const char *glob)
 {
   g_autoptr (GError) error = NULL;
@@ -190,6 +230,11 @@ test_metadata_errors (void)
     g_string_append_printf (doubled, "struct s%u { struct s%u a, b; };\n", i + 1, i);
   assert_refused (nested->str, "line 2: *more than 32 deep");
   assert_refused (doubled->str, "line 14: *more than 16384 fields");
+  g_string_truncate (doubled, strstr (doubled->str, "struct s13 ") - doubled->str);
+  g_string_append (doubled, "trace { byte_order = le; };");
+  for (guint i = 0; i < 2000; i++)
+    g_string_append_printf (doubled, "event { id = %u; fields := struct s12; };", i);
+  assert_refused (doubled->str, "*fields in all");
   assert_refused (json->str, "fragment 1, from line 1: *more than 32 deep");
   assert_refused ("trace {\r\n byte_order = le;\r\n packet.header := struct { u8 a; }; };",
                   "line 3: *“u8”*");
@@ -219,6 +264,15 @@ main (int argc, char **argv)
                         test_damage_in_the_middle);
   g_test_add_data_func ("/ctf/direct/damage/events", GUINT_TO_POINTER (100),
                         test_damage_in_the_middle);
+  /* A packet's header has 52 bytes and an event 45. */
+  g_test_add_data_func ("/ctf/direct/damage/packet-time", GUINT_TO_POINTER (8 + 6),
+                        test_damaged_time);
+  g_test_add_data_func ("/ctf/direct/damage/first-time", GUINT_TO_POINTER (52 + 4 + 6),
+                        test_damaged_time);
+  g_test_add_data_func ("/ctf/direct/damage/later-time", GUINT_TO_POINTER (52 + 3 * 45 + 4 + 6),
+                        test_damaged_time);
+  g_test_add_data_func ("/ctf/direct/damage/time-overflow", GUINT_TO_POINTER (52 + 3 * 45 + 4 + 7),
+                        test_damaged_time);
   g_test_add_func ("/ctf/direct/shrinking-file", test_shrinking_file);
   g_test_add_func ("/ctf/direct/one-big-stream", test_one_big_stream);
   g_test_add_func ("/ctf/direct/many-streams", test_more_streams_than_descriptors);
@@ -227,6 +281,7 @@ main (int argc, char **argv)
                         test_range);
   g_test_add_func ("/ctf/range/skips-packets", test_packets_outside_the_range_are_not_read);
   g_test_add_func ("/ctf/direct/uncovered", test_uncovered_metadata);
+  g_test_add_func ("/ctf/direct/uncovered-event", test_uncovered_event);
   g_test_add_func ("/ctf/direct/metadata-errors", test_metadata_errors);
   g_test_add_func ("/ctf/memory/available", test_available_memory);
   return g_test_run ();

@@ -197,6 +197,17 @@ fp_ctf_layout_add_scope (FpCtfLayout *layout, const FpCtfType *type, GError **er
   return layout->n_registers <= FP_CTF_N_REGISTERS;
 }
 
+gboolean
+fp_ctf_layout_add_event (FpCtfLayout *layout,
+                         const FpCtfStreamSchema *stream,
+                         guint32 index,
+                         GError **error)
+{
+  return fp_ctf_layout_add_scope (layout, stream->event_context, error)
+         && fp_ctf_layout_add_scope (layout, stream->events[index].context, error)
+         && fp_ctf_layout_add_scope (layout, stream->events[index].payload, error);
+}
+
 void
 fp_ctf_layout_list_choices (const FpCtfLayout *layout,
                             guint variant,

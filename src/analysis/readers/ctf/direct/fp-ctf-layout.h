@@ -37,6 +37,12 @@ void fp_ctf_layout_clear (FpCtfLayout *layout);
 /* Adds the next scope, whose `type` may be NULL. */
 gboolean fp_ctf_layout_add_scope (FpCtfLayout *layout, const FpCtfType *type, GError **error);
 
+/* Adds the three scopes that follow an event's header. */
+gboolean fp_ctf_layout_add_event (FpCtfLayout *layout,
+                                  const FpCtfStreamSchema *stream,
+                                  guint32 index,
+                                  GError **error);
+
 /* Without CTF 1.8's leading underscore. */
 const char *fp_ctf_layout_get_name (const FpCtfLayout *layout, guint node);
 
@@ -48,3 +54,5 @@ void fp_ctf_layout_list_choices (const FpCtfLayout *layout,
                                  GArray *intervals);
 
 gboolean fp_ctf_layout_is_big_endian (const FpCtfLayout *layout, const FpCtfType *type);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FpCtfLayout, fp_ctf_layout_clear)

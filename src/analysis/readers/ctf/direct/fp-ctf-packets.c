@@ -86,6 +86,21 @@ read_header (Scan *self, guint64 offset, FpCtfCursor *cursor, FpCtfStreamClass *
   return FALSE;
 }
 
+/* Events count their time from their packet's, so a damaged one would drag them all along. A crash
+ * leaves only the end wrong: zero, or older than the packet before. */
+static gboolean
+begins_after_end (const FpCtfFile *file,
+                  const FpCtfStreamClass *stream_class,
+                  const FpCtfPacket *packet)
+{
+  const GArray *earlier = file->packets;
+  const guint64 previous
+      = earlier->len > 0 ? g_array_index (earlier, FpCtfPacket, earlier->len - 1).begin : 0;
+
+  return file->trace->is_lttng && packet->end > previous && packet->begin > packet->end
+         && packet->begin - packet->end > stream_class->frequency;
+}
+
 /* If a whole packet begins at `offset`, adds it and returns where the next should. Otherwise 0. */
 static guint64
 add_packet (Scan *self, guint64 offset, gboolean follows_damage)
@@ -119,6 +134,7 @@ add_packet (Scan *self, guint64 offset, gboolean follows_damage)
 
   if (packet.content_bits < MAX (cursor.position, 1)
       || packet.content_bits > MIN (packet_bits, bits_left) || packet_bits % 8 != 0
+      || begins_after_end (file, stream_class, &packet)
       || (file->stream_class != NULL
           && (file->stream_class != stream_class || file->stream_id != fields[FP_CTF_ROLE_STREAM])))
     return 0;

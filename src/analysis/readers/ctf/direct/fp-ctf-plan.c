@@ -318,9 +318,7 @@ fp_ctf_plan_new_for_event (const FpCtfPlan *outer,
   g_autoptr (FpCtfPlan) plan = g_new0 (FpCtfPlan, 1);
 
   fp_ctf_layout_init (&plan->layout, outer->layout.schema, &outer->layout);
-  if (!fp_ctf_layout_add_scope (&plan->layout, stream->event_context, error)
-      || !fp_ctf_layout_add_scope (&plan->layout, event->context, error)
-      || !fp_ctf_layout_add_scope (&plan->layout, event->payload, error))
+  if (!fp_ctf_layout_add_event (&plan->layout, stream, index, error))
     return NULL;
 
   g_autoptr (GArray) bindings = bind_fields (plan, event->name);

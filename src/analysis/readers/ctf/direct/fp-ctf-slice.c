@@ -16,6 +16,7 @@ typedef struct
   const FpCtfSource *source;
   FpCtfStreamClass *stream_class;
   gboolean is_skimming;
+  guint64 latest_clock; /* of the events in this window */
   GError *error;
   FpCtfCursor cursor;
 } Decoder;
@@ -159,6 +160,7 @@ decode_simple_events (Decoder *self)
   gint64 *output = words->data + words->len;
   const gint64 *output_end = words->data + MIN (words->capacity, get_max_words (self));
   guint64 position = self->cursor.position, clock = self->cursor.clock;
+  guint64 latest_clock = self->latest_clock;
 
   for (;;)
     {
@@ -181,6 +183,7 @@ decode_simple_events (Decoder *self)
       position = run + step->n_bits;
       clock = fp_ctf_advance_clock (clock, fp_ctf_load (&header.time, bytes, start),
                                     header.time.mask);
+      latest_clock = MAX (latest_clock, clock);
       if (G_UNLIKELY (is_skimming) && !fp_ctf_kind_names_things (plan->event_class->kind))
         continue;
       *(FpCtfRecord *)output = (FpCtfRecord){ fp_ctf_stream_class_get_time (stream_class, clock),
@@ -191,6 +194,7 @@ decode_simple_events (Decoder *self)
     }
   self->cursor.position = position;
   self->cursor.clock = clock;
+  self->latest_clock = latest_clock;
   words->len = output - words->data;
 }
 
@@ -204,6 +208,7 @@ decode_events (Decoder *self)
   while (outcome == FP_CTF_DECODED && self->cursor.position < self->cursor.limit)
     {
       outcome = decode_event (self);
+      self->latest_clock = MAX (self->latest_clock, self->cursor.clock);
       if (self->slice->words.len > get_max_words (self))
         break;
       if (may_be_simple && outcome == FP_CTF_DECODED)
@@ -270,15 +275,18 @@ decode_window (Decoder *self, FpCtfPlace *place, FpCtfWindow *window)
   return fail (self, _ ("an event is larger than 64 MiB"));
 }
 
-/* Garbage can decode as events. Its times would drag every later event along. */
+/* Garbage can decode as events. One of its times would drag every later event along, even if the
+ * next full timestamp is sound again. */
 static gboolean
 check_clock (Decoder *self, FpRange range)
 {
-  const FpTime time = fp_ctf_stream_class_get_time (self->stream_class, self->cursor.clock);
+  const FpTime time = fp_ctf_stream_class_get_time (self->stream_class, self->latest_clock);
   const guint64 margin = 1000000000;
+  const gboolean is_late = time == FP_CTF_NO_TIME
+                               ? range.to != FP_TIME_MAX
+                               : time > range.to && (guint64)time - (guint64)range.to > margin;
 
-  if (self->source->trace->is_lttng && time > range.to
-      && (guint64)time - (guint64)range.to > margin)
+  if (self->source->trace->is_lttng && is_late)
     return fail (self, _ ("an event is later than its packet"));
   return TRUE;
 }
@@ -296,6 +304,7 @@ decode_packet (Decoder *self, FpCtfPlace *place, FpCtfWindow *window)
 
   const gsize n_sound_words = slice->words.len;
   const guint64 sound_clock = place->position == 0 ? packet->begin : self->cursor.clock;
+  self->latest_clock = 0;
   self->is_skimming = range.to < self->source->wanted.from || range.from >= self->source->wanted.to;
   if (!decode_window (self, place, window) || !check_clock (self, range))
     {

@@ -11,6 +11,9 @@
 /* Ids may be far apart, so the table by id is no longer than this for each event class. */
 #define MAX_IDS_PER_CLASS 16
 
+/* Of all event classes together: aliases let a short text declare very many. */
+#define MAX_FIELDS_IN_ALL 16000000
+
 static gboolean
 loads_only (const FpCtfStep *step, FpCtfRole first, FpCtfRole second)
 {
@@ -113,6 +116,35 @@ init_class (FpCtfStreamClass *self,
   return find_clock (self, trace->schema, error);
 }
 
+/* Event classes are compiled when they are met, which is too late to choose another decoder. */
+static gboolean
+check_events (const FpCtfTrace *self, GError **error)
+{
+  gsize n_fields = 0;
+
+  for (const FpCtfStreamClass *stream = self->classes; stream < self->classes + self->n_classes;
+       stream++)
+    for (guint32 i = 0; i < stream->schema->n_events; i++)
+      {
+        g_auto (FpCtfLayout) layout = { 0 };
+
+        fp_ctf_layout_init (&layout, self->schema, &stream->header->layout);
+        if (!fp_ctf_layout_add_event (&layout, stream->schema, i, error))
+          {
+            g_prefix_error (error, _ ("event “%s”: "), stream->schema->events[i].name);
+            return FALSE;
+          }
+        n_fields += layout.nodes.len;
+        if (n_fields > MAX_FIELDS_IN_ALL)
+          {
+            g_set_error (error, FP_ERROR, FP_ERROR_LIMIT,
+                         _ ("the events have more than %'d fields in all"), MAX_FIELDS_IN_ALL);
+            return FALSE;
+          }
+      }
+  return TRUE;
+}
+
 FpCtfTrace *
 fp_ctf_trace_new (const void *metadata, gsize size, GError **error)
 {
@@ -132,7 +164,7 @@ fp_ctf_trace_new (const void *metadata, gsize size, GError **error)
     if (!init_class (&self->classes[self->n_classes++], self,
                      &g_array_index (self->schema->streams, FpCtfStreamSchema, i), error))
       return NULL;
-  return g_steal_pointer (&self);
+  return check_events (self, error) ? g_steal_pointer (&self) : NULL;
 }
 
 static void
