@@ -146,6 +146,57 @@ test_loopback (gconstpointer protocol)
   assert_path (network, 0, "3:running:48 3:network:50");
 }
 
+static FpTestPacket
+make_datagram (void)
+{
+  FpTestPacket packet = fp_test_segment (1, 0, 0, 10);
+
+  packet.flow.protocol = FP_PROTOCOL_UDP;
+  return packet;
+}
+
+static void
+test_like_datagrams_over_loopback (void)
+{
+  g_autoptr (FpTestNetwork) network = new_network ();
+  const guint32 sender = add_thread (network, 0, 3, FALSE);
+  FpTestPacket packet = make_datagram ();
+
+  packet.flow.source = packet.flow.destination = (FpIpAddress){ 0, 1 };
+  for (FpTime time = 8 * MS; time < 60 * MS; time += 40 * MS)
+    {
+      fp_test_send (network, 0, time, from_thread (packet, sender));
+      fp_test_receive (network, 0, time + MS, packet);
+    }
+  assert_path (network, 0, "3:running:48 3:network:50");
+}
+
+/* The sender's trace has only one of the two. */
+static void
+test_like_datagrams_between_hosts (void)
+{
+  g_autoptr (FpTestNetwork) network = new_network ();
+
+  fp_test_send (network, 1, 20 * MS, from_thread (make_datagram (), 0));
+  fp_test_receive (network, 0, 9 * MS, make_datagram ());
+  fp_test_receive (network, 0, 49 * MS, make_datagram ());
+  assert_path (network, 0, "1:network:50");
+}
+
+static void
+test_routed_datagram (void)
+{
+  g_autoptr (FpTestNetwork) network = fp_test_network_new (3);
+
+  add_thread (network, 0, 1, TRUE);
+  add_thread (network, 1, 2, FALSE);
+  fp_test_send (network, 1, 20 * MS, from_thread (make_datagram (), 0));
+  fp_test_receive (network, 2, 30 * MS, make_datagram ());
+  fp_test_send (network, 2, 31 * MS, make_datagram ());
+  fp_test_receive (network, 0, 49 * MS, make_datagram ());
+  assert_path (network, 0, "2:running:20 2:network:50");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -157,5 +208,8 @@ main (int argc, char **argv)
   g_test_add_func ("/path/several-receptions", test_several_receptions);
   g_test_add_data_func ("/path/loopback-tcp", GUINT_TO_POINTER (FP_PROTOCOL_TCP), test_loopback);
   g_test_add_data_func ("/path/loopback-udp", GUINT_TO_POINTER (FP_PROTOCOL_UDP), test_loopback);
+  g_test_add_func ("/path/udp/alike-over-loopback", test_like_datagrams_over_loopback);
+  g_test_add_func ("/path/udp/alike-between-hosts", test_like_datagrams_between_hosts);
+  g_test_add_func ("/path/udp/routed", test_routed_datagram);
   return g_test_run ();
 }

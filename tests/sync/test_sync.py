@@ -110,9 +110,10 @@ class Sync(CommandLineTest):
         self.assertEqual((there["before"]["too_fast"], there["known_rtt"]), (2, 203 * 10**9))
         self.assertEqual((back["before"]["too_fast"], back["without_rtt"]), (None, 2))
 
-        result = self.json("sync", RPC, "--pair", "frontend,client", "--rtt", self.write("rtt", "10.0.0.1 10.0.0.2 9000"))
-        (sent,) = (d for d in result["pairs"][0]["directions"] if d["from"] == "client")
-        self.assertEqual(sent["after"]["too_fast"], sent["messages"])
+        for ends in ("10.0.0.1 10.0.0.2", "client 10.0.0.2", "10.0.0.1 frontend"):
+            result = self.json("sync", RPC, "--pair", "frontend,client", "--rtt", self.write("rtt", f"{ends} 9000"))
+            (sent,) = (d for d in result["pairs"][0]["directions"] if d["from"] == "client")
+            self.assertEqual(sent["after"]["too_fast"], sent["messages"])
         self.assertIn("line 2", self.run_cli("sync", RPC, "--rtt", self.write("rtt", "\n1 2"), status=1).stderr)
 
     def test_bad_lists_and_options(self):

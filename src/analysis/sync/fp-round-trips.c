@@ -89,20 +89,25 @@ fp_round_trips_load (const char *path, const FpSync *sync, GError **error)
   return g_steal_pointer (&self);
 }
 
+static guint32
+find_end (const FpRoundTrips *self, const FpPacketFlow *flow, FpIpAddress address)
+{
+  return flow->ends == FP_ENDS_ADDRESSES ? fp_index_lookup (&self->ends, address.high, address.low)
+                                         : FP_NONE;
+}
+
 gint64
 fp_round_trips_find (const FpRoundTrips *round_trips,
                      const FpPacketFlow *flow,
                      guint32 sender,
                      guint32 receiver)
 {
+  const guint32 sources[] = { find_end (round_trips, flow, flow->source), sender };
+  const guint32 destinations[] = { find_end (round_trips, flow, flow->destination), receiver };
   guint32 trip = FP_NONE;
 
-  if (flow->ends == FP_ENDS_ADDRESSES)
-    trip = fp_index_lookup (
-        &round_trips->trips,
-        fp_index_lookup (&round_trips->ends, flow->source.high, flow->source.low),
-        fp_index_lookup (&round_trips->ends, flow->destination.high, flow->destination.low));
-  if (trip == FP_NONE)
-    trip = fp_index_lookup (&round_trips->trips, sender, receiver);
+  /* A line may name either end either way, and an address says more than a host. */
+  for (guint i = 0; i < 4 && trip == FP_NONE; i++)
+    trip = fp_index_lookup (&round_trips->trips, sources[i / 2], destinations[i % 2]);
   return trip != FP_NONE ? round_trips->times.data[trip] : -1;
 }
