@@ -92,6 +92,7 @@ test_short_names (void)
   const char *const pairs[][2] = {
     { "std::map<int, a<b> >::at(c<d>&)", "std::map<…>::at(c<…>&)" },
     { "s<t>::operator<<(int)", "s<…>::operator<<(int)" },
+    { "v<scan_operator>::at(join_operator<int>)", "v<…>::at(join_operator<…>)" },
     { "<module>", "<module>" },
     { "cut<short", "cut<short" },
   };

@@ -181,6 +181,23 @@ test_kallsyms (Fixture *f)
 }
 
 static void
+test_kernels_at_one_address (Fixture *f)
+{
+  const FpFrameId frame = add_kernel_frame (f, 0xffffffff81000010);
+
+  use_text (f, "a/kallsyms", "ffffffff81000000 T of_a\n");
+  use_text (f, "b/kallsyms", "ffffffff81000000 T of_b\n");
+  resolve (f);
+  assert_name (f, frame, "of_a");
+  assert_warnings (f, "*on host are from *a/kallsyms, but *b/kallsyms fits as well*");
+
+  use_text (f, "host/kallsyms", "ffffffff81000000 T own\n");
+  resolve (f);
+  assert_name (f, frame, "own");
+  assert_warnings (f, "");
+}
+
+static void
 test_hidden_kallsyms (Fixture *f)
 {
   const FpFrameId frame = add_kernel_frame (f, 0xffffffff81000010);
@@ -229,6 +246,7 @@ main (int argc, char **argv)
   fixture_add_test ("/symbol-files/perf-map", test_perf_map);
   fixture_add_test ("/symbol-files/files-of-one-process", test_files_of_one_process);
   fixture_add_test ("/symbol-files/kallsyms", test_kallsyms);
+  fixture_add_test ("/symbol-files/kernels-at-one-address", test_kernels_at_one_address);
   fixture_add_test ("/symbol-files/hidden-kallsyms", test_hidden_kallsyms);
   fixture_add_test ("/symbol-files/unusable-files", test_unusable_files);
   return g_test_run ();

@@ -2,11 +2,12 @@
 
 /* The length of "operator<<" or the like at `text`, whose angles are no brackets. */
 static gsize
-measure_operator (const char *text)
+measure_operator (const char *name, const char *text)
 {
   const gsize length = strlen ("operator");
 
-  if (strncmp (text, "operator", length) == 0)
+  if (strncmp (text, "operator", length) == 0
+      && (text == name || !(g_ascii_isalnum (text[-1]) || text[-1] == '_')))
     return length + strspn (text + length, "<>=-");
   return strncmp (text, "->", 2) == 0 ? 2 : 0;
 }
@@ -19,7 +20,7 @@ fp_shorten_templates (const char *name)
 
   for (const char *at = name; *at != '\0';)
     {
-      const gsize length = MAX (measure_operator (at), 1);
+      const gsize length = MAX (measure_operator (name, at), 1);
       /* Python's <module> and Rust's <T as Trait> are names, not arguments. */
       const gboolean opens
           = *at == '<'

@@ -87,27 +87,75 @@ fp_symbol_match_apply (const FpSymbolFile *file, const GPtrArray *groups, FpFunc
     warn_of_unused (file, functions);
 }
 
-static void
-apply_best_kernel (FpAddressGroup *group, const GPtrArray *files)
+static gboolean
+may_be_kernel (const FpSymbolFile *file)
 {
+  return file->kind == FP_SYMBOL_FILE_KERNEL
+         || (file->kind == FP_SYMBOL_FILE_ELF && !file->is_claimed);
+}
+
+static gboolean
+is_in_folder (const FpSymbolFile *file, const char *name)
+{
+  g_auto (GStrv) parts = g_strsplit (file->path, "/", -1);
+
+  return *name != '\0' && g_strv_contains ((const char *const *)parts, name);
+}
+
+/* Kernels that are not placed at random all begin at one address, so each one's symbols cover the
+ * others' code. Then only the folder tells whose they are. */
+static guint64
+rate_kernel (const FpAddressGroup *group, const FpSymbolFile *file, const char *host)
+{
+  const guint64 n_covered
+      = may_be_kernel (file) ? fp_address_group_measure (group, file).n_covered : 0;
+
+  return n_covered > 0 ? 2 * n_covered + is_in_folder (file, host) : 0;
+}
+
+static void
+warn_of_rival (const FpAddressGroup *group,
+               const FpSymbolFile *used,
+               const FpSymbolFile *rival,
+               const char *host,
+               FpFunctions *functions)
+{
+  const FpFit fit = fp_address_group_measure (group, rival);
+  g_autofree char *used_path = fp_text_sanitize (used->path, -1);
+  g_autofree char *rival_path = fp_text_sanitize (rival->path, -1);
+
+  if (fit.n_conflicting > fit.n_agreeing)
+    fp_functions_warn (
+        functions,
+        _ ("The kernel’s names on %s are from %s, but %s fits as well and gives other names. Put "
+           "the right file in a folder that is named after the host."),
+        host, used_path, rival_path);
+}
+
+static void
+apply_best_kernel (FpAddressGroup *group,
+                   const GPtrArray *files,
+                   FpCapture *const *captures,
+                   FpFunctions *functions)
+{
+  const char *host = captures[g_array_index (group->addresses, FpAddress, 0).capture]->host;
+  g_autofree guint64 *ratings = g_new (guint64, files->len);
   FpSymbolFile *best = NULL;
-  guint most = 0;
+  guint64 most = 0;
 
   for (guint i = 0; i < files->len; i++)
     {
-      FpSymbolFile *file = files->pdata[i];
-      if (file->kind != FP_SYMBOL_FILE_KERNEL
-          && (file->kind != FP_SYMBOL_FILE_ELF || file->is_claimed))
-        continue;
-
-      const guint n_covered = fp_address_group_measure (group, file).n_covered;
-      if (n_covered > most)
-        best = file;
-      most = MAX (most, n_covered);
+      ratings[i] = rate_kernel (group, files->pdata[i], host);
+      if (ratings[i] > most)
+        best = files->pdata[i];
+      most = MAX (most, ratings[i]);
     }
   if (best == NULL)
     return;
   fp_address_group_apply_file (group, best);
+  for (guint i = 0; i < files->len; i++)
+    if (ratings[i] == most && files->pdata[i] != best)
+      warn_of_rival (group, best, files->pdata[i], host, functions);
   /* A few addresses lie in code that the kernel generates; most would mean another boot. */
   group->has_all_symbols = group->n_unnamed <= group->addresses->len / 2;
   if (best->kind == FP_SYMBOL_FILE_ELF)
@@ -115,9 +163,12 @@ apply_best_kernel (FpAddressGroup *group, const GPtrArray *files)
 }
 
 void
-fp_symbol_match_apply_kernels (const GPtrArray *files, const GPtrArray *groups)
+fp_symbol_match_apply_kernels (const GPtrArray *files,
+                               const GPtrArray *groups,
+                               FpCapture *const *captures,
+                               FpFunctions *functions)
 {
   for (guint i = 0; i < groups->len; i++)
     if (((FpAddressGroup *)groups->pdata[i])->kind == FP_GROUP_KERNEL)
-      apply_best_kernel (groups->pdata[i], files);
+      apply_best_kernel (groups->pdata[i], files, captures, functions);
 }

@@ -8,4 +8,7 @@ void
 fp_symbol_match_apply (const FpSymbolFile *file, const GPtrArray *groups, FpFunctions *functions);
 
 /* Applies to each host's kernel the one of `files` that describes it best. */
-void fp_symbol_match_apply_kernels (const GPtrArray *files, const GPtrArray *groups);
+void fp_symbol_match_apply_kernels (const GPtrArray *files,
+                                    const GPtrArray *groups,
+                                    FpCapture *const *captures,
+                                    FpFunctions *functions);

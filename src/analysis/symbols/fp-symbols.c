@@ -304,7 +304,8 @@ name_addresses (const Resolver *resolver, GError **error)
         resolve_binary (resolver, group);
     }
 
-  fp_symbol_match_apply_kernels (resolver->files, resolver->groups);
+  fp_symbol_match_apply_kernels (resolver->files, resolver->groups, resolver->captures,
+                                 resolver->functions);
   for (guint i = 0; i < resolver->files->len; i++)
     {
       const FpSymbolFile *file = resolver->files->pdata[i];
