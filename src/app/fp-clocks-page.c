@@ -14,9 +14,7 @@
 
 #include <glib/gi18n.h>
 
-#define RECORD_PACKETS                                                                             \
-  "lttng enable-event -k 'net_dev_queue,net_if_receive_skb'\n"                                     \
-  "lttng enable-event -k 'sched_*,irq_*'"
+#define RECORD_PACKETS "sudo flamepath-cli record --kernel -o trace -- ./program"
 
 struct _FpClocksPage
 {
@@ -269,7 +267,7 @@ fp_clocks_page_check (const FpRecording *recording)
   static const FpAdvice one_host = {
     N_ ("Only One Host in This Recording"),
     N_ ("Add the traces of the hosts that it talked to, and Flamepath puts them all on one clock. "
-        "Each needs these events, recorded as root:"),
+        "Each needs the kernel's net_dev_queue and net_if_receive_skb events, which this records:"),
     RECORD_PACKETS,
     N_ ("Add Trace…"),
     "win.add-folder",
@@ -319,7 +317,7 @@ fp_clocks_page_constructed (GObject *object)
   static const FpAdvice no_packets = {
     N_ ("No Packets Between These Hosts"),
     N_ ("Clocks are corrected from the packets that hosts exchange. Set the offsets yourself, or "
-        "record these events on each host, as root:"),
+        "record net_dev_queue and net_if_receive_skb on each host, like this:"),
     RECORD_PACKETS,
   };
   FpClocksPage *self = FP_CLOCKS_PAGE (object);

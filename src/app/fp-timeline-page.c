@@ -234,12 +234,7 @@ fp_timeline_page_check (const FpRecording *recording)
     N_ ("No Times in This Recording"),
     N_ ("It holds totals, but not when things happened. A timeline needs a trace, such as this one "
         "of the scheduler:"),
-    "lttng create --output=trace\n"
-    "lttng enable-event -k 'sched_*,irq_*,timer_hrtimer_expire_*'\n"
-    "lttng enable-event -k --syscall --all\n"
-    "lttng start\n"
-    "./program\n"
-    "lttng destroy",
+    "sudo flamepath-cli record --kernel -o trace -- ./program",
   };
 
   return recording->timed ? NULL : &no_times;
