@@ -127,14 +127,8 @@ find_answer (gpointer input, GCancellable *cancellable, GError **error)
 static void
 show_model (FpPathPage *self, FpTimeModel *model)
 {
-  FpTimeModel *old = fp_time_graph_get_model (self->graph);
-
-  /* The graph's reference is often the last. */
-  if (old != NULL)
-    fp_time_model_ref (old);
   fp_time_graph_set_model (self->graph, model);
   fp_time_graph_set_mark (self->graph, FP_RANGE_ALL);
-  FP_CLEAR_LATER (&old, fp_time_model_unref);
 }
 
 static void

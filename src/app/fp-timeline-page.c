@@ -73,18 +73,6 @@ make_model (gpointer input, GCancellable *cancellable, GError **error)
 }
 
 static void
-show_model (FpTimelinePage *self, FpTimeModel *model)
-{
-  FpTimeModel *old = fp_time_graph_get_model (self->graph);
-
-  /* The graph's reference is often the last. */
-  if (old != NULL)
-    fp_time_model_ref (old);
-  fp_time_graph_set_model (self->graph, model);
-  FP_CLEAR_LATER (&old, fp_time_model_unref);
-}
-
-static void
 reveal_wanted_call (FpTimelinePage *self)
 {
   if (self->wanted_call.thread == FP_NONE || fp_job_is_running (self->job))
@@ -101,7 +89,7 @@ on_model_made (gpointer owner, gpointer result, const GError *error)
 
   if (error != NULL)
     fp_show_error (owner, error->message);
-  show_model (owner, model);
+  fp_time_graph_set_model (FP_TIMELINE_PAGE (owner)->graph, model);
   reveal_wanted_call (owner);
 }
 
@@ -252,7 +240,7 @@ fp_timeline_page_clear (FpPage *page)
   if (model == NULL
       || !fp_recording_has_same_captures (fp_time_model_get_recording (model),
                                           fp_view_state_get_recording (get_state (self))))
-    show_model (self, NULL);
+    fp_time_graph_set_model (self->graph, NULL);
 }
 
 /* A range that was chosen elsewhere must not stay out of sight. */

@@ -2,15 +2,16 @@
 
 #include "widgets/fp-time-graph-view.h"
 
+#include "paint/fp-names.h"
 #include "paint/fp-time-graph-arrows.h"
 #include "paint/fp-time-graph-paint.h"
 #include "widgets/fp-drawing.h"
+#include "widgets/fp-job.h"
 #include "widgets/fp-time-graph-input.h"
 
 #include <adwaita.h>
 #include <glib/gi18n-lib.h>
 
-#define MAX_TOOLTIP_TITLE 300
 #define REVEAL_ROWS 3
 
 struct _FpTimeView
@@ -216,6 +217,17 @@ fp_time_view_state_flags_changed (GtkWidget *widget, GtkStateFlags previous)
   GTK_WIDGET_CLASS (fp_time_view_parent_class)->state_flags_changed (widget, previous);
 }
 
+static void
+shorten_lines (GStrv lines)
+{
+  for (; *lines != NULL; lines++)
+    {
+      g_autofree char *whole = *lines;
+
+      *lines = fp_text_shorten (whole, FP_MAX_NAME);
+    }
+}
+
 static gboolean
 fp_time_view_query_tooltip (
     GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
@@ -237,13 +249,11 @@ fp_time_view_query_tooltip (
     return FALSE;
   if (lines == NULL)
     lines = fp_time_item_describe (self->scene.model, &item);
+  shorten_lines (lines);
 
-  g_autofree char *title
-      = g_utf8_substring (lines[0], 0, MIN (g_utf8_strlen (lines[0], -1), MAX_TOOLTIP_TITLE));
   g_autofree char *facts = g_strjoinv ("\n", lines + 1);
   g_autofree char *markup
-      = g_markup_printf_escaped ("<b>%s%s</b>%s%s", title, g_str_equal (title, lines[0]) ? "" : "…",
-                                 *facts != '\0' ? "\n" : "", facts);
+      = g_markup_printf_escaped ("<b>%s</b>%s%s", lines[0], *facts != '\0' ? "\n" : "", facts);
   gtk_tooltip_set_markup (tooltip, markup);
   return TRUE;
 }
@@ -379,7 +389,7 @@ void
 fp_time_view_set_model (FpTimeView *self, FpTimeModel *model)
 {
   FpTimeScene *scene = &self->scene;
-  g_autoptr (FpTimeRows) old = self->rows;
+  FpTimeRows *old = self->rows;
   const gboolean has_both = old != NULL && model != NULL;
   const gboolean is_alike = has_both && scene->model->recording == model->recording
                             && scene->model->range.from == model->range.from
@@ -404,6 +414,7 @@ fp_time_view_set_model (FpTimeView *self, FpTimeModel *model)
   gtk_popover_popdown (GTK_POPOVER (self->menu));
   arrange (self);
   fp_time_view_select (self, &selection, self->cursor);
+  FP_CLEAR_LATER (&old, fp_time_rows_free);
 }
 
 const FpTimeScene *
@@ -499,6 +510,7 @@ fp_time_view_describe_selection (FpTimeView *self)
     return g_strdup ("");
 
   g_auto (GStrv) lines = fp_time_item_describe (self->scene.model, &self->scene.selection);
+  shorten_lines (lines);
   return g_strjoinv (" · ", lines);
 }
 
