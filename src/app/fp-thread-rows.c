@@ -1,7 +1,5 @@
 #include "app/fp-thread-rows.h"
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 typedef enum
 {
   NO_STACKS,
@@ -40,20 +38,20 @@ compare_entries (gconstpointer left, gconstpointer right)
   const Entry *a = left;
   const Entry *b = right;
   const int orders[] = {
-    COMPARE (a->info->host, b->info->host),
-    COMPARE (b->process_interest, a->process_interest),
-    COMPARE (a->pid, b->pid),
-    COMPARE (a->info->process, b->info->process),
-    COMPARE (b->interest, a->interest),
-    COMPARE (b->info->data->tid == b->pid, a->info->data->tid == a->pid),
-    COMPARE (a->info->data->tid < 0, b->info->data->tid < 0),
-    COMPARE (a->info->data->tid, b->info->data->tid),
+    FP_COMPARE (a->info->host, b->info->host),
+    FP_COMPARE (b->process_interest, a->process_interest),
+    FP_COMPARE (a->pid, b->pid),
+    FP_COMPARE (a->info->process, b->info->process),
+    FP_COMPARE (b->interest, a->interest),
+    FP_COMPARE (b->info->data->tid == b->pid, a->info->data->tid == a->pid),
+    FP_COMPARE (a->info->data->tid < 0, b->info->data->tid < 0),
+    FP_COMPARE (a->info->data->tid, b->info->data->tid),
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (orders); i++)
     if (orders[i] != 0)
       return orders[i];
-  return COMPARE (a->id, b->id);
+  return FP_COMPARE (a->id, b->id);
 }
 
 static GArray *

@@ -3,6 +3,7 @@
 #include "app/fp-welcome.h"
 
 #include "app/fp-ui.h"
+#include "base/fp-program-files.h"
 
 #include <glib/gi18n.h>
 
@@ -23,19 +24,6 @@ static const struct
   { "pipeline", N_ ("Pipeline"), N_ ("Three stages pass a job along while a decoy burns CPU") },
   { "rpc", N_ ("Three Hosts"), N_ ("Requests cross servers whose clocks are seconds apart") },
 };
-
-/* A build folder has a link to the examples beside the program. */
-static char *
-find_examples (void)
-{
-  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
-  g_autofree char *folder = g_path_get_dirname (program != NULL ? program : "/");
-  g_autofree char *uninstalled = g_build_filename (folder, "flamepath-examples", NULL);
-
-  if (g_file_test (uninstalled, G_FILE_TEST_IS_DIR))
-    return g_steal_pointer (&uninstalled);
-  return g_build_filename (FP_PKGDATADIR, "examples", NULL);
-}
 
 static void
 add_example (FpWelcome *self, const char *path, const char *title, const char *description)
@@ -62,7 +50,7 @@ fp_welcome_class_init (FpWelcomeClass *klass)
 static void
 fp_welcome_init (FpWelcome *self)
 {
-  g_autofree char *folder = find_examples ();
+  g_autofree char *folder = fp_find_program_file ("flamepath-examples", FP_PKGDATADIR "/examples");
 
   gtk_widget_init_template (GTK_WIDGET (self));
   for (guint i = 0; i < G_N_ELEMENTS (examples); i++)

@@ -8,7 +8,6 @@
 #define BAR_PITCH 4.0
 #define MIN_BAR_HEIGHT 2.0
 #define LOSS_HEIGHT 4.0
-#define LOSS_COLOR 0xe01b24
 #define GRIP_WIDTH 6.0
 #define GRIP_HEIGHT 18.0
 
@@ -118,7 +117,7 @@ paint_losses (const FpOverviewScene *scene, cairo_t *cr)
   for (guint bin = 0; bin < FP_ACTIVITY_N_BINS; bin++)
     if (scene->activity->lost[bin])
       cairo_rectangle (cr, floor (MARGIN + bin * bin_width), 0, ceil (bin_width) + 1, LOSS_HEIGHT);
-  fp_set_source_color (cr, LOSS_COLOR, 1);
+  fp_set_source_color (cr, scene->palette->loss, 1);
   cairo_fill (cr);
 }
 

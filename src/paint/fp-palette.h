@@ -17,6 +17,7 @@ typedef struct
   FpColor grid;
   FpColor accent;  /* selection and focus */
   FpColor match;   /* what a search found */
+  FpColor loss;    /* where the tracer lost events */
   FpColor neutral; /* the root of a tree, and whatever has no colour of its own */
   FpColor process;
   FpColor thread;

@@ -3,7 +3,6 @@
 #define OPAQUE 0xff000000u
 #define DIAMOND_RADIUS 4
 #define HATCH_PITCH 6
-#define LOSS_COLOR 0xe01b24
 
 static guint32 *
 get_pixels (const FpTimeCanvas *canvas, int x, int line)
@@ -121,7 +120,7 @@ fp_time_canvas_draw_hatching (const FpTimeCanvas *canvas, const cairo_rectangle_
 FpColor
 fp_time_get_loss_color (const FpPalette *palette, double strength)
 {
-  return fp_color_mix (palette->background, LOSS_COLOR, strength);
+  return fp_color_mix (palette->background, palette->loss, strength);
 }
 
 FpColor

@@ -130,23 +130,18 @@ digest_entry (gsize index, gpointer user_data)
                                g_array_index (build->entries, Entry, index).thread);
 }
 
-#define RETURN_IF_UNEQUAL(a, b)                                                                    \
-  if ((a) != (b))                                                                                  \
-  return (a) < (b) ? -1 : 1
-
 static int
 compare_entries (gconstpointer pointer_a, gconstpointer pointer_b)
 {
   const Entry *a = pointer_a;
   const Entry *b = pointer_b;
 
-  RETURN_IF_UNEQUAL (a->host, b->host);
-  RETURN_IF_UNEQUAL (b->of_process.rank, a->of_process.rank);
-  RETURN_IF_UNEQUAL (b->of_process.busy, a->of_process.busy);
-  RETURN_IF_UNEQUAL (a->process, b->process);
-  RETURN_IF_UNEQUAL (b->rank, a->rank);
-  RETURN_IF_UNEQUAL (a->thread, b->thread);
-  return 0;
+  int order = FP_COMPARE (a->host, b->host);
+  order = order != 0 ? order : FP_COMPARE (b->of_process.rank, a->of_process.rank);
+  order = order != 0 ? order : FP_COMPARE (b->of_process.busy, a->of_process.busy);
+  order = order != 0 ? order : FP_COMPARE (a->process, b->process);
+  order = order != 0 ? order : FP_COMPARE (b->rank, a->rank);
+  return order != 0 ? order : FP_COMPARE (a->thread, b->thread);
 }
 
 static void
@@ -331,9 +326,8 @@ compare_shares (gconstpointer pointer_a, gconstpointer pointer_b, gpointer user_
   const Entry *a = pointer_a;
   const Entry *b = pointer_b;
 
-  RETURN_IF_UNEQUAL (model->path_parts[b->thread]->time, model->path_parts[a->thread]->time);
-  RETURN_IF_UNEQUAL (a->thread, b->thread);
-  return 0;
+  int order = FP_COMPARE (model->path_parts[b->thread]->time, model->path_parts[a->thread]->time);
+  return order != 0 ? order : FP_COMPARE (a->thread, b->thread);
 }
 
 static void
@@ -458,12 +452,6 @@ FpRecording *
 fp_time_model_get_recording (const FpTimeModel *model)
 {
   return model->recording;
-}
-
-FpRange
-fp_time_model_get_range (const FpTimeModel *model)
-{
-  return model->range;
 }
 
 FpTrackStates

@@ -33,7 +33,4 @@ void fp_time_model_unref (FpTimeModel *model);
 
 FpRecording *fp_time_model_get_recording (const FpTimeModel *model);
 
-/* All that there is to show. Never empty. */
-FpRange fp_time_model_get_range (const FpTimeModel *model);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FpTimeModel, fp_time_model_unref)

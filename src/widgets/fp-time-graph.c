@@ -337,13 +337,6 @@ fp_time_graph_get_view (FpTimeGraph *self)
   return self->scene->view;
 }
 
-void
-fp_time_graph_set_view (FpTimeGraph *self, FpRange view)
-{
-  if (has_model (self))
-    fp_time_view_set_view (self->view, view);
-}
-
 FpRange
 fp_time_graph_get_mark (FpTimeGraph *self)
 {

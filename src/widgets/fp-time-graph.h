@@ -27,7 +27,6 @@ FpTimeModel *fp_time_graph_get_model (FpTimeGraph *self);
 
 /* The stretch of time on screen. */
 FpRange fp_time_graph_get_view (FpTimeGraph *self);
-void fp_time_graph_set_view (FpTimeGraph *self, FpRange view);
 
 /* The range that stands out from the rest; FP_RANGE_ALL for none. */
 FpRange fp_time_graph_get_mark (FpTimeGraph *self);

@@ -36,7 +36,7 @@ typedef struct
 {
   FpBuilder *builder;
   FpChromeSamples *samples;
-  FP_COLUMN (FpSlices) slices; /* by thread */
+  FP_COLUMN (FpChromeSlices) slices; /* by thread */
   FP_COLUMN (Point) points;
   FpIndex word_ids;
   FpIndex series; /* async operations, flows and profiles */
@@ -155,7 +155,7 @@ keep_args (const Event *event)
 }
 
 static void
-add_slice (const Event *event, guint32 thread, FpSliceKind kind, guint32 group, FpTime end)
+add_slice (const Event *event, guint32 thread, FpChromeSliceKind kind, guint32 group, FpTime end)
 {
   Reader *reader = event->reader;
   const FpNameId name = intern (event, FP_CHROME_NAME);
@@ -165,9 +165,9 @@ add_slice (const Event *event, guint32 thread, FpSliceKind kind, guint32 group, 
             : fp_builder_get_named_frame (reader->builder, name, FP_NO_NAME, FP_NO_NAME);
 
   while (reader->slices.len <= thread)
-    FP_COLUMN_APPEND (reader->slices, (FpSlices){ 0 });
+    FP_COLUMN_APPEND (reader->slices, (FpChromeSlices){ 0 });
   FP_COLUMN_APPEND (reader->slices.data[thread],
-                    (FpSlice){ { event->time, end }, frame, group, kind, keep_args (event) });
+                    (FpChromeSlice){ { event->time, end }, frame, group, kind, keep_args (event) });
   fp_builder_count_events (reader->builder, 0, end, end);
 }
 
@@ -431,7 +431,7 @@ finish (Reader *reader)
 {
   FpBuilder *builder = reader->builder;
   const gulong n_stackless = fp_chrome_samples_finish (reader->samples);
-  FpSliceFaults faults = { 0 };
+  FpChromeSliceFaults faults = { 0 };
 
   for (gsize thread = 0; thread < reader->slices.len; thread++)
     fp_chrome_nest_slices (builder, thread, &reader->slices.data[thread],

@@ -8,8 +8,8 @@
 static int
 compare_starts (gconstpointer a, gconstpointer b, gpointer unused)
 {
-  const FpSlice *first = a;
-  const FpSlice *second = b;
+  const FpChromeSlice *first = a;
+  const FpChromeSlice *second = b;
 
   return FP_COMPARE (first->range.from, second->range.from);
 }
@@ -20,17 +20,18 @@ compare_outermost_first (gconstpointer a, gconstpointer b, gpointer unused)
   const int order = compare_starts (a, b, NULL);
 
   return order != 0 ? order
-                    : FP_COMPARE (((const FpSlice *)b)->range.to, ((const FpSlice *)a)->range.to);
+                    : FP_COMPARE (((const FpChromeSlice *)b)->range.to,
+                                  ((const FpChromeSlice *)a)->range.to);
 }
 
 /* Stable, and free for the many files that are in order. */
 static void
-sort (FpSlices *slices, GCompareDataFunc compare)
+sort (FpChromeSlices *slices, GCompareDataFunc compare)
 {
   for (gsize i = 1; i < slices->len; i++)
     if (compare (&slices->data[i - 1], &slices->data[i], NULL) > 0)
       {
-        g_qsort_with_data (slices->data, slices->len, sizeof (FpSlice), compare, NULL);
+        g_qsort_with_data (slices->data, slices->len, sizeof (FpChromeSlice), compare, NULL);
         return;
       }
 }
@@ -38,7 +39,10 @@ sort (FpSlices *slices, GCompareDataFunc compare)
 /* Each group's open slices are a list through `outer`. An end closes the innermost of its name, or
  * failing that the innermost. Returns the slice, or FP_NONE. */
 static guint32
-take_open (FpIndex *innermost, guint32 *outer, const FpSlice *slices, const FpSlice *end)
+take_open (FpIndex *innermost,
+           guint32 *outer,
+           const FpChromeSlice *slices,
+           const FpChromeSlice *end)
 {
   const guint32 top = fp_index_lookup (innermost, end->group, 0);
 
@@ -61,7 +65,7 @@ take_open (FpIndex *innermost, guint32 *outer, const FpSlice *slices, const FpSl
 }
 
 static void
-pair_ends (FpSlices *slices, FpTime end, FpSliceFaults *faults)
+pair_ends (FpChromeSlices *slices, FpTime end, FpChromeSliceFaults *faults)
 {
   /* These two count slices from 1, and 0 ends a list. */
   g_autofree guint32 *outer = g_new (guint32, slices->len + 1);
@@ -71,7 +75,7 @@ pair_ends (FpSlices *slices, FpTime end, FpSliceFaults *faults)
   sort (slices, compare_starts);
   for (gsize i = 0; i < slices->len; i++)
     {
-      FpSlice slice = slices->data[i];
+      FpChromeSlice slice = slices->data[i];
 
       if (slice.kind == FP_SLICE_END)
         {
@@ -161,7 +165,7 @@ close_until (const Nesting *nesting, Lane *lane, FpTime time)
 }
 
 static gboolean
-fits (const Nesting *nesting, Lane *lane, const FpSlice *slice)
+fits (const Nesting *nesting, Lane *lane, const FpChromeSlice *slice)
 {
   close_until (nesting, lane, slice->range.from);
   return lane->open.len == 0
@@ -170,7 +174,7 @@ fits (const Nesting *nesting, Lane *lane, const FpSlice *slice)
 
 /* Inside its group's latest overlapping slice, or on the first lane, or on any that is free. */
 static Lane *
-choose_lane (Nesting *nesting, const FpSlice *slice)
+choose_lane (Nesting *nesting, const FpChromeSlice *slice)
 {
   Lane **lanes = (Lane **)nesting->lanes->pdata;
   const guint32 latest = fp_index_lookup (&nesting->lane_by_group, slice->group, 0);
@@ -195,7 +199,7 @@ choose_lane (Nesting *nesting, const FpSlice *slice)
 }
 
 static void
-add_slice (Nesting *nesting, const FpSlice *slice)
+add_slice (Nesting *nesting, const FpChromeSlice *slice)
 {
   FpCapture *capture = fp_builder_get_capture (nesting->builder);
   Lane *lane = choose_lane (nesting, slice);
@@ -222,8 +226,11 @@ add_slice (Nesting *nesting, const FpSlice *slice)
 }
 
 void
-fp_chrome_nest_slices (
-    FpBuilder *builder, guint32 thread, FpSlices *slices, FpTime end, FpSliceFaults *faults)
+fp_chrome_nest_slices (FpBuilder *builder,
+                       guint32 thread,
+                       FpChromeSlices *slices,
+                       FpTime end,
+                       FpChromeSliceFaults *faults)
 {
   g_autoptr (GPtrArray) lanes = g_ptr_array_new_with_free_func (free_lane);
   g_autoptr (GSequence) by_end = g_sequence_new (NULL);

@@ -9,25 +9,28 @@ typedef enum
   FP_SLICE_UNFINISHED,
   FP_SLICE_BEGIN,
   FP_SLICE_END
-} FpSliceKind;
+} FpChromeSliceKind;
 
 typedef struct
 {
   FpRange range;      /* only `from` for a begin or an end */
   FpFrameId frame;    /* FP_NONE for an end with no name */
   guint32 group : 30; /* slices nest only within a group: 0, or an async operation */
-  guint32 kind : 2;   /* FpSliceKind */
+  guint32 kind : 2;   /* FpChromeSliceKind */
   guint32 args;       /* an index into the capture's `args`, or FP_NONE */
-} FpSlice;
+} FpChromeSlice;
 
-typedef FP_COLUMN (FpSlice) FpSlices;
+typedef FP_COLUMN (FpChromeSlice) FpChromeSlices;
 
 typedef struct
 {
   guint64 stray_ends;
   guint64 unfinished;
-} FpSliceFaults;
+} FpChromeSliceFaults;
 
 /* Empties `slices`. Those with no end last until `end`. */
-void fp_chrome_nest_slices (
-    FpBuilder *builder, guint32 thread, FpSlices *slices, FpTime end, FpSliceFaults *faults);
+void fp_chrome_nest_slices (FpBuilder *builder,
+                            guint32 thread,
+                            FpChromeSlices *slices,
+                            FpTime end,
+                            FpChromeSliceFaults *faults);
