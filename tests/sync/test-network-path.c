@@ -42,7 +42,7 @@ new_network (void)
   return network;
 }
 
-/* As "TID:STATE:END ...". `offset` is host 1's correction. */
+/* As "TID:STATE:END ...", with "?" where the clocks are blamed. `offset` is host 1's correction. */
 static void
 assert_path (FpTestNetwork *network, gint64 offset, const char *expected)
 {
@@ -64,6 +64,8 @@ assert_path (FpTestNetwork *network, gint64 offset, const char *expected)
       g_string_append_printf (text, "%s%d:%s:%d", i > 0 ? " " : "",
                               (int)recording->threads.data[span->thread].data->tid,
                               fp_state_get_nick (span->state), (int)(end / MS));
+      if (path->causes.data[i].gap == FP_GAP_CLOCKS)
+        g_string_append_c (text, '?');
     }
   g_assert_cmpstr (text->str, ==, expected);
 }
@@ -77,7 +79,7 @@ test_clocks (void)
   fp_test_receive (network, 0, 49 * MS, fp_test_segment (1, 0, 0, 10));
   assert_path (network, 0, "2:running:40 2:network:50");
   assert_path (network, 10 * MS, "2:running:50");
-  assert_path (network, 5000 * MS, "2:network:50");
+  assert_path (network, 5000 * MS, "2:network:50?");
   assert_path (network, -5000 * MS, "2:network:50");
 }
 

@@ -111,8 +111,9 @@ follow_packet (Walk *walk, const Place *place, FpTime from, guint32 wakeup)
   if (transit.sender == FP_NONE)
     return FALSE;
   if (transit.sent < walk->cursor)
-    add_span (walk, transit.sender, MAX (transit.sent, from), FP_STATE_WAIT_NETWORK,
-              (FpSpanCause){ FP_NONE });
+    add_span (
+        walk, transit.sender, MAX (transit.sent, from), FP_STATE_WAIT_NETWORK,
+        (FpSpanCause){ FP_NONE, .gap = transit.sent == FP_TIME_MIN ? FP_GAP_CLOCKS : FP_GAP_NONE });
   if (walk->cursor > from && !follow (walk, transit.sender, from))
     add_span (walk, transit.sender, from, FP_STATE_WAIT_NETWORK, (FpSpanCause){ FP_NONE });
   return TRUE;

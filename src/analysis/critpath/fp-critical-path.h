@@ -11,6 +11,7 @@ typedef enum
   FP_GAP_NONE,
   FP_GAP_NOT_ALIVE,   /* before the thread's start, with no known creator, or after its end */
   FP_GAP_NOT_TRACED,  /* before or after the host's trace */
+  FP_GAP_CLOCKS,      /* by the clocks, the packet that ended the wait left well after it arrived */
   FP_GAP_NO_STATE,    /* no scheduler event tells the thread's state */
   FP_GAP_LOST_EVENTS, /* the tracer discarded events meanwhile */
   FP_GAP_NEVER_WOKEN, /* the wait outlasts the trace */
@@ -26,7 +27,7 @@ typedef struct
 {
   guint32 cpu;        /* the one that a preempted thread waited for, or FP_NONE */
   FpNameId interrupt; /* that ended a wait in FP_STATE_WAIT_IRQ, in its host's names */
-  FpGap gap;          /* set in FP_STATE_UNKNOWN and FP_STATE_BLOCKED */
+  FpGap gap;          /* set in FP_STATE_UNKNOWN and FP_STATE_BLOCKED, and in some transits */
 } FpSpanCause;
 
 typedef struct

@@ -21,6 +21,10 @@ static const struct
   = { "not-alive", N_ ("The thread had ended."), N_ ("Choose a range within its life.") },
   [FP_GAP_NOT_TRACED] = { "not-traced", N_ ("The time lies outside the trace."),
                           N_ ("Choose a range within it, or record for longer.") },
+  [FP_GAP_CLOCKS] = { "clocks",
+                      N_ ("The clocks have a packet arriving before it was sent, so the whole wait "
+                          "for it counts as transit."),
+                      N_ ("Have the clocks corrected, or set the host’s offset.") },
   [FP_GAP_NO_STATE] = { "no-state", N_ ("No event tells what the thread was doing."),
                         N_ ("Record sched_switch, sched_process_fork and "
                             "lttng_statedump_process_state, from before the program starts.") },
@@ -150,9 +154,12 @@ static FpPathNote
 describe_unexplained (const FpUnexplained *unexplained, const FpRecording *recording)
 {
   g_autofree char *time = fp_format_duration ((double)unexplained->portion.time);
+  const FpState state = unexplained->gap == FP_GAP_CLOCKS     ? FP_STATE_WAIT_NETWORK
+                        : unexplained->gap <= FP_GAP_NO_STATE ? FP_STATE_UNKNOWN
+                                                              : FP_STATE_BLOCKED;
 
   return (FpPathNote){
-    unexplained->portion, unexplained->gap <= FP_GAP_NO_STATE ? FP_STATE_UNKNOWN : FP_STATE_BLOCKED,
+    unexplained->portion, state,
     g_strdup_printf (_ ("%s is unexplained, with the longest stretch in %s."), time,
                      recording->threads.data[unexplained->portion.thread].label),
     g_strjoin (" ", _ (gaps[unexplained->gap].reason), _ (gaps[unexplained->gap].remedy), NULL)
