@@ -72,6 +72,17 @@ class Comparing(WindowTest):
             [("parse", "30"), ("fresh", "20"), ("main", "0"), ("gone", "-20")],
         )
 
+    def test_table_with_closed_groups_exports_its_functions(self):
+        app = self.start(self.file("profile", "events: Ir\nob=lib\nfn=f\n1 5\nfn=g\n1 3\n"), env=WITH_CHOOSER)
+        app.frame("f")
+        app.click("Functions")
+        app.find(id="function_name")
+        app.click("View Options")
+        app.click("By Binary")
+        app.wait_gone("g", type="GtkLabel")
+        rows = csv.DictReader(self.export(app, "Table as CSV…", "t.csv").read_text().splitlines())
+        self.assertEqual([(row["name"], row["self"]) for row in rows], [("f", "5"), ("g", "3")])
+
     def test_two_ranges_of_a_critical_path(self):
         app = self.start(PIPELINE)
         app.click(app.frame("main"), button=3)
