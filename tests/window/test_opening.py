@@ -43,6 +43,8 @@ class Opening(WindowTest):
             "prev_state=S ==> next_comm=b next_pid=8 next_prio=120\n"
         )
         app = self.start(trace)
+        app.find(type="FpTimelinePage")
+        app.click("Flame Graph")
         app.find(re.compile("^flamepath-cli record"))
         app.click("Copy Command")
         app.find("Copied to clipboard")
