@@ -63,7 +63,7 @@ find_calls (gpointer input, GCancellable *cancellable, GError **error)
 
   if (finding.has_histogram
       && !fp_duration_bins_fill (&finding.histogram, recording, &choice->query, choice->function,
-                             get_statistic (choice), cancellable, error))
+                                 get_statistic (choice), cancellable, error))
     return NULL;
   finding.calls = fp_list_calls (recording, &choice->query, choice->function, finding.durations,
                                  MAX_LISTED, cancellable, error);

@@ -73,8 +73,11 @@ make_table (gpointer data, GCancellable *cancellable, GError **error)
   g_autoptr (FpProfile) neighbors = NULL;
 
   if (request->neighbors_of != FP_NONE)
-    spec.profile = neighbors = fp_profile_find_neighbors (spec.profile, request->neighbors_of,
-                                                          request->direction, cancellable, error);
+    {
+      neighbors = fp_profile_find_neighbors (spec.profile, request->neighbors_of,
+                                             request->direction, cancellable, error);
+      spec.profile = neighbors;
+    }
   return spec.profile != NULL ? fp_function_table_new (&spec, cancellable, error) : NULL;
 }
 

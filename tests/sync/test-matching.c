@@ -183,6 +183,19 @@ test_broadcasts (void)
   g_assert_cmpfloat (sync->broadcast_deviations[FP_BEFORE].mean, ==, 15);
 }
 
+static void
+test_quota (void)
+{
+  g_autoptr (FpTestNetwork) network = fp_test_network_new (2);
+
+  for (FpTime time = 0; time < 100; time += 10)
+    fp_test_message (network, 0, 1, time, time + 5);
+
+  g_autoptr (FpSync) sync = fp_test_network_sync (network, &(FpSyncOptions){ .max_packets = 6 });
+  g_assert_cmpuint (sync->pairs.data[0].directions[0].messages.len, ==, 3);
+  g_assert_nonnull (strstr (sync->warnings->pdata[0], "first 3 packets"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -194,6 +207,7 @@ main (int argc, char **argv)
   g_test_add_func ("/tcp/router", test_router);
   g_test_add_func ("/tcp/loopback", test_loopback);
   g_test_add_func ("/tcp/exchange", test_exchange);
+  g_test_add_func ("/tcp/quota", test_quota);
   g_test_add_func ("/udp/broadcasts", test_broadcasts);
   return g_test_run ();
 }

@@ -141,8 +141,32 @@ can_match (const FpMatching *matching, FpPacketRef ref)
          || (shared->n_receivers > 0 && shared->n_senders + shared->n_receivers > 1);
 }
 
+/* The quota bounds the matchers' memory, however few of the packets match. */
 static void
-run_matchers (FpMatching *matching)
+offer_packets (
+    FpMatching *matching, gpointer *states, guint32 host, gsize quota, guint64 n_packets[2])
+{
+  const FpCapture *capture = matching->draft->captures[host];
+  gsize n_wanted = 0;
+
+  for (FpPacketRef ref = { host }; ref.packet < capture->network.packets.len; ref.packet++)
+    {
+      n_packets[fp_matching_get_packet (matching, ref)->is_sent]++;
+      if (!can_match (matching, ref) || ++n_wanted > quota)
+        continue;
+      for (gsize i = 0; i < G_N_ELEMENTS (matchers); i++)
+        if (matchers[i]->protocols & 1u << fp_matching_get_flow (matching, ref)->protocol)
+          matchers[i]->add (states[i], ref);
+    }
+  if (n_wanted > quota)
+    g_ptr_array_add (matching->draft->sync->warnings,
+                     g_strdup_printf (_ ("Only the first %'lu packets of “%s” are matched. Open a "
+                                         "range to follow later ones."),
+                                      (gulong)quota, capture->host));
+}
+
+static void
+run_matchers (FpMatching *matching, gsize max_packets)
 {
   const FpSyncDraft *draft = matching->draft;
   gpointer states[G_N_ELEMENTS (matchers)];
@@ -151,17 +175,7 @@ run_matchers (FpMatching *matching)
   for (gsize i = 0; i < G_N_ELEMENTS (matchers); i++)
     states[i] = matchers[i]->start (matching);
   for (guint32 host = 0; host < draft->sync->hosts.len; host++)
-    for (FpPacketRef ref = { host }; ref.packet < draft->captures[host]->network.packets.len;
-         ref.packet++)
-      {
-        const guint kind
-            = can_match (matching, ref) ? 1u << fp_matching_get_flow (matching, ref)->protocol : 0;
-
-        n_packets[fp_matching_get_packet (matching, ref)->is_sent]++;
-        for (gsize i = 0; i < G_N_ELEMENTS (matchers); i++)
-          if (matchers[i]->protocols & kind)
-            matchers[i]->add (states[i], ref);
-      }
+    offer_packets (matching, states, host, max_packets / draft->sync->hosts.len, n_packets);
   fp_matching_add_count (matching, "sent", _ ("TCP and UDP packets sent"), n_packets[TRUE]);
   fp_matching_add_count (matching, "received", _ ("TCP and UDP packets received"),
                          n_packets[FALSE]);
@@ -203,7 +217,7 @@ compare_pairs (gconstpointer a, gconstpointer b)
 }
 
 void
-fp_distribute_packets (FpSyncDraft *draft)
+fp_distribute_packets (FpSyncDraft *draft, gsize max_packets)
 {
   FpSync *sync = draft->sync;
   FpMatching matching = { draft, .flow_ids = g_new (guint32 *, sync->hosts.len) };
@@ -212,7 +226,7 @@ fp_distribute_packets (FpSyncDraft *draft)
   if (sync->hosts.len == 2)
     find_pair (draft, 0, 1);
   share_flows (&matching);
-  run_matchers (&matching);
+  run_matchers (&matching, max_packets);
 
   SORT (sync->pairs, compare_pairs);
   for (gsize i = 0; i < sync->pairs.len; i++)

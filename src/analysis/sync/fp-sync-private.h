@@ -27,7 +27,7 @@ fp_sync_draft_get_packet (const FpSyncDraft *draft, FpPacketRef ref)
 }
 
 /* Runs every matcher, and leaves pairs, messages and deliveries in order. */
-void fp_distribute_packets (FpSyncDraft *draft);
+void fp_distribute_packets (FpSyncDraft *draft, gsize max_packets);
 
 /* Gives each host its clock. Those with FP_CLOCK_MANUAL have theirs. It chooses the reference if
  * that is FP_NONE, and with `keep_clocks` does no more. */

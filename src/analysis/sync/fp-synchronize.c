@@ -6,6 +6,8 @@
 
 #include <glib/gi18n.h>
 
+#define DEFAULT_MAX_PACKETS 16000000
+
 /* Quartz is off by tens of parts per million, and NTP slews by 500 at most. */
 #define MAX_REAL_SKEW 1e-3
 
@@ -236,7 +238,8 @@ fp_synchronize (FpCapture *const *captures,
   if (n_captures == 0)
     return g_steal_pointer (&sync);
 
-  fp_distribute_packets (&draft);
+  fp_distribute_packets (&draft,
+                         options->max_packets > 0 ? options->max_packets : DEFAULT_MAX_PACKETS);
   fit_pairs (&draft);
   fp_reduce_clocks (&draft, options->keep_clocks);
   if (options->analysis == FP_SYNC_CONVEX_HULL)

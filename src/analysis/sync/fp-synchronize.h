@@ -19,6 +19,7 @@ typedef struct
   const FpClockOffset *offsets;
   gsize n_offsets;
   const char *round_trip_file; /* or NULL */
+  gsize max_packets; /* the most that the matchers hold, over all hosts; 0 for 16 million */
 } FpSyncOptions;
 
 /* The most that an offset may be, either way: about 73 years. */
