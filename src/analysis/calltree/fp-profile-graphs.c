@@ -184,6 +184,7 @@ fp_profile_read_graphs (FpProfile *profile)
     list_arcs (&totals, &profile->graphs.data[i]);
   fp_digraph_init (&totals.digraph, profile->functions.len, totals.arcs.data, totals.arcs.len);
 
+  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it loses sight of `arcs`, which is freed below */
   for (gsize i = 0; i < G_N_ELEMENTS (tallies); i++)
     {
       fp_tally_init (tallies[i], profile->tree->recording);

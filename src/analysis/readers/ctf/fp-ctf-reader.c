@@ -102,21 +102,21 @@ read_hosts (FpReadContext *context,
     }
 }
 
-/* Returns whether any stream gave a record, or was sound and empty. */
+/* Returns whether any stream was sound. */
 static gboolean
 collect_problems (const GPtrArray *streams, GPtrArray *problems)
 {
-  gboolean has_read = FALSE;
+  gboolean is_any_sound = FALSE;
 
   for (guint i = 0; i < streams->len; i++)
     {
       const FpCtfStream *stream = streams->pdata[i];
 
-      has_read |= stream->problem == NULL || stream->classes->len > 0;
+      is_any_sound |= stream->problem == NULL;
       if (stream->problem != NULL)
         g_ptr_array_add (problems, g_strdup (stream->problem));
     }
-  return has_read;
+  return is_any_sound;
 }
 
 static FpTime
@@ -146,13 +146,21 @@ resolve_range (const FpReadContext *context, const char *const *paths)
                     resolve_bound (options->to, start, FP_TIME_MAX) };
 }
 
-static gboolean
-report_partial (FpReadContext *context, GError **error)
+static guint64
+count_events (const FpReadContext *context)
 {
   guint64 n_events = 0;
 
   for (guint i = 0; i < context->builders->len; i++)
     n_events += fp_builder_get_capture (context->builders->pdata[i])->n_events;
+  return n_events;
+}
+
+static gboolean
+report_partial (FpReadContext *context, GError **error)
+{
+  const guint64 n_events = count_events (context);
+
   if (n_events == 0)
     g_set_error_literal (error, FP_ERROR, FP_ERROR_INPUT,
                          _ ("The trace has no event in the range to load."));
@@ -187,7 +195,7 @@ fp_ctf_read (FpReadContext *context, const GPtrArray *folders, GError **error)
   if (g_cancellable_set_error_if_cancelled (context->cancellable, error))
     return FALSE;
 
-  if (!collect_problems (streams, problems) && folders->len > 0)
+  if (!collect_problems (streams, problems) && count_events (context) == 0 && folders->len > 0)
     {
       if (problems->len == 0)
         g_ptr_array_add (
