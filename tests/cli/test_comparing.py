@@ -36,6 +36,11 @@ class Comparing(CommandLineTest):
             ["main 5 5", "main;fresh 0 5", "main;gone 8 0", "main;parse 10 40", "main;parse;lex 2 0"],
         )
 
+    def test_namesakes_stay_apart(self):
+        path = self.file("perf.txt", "shop 1 1.0: 7 cycles:\n\t10 start (/lib/c.so)\n\t20 start (/bin/shop)\n")
+        rows = self.json("functions", path, "--baseline", path)["functions"]
+        self.assertEqual([(row["name"], row["total"]) for row in rows], [("start", 7)] * 2)
+
     def test_normalizing_scales_the_baseline_to_the_same_total(self):
         self.assertEqual(
             self.lines(*self.pair(), "--normalize", "--invert"),

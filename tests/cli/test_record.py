@@ -80,6 +80,7 @@ class Record(CommandLineTest):
         self.run_cli("record", "--perf", "-o", self.folder, "--", self.program)
         self.program.unlink()
         self.assertEqual(self.json("functions", self.folder)["functions"][0]["name"], "spin")
+        self.assertTrue(list(self.folder.glob("sysroot/**/libc.so*")))
 
     def test_dry_run(self):
         def commands(*args):

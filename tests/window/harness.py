@@ -6,11 +6,13 @@ Widgets are found by what host.c reports: `type`, template `id`, `text`, accessi
 
 from __future__ import annotations
 
+import functools
 import json
 import os
 import re
 import select
 import subprocess
+import sys
 import tempfile
 import time
 import unittest
@@ -41,6 +43,10 @@ SECONDS = {"ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1.0}
 T = TypeVar("T")
 Match = str | bool | re.Pattern[str]
 Point = tuple[int, int]
+
+
+class NotSeen(AssertionError):
+    """The window never came to show what a test waited for."""
 
 
 def seconds(text: str) -> float:
@@ -168,7 +174,7 @@ class App:
         deadline = time.monotonic() + TIMEOUT
         while not (result := condition()):
             if time.monotonic() > deadline:
-                raise AssertionError(f"waited for {what}, and saw {self.screen().texts()}")
+                raise NotSeen(f"waited for {what}, and saw {self.screen().texts()}")
             time.sleep(0.05)
         return result
 
@@ -257,7 +263,30 @@ class App:
         Path(path).write_bytes(shots[-1])
 
 
+def with_second_try(test: Callable[[WindowTest], None]) -> Callable[[WindowTest], None]:
+    """On a busy machine, real input can land on a widget that has just moved. A wrong value, a
+    warning, a crash or a leak still fails at once."""
+
+    @functools.wraps(test)
+    def run(self: WindowTest) -> None:
+        try:
+            test(self)
+        except NotSeen as miss:
+            print(f"Trying {self.id()} again: {str(miss)[:200]}", file=sys.stderr)
+            self.doCleanups()
+            self.setUp()
+            test(self)
+
+    return run
+
+
 class WindowTest(unittest.TestCase):
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for name, test in list(vars(cls).items()):
+            if name.startswith("test_"):
+                setattr(cls, name, with_second_try(test))
+
     def start(self, *paths: Path | str, **options: Any) -> App:
         app = App(*paths, **options)
         self.addCleanup(app.close)

@@ -2,7 +2,7 @@
 
 #include "calltree/fp-tally.h"
 
-/* A side's costs, with a row for each name. */
+/* A side's costs, with a row for each change. */
 typedef struct
 {
   FpTally self;
@@ -24,43 +24,73 @@ get_recording (const FpProfileSide *side)
   return fp_call_tree_get_recording (fp_profile_get_tree (side->profile));
 }
 
-static const char *
-get_name (const FpProfileSide *side, guint32 row)
+static const FpFunction *
+get_function (const FpProfileSide *side, guint32 row)
 {
   return fp_functions_get (get_recording (side)->functions,
-                           fp_profile_get_function (side->profile, row))
-      ->name;
+                           fp_profile_get_function (side->profile, row));
+}
+
+/* Which change each function belongs to. */
+typedef struct
+{
+  GHashTable *shared_names; /* those that one side gives to several functions */
+  GHashTable *by_key;
+} Places;
+
+static void
+find_shared_names (GHashTable *shared, const FpProfileSide *side)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint32 row = 0; row < fp_profile_get_n_rows (side->profile); row++)
+    if (!g_hash_table_add (seen, (gpointer)get_function (side, row)->name))
+      g_hash_table_add (shared, (gpointer)get_function (side, row)->name);
+}
+
+/* Namesakes stay apart: one can call the other, and then their totals do not add up. */
+static char *
+get_key (const Places *places, const FpFunction *function)
+{
+  if (!g_hash_table_contains (places->shared_names, function->name))
+    return g_strdup (function->name);
+
+  g_autofree char *binary = g_path_get_basename (function->binary);
+  g_autofree char *file = g_path_get_basename (function->file);
+  return g_strjoin ("\n", function->name, binary, file, NULL);
 }
 
 static void
-add_names (GArray *changes, GHashTable *places, const FpProfileSide *side, gboolean is_after)
+add_names (GArray *changes, const Places *places, const FpProfileSide *side, gboolean is_after)
 {
   for (guint32 row = 0; row < fp_profile_get_n_rows (side->profile); row++)
     {
       const FpFunctionChange change
-          = { get_name (side, row),
+          = { get_function (side, row)->name,
               is_after ? fp_profile_get_function (side->profile, row) : FP_NONE };
+      g_autofree char *key = get_key (places, get_function (side, row));
 
-      if (g_hash_table_contains (places, change.name))
+      if (g_hash_table_contains (places->by_key, key))
         continue;
-      g_hash_table_insert (places, (gpointer)change.name, GUINT_TO_POINTER (changes->len));
+      g_hash_table_insert (places->by_key, g_steal_pointer (&key), GUINT_TO_POINTER (changes->len));
       g_array_append_val (changes, change);
     }
 }
 
 static gboolean
-add_up (Sums *sums, GHashTable *places, const FpProfileSide *side, GError **error)
+add_up (Sums *sums, const Places *places, const FpProfileSide *side, GError **error)
 {
   fp_tally_init (&sums->self, get_recording (side));
   fp_tally_init (&sums->total, get_recording (side));
-  for (guint i = 0; i < g_hash_table_size (places); i++)
+  for (guint i = 0; i < g_hash_table_size (places->by_key); i++)
     {
       fp_tally_add_row (&sums->self);
       fp_tally_add_row (&sums->total);
     }
   for (guint32 row = 0; row < fp_profile_get_n_rows (side->profile); row++)
     {
-      const guint place = GPOINTER_TO_UINT (g_hash_table_lookup (places, get_name (side, row)));
+      g_autofree char *key = get_key (places, get_function (side, row));
+      const guint place = GPOINTER_TO_UINT (g_hash_table_lookup (places->by_key, key));
 
       for (guint32 type = 0; type < sums->self.n_types; type++)
         {
@@ -104,16 +134,20 @@ fp_profile_changes_new (const FpProfileSide *before,
                         GError **error)
 {
   g_autoptr (GArray) changes = g_array_new (FALSE, FALSE, sizeof (FpFunctionChange));
-  g_autoptr (GHashTable) places = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) shared_names = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) by_key = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  const Places places = { shared_names, by_key };
   const guint32 old_calls = fp_recording_find_type (get_recording (before), FP_TYPE_CALLS);
   const guint32 new_calls = fp_recording_find_type (get_recording (after), FP_TYPE_CALLS);
   FpYardstick yardstick = { before->metric, after->metric, 1 };
   g_auto (Sums) old = { 0 };
   g_auto (Sums) new = { 0 };
 
-  add_names (changes, places, after, TRUE);
-  add_names (changes, places, before, FALSE);
-  if (!add_up (&old, places, before, error) || !add_up (&new, places, after, error))
+  find_shared_names (shared_names, after);
+  find_shared_names (shared_names, before);
+  add_names (changes, &places, after, TRUE);
+  add_names (changes, &places, before, FALSE);
+  if (!add_up (&old, &places, before, error) || !add_up (&new, &places, after, error))
     return NULL;
   if (normalize)
     fp_yardstick_normalize (&yardstick, fp_profile_get_sum (before->profile),

@@ -23,6 +23,13 @@ add_kernel_events (GStrvBuilder *words)
     }
 }
 
+/* A thread's wake-ups happen in other processes, so the scheduler is watched everywhere. */
+static gboolean
+is_system_wide (const FpRecordRequest *request)
+{
+  return request->with_kernel || (request->program == NULL && request->pid == 0);
+}
+
 static GStrv
 build_command (const FpRecordRequest *request, const char *data)
 {
@@ -38,10 +45,8 @@ build_command (const FpRecordRequest *request, const char *data)
   if (request->with_kernel)
     add_kernel_events (words);
 
-  /* A thread's wake-ups happen in other processes, so the scheduler is watched everywhere. */
-  if (request->with_kernel || (request->program == NULL && request->pid == 0))
-    g_strv_builder_add (words, "-a");
-  else if (request->pid != 0)
+  g_strv_builder_add (words, is_system_wide (request) ? "-a" : "--buildid-all");
+  if (request->pid != 0 && !is_system_wide (request))
     g_strv_builder_add_many (words, "-p", pid, NULL);
 
   if (request->program != NULL || request->duration > 0)
@@ -54,7 +59,8 @@ build_command (const FpRecordRequest *request, const char *data)
   return g_strv_builder_end (words);
 }
 
-/* perf lists "BUILD-ID PATH" for each binary that has samples. */
+/* perf lists "BUILD-ID PATH" for each binary that the program mapped, since a sample's callers can
+ * be in any. Of the whole machine it lists only those that samples fell in. */
 static gboolean
 list_binaries (const FpRecordRequest *request,
                const char *data,
@@ -64,7 +70,8 @@ list_binaries (const FpRecordRequest *request,
   g_autofree char *output = NULL;
 
   if (!fp_run_tool (request,
-                    (const char *[]){ "perf", "buildid-list", "--with-hits", "-i", data, NULL },
+                    (const char *[]){ "perf", "buildid-list", "-i", data,
+                                      is_system_wide (request) ? "--with-hits" : NULL, NULL },
                     &output, error))
     return FALSE;
 
