@@ -129,6 +129,14 @@ read_text (GtkWidget *widget)
   return NULL;
 }
 
+/* The items of a submenu that is sliding in are not yet where their bounds say. */
+static gboolean
+is_sliding_menu (GtkWidget *widget)
+{
+  return GTK_IS_STACK (widget) && gtk_stack_get_transition_running (GTK_STACK (widget))
+         && gtk_widget_get_ancestor (widget, GTK_TYPE_POPOVER_MENU) != NULL;
+}
+
 static void
 put_widget (yajl_gen json, GtkWidget *widget)
 {
@@ -136,7 +144,7 @@ put_widget (yajl_gen json, GtkWidget *widget)
   graphene_rect_t box;
 
   if (!gtk_widget_get_mapped (widget) || !gtk_widget_compute_bounds (widget, widget, &box)
-      || box.size.width <= 0)
+      || box.size.width <= 0 || is_sliding_menu (widget))
     return;
   text = read_text (widget);
   yajl_gen_map_open (json);
