@@ -5,6 +5,7 @@
 #include "app/fp-function-cells.h"
 #include "app/fp-index-model.h"
 #include "app/fp-ui.h"
+#include "base/fp-index.h"
 
 #include <glib/gi18n.h>
 
@@ -22,6 +23,13 @@ typedef struct
   FpCallSide direction;
 } Request;
 
+typedef struct
+{
+  FpFunctionTable *table;
+  FpIndex positions; /* the first of each row, by the row and whether it heads a group */
+  FpFunctionId neighbors_of;
+} Listing;
+
 struct _FpFunctionList
 {
   AdwBin parent_instance;
@@ -29,7 +37,8 @@ struct _FpFunctionList
   FpListStyle style;
   FpJob *job;
   Request request; /* the last; its spec is NULL while the list is empty */
-  FpFunctionTable *table;
+  Listing *listing;
+  const FpFunctionTable *table; /* the listing's, or NULL */
 
   GPtrArray *open_groups; /* their names, and a NULL */
   guint32 toggled_group;  /* to stay on when the next table comes, or FP_NONE */
@@ -78,7 +87,25 @@ make_table (gpointer data, GCancellable *cancellable, GError **error)
                                              request->direction, cancellable, error);
       spec.profile = neighbors;
     }
-  return spec.profile != NULL ? fp_function_table_new (&spec, cancellable, error) : NULL;
+
+  Listing listing
+      = { spec.profile != NULL ? fp_function_table_new (&spec, cancellable, error) : NULL,
+          .neighbors_of = request->neighbors_of };
+  if (listing.table == NULL)
+    return NULL;
+  for (guint i = listing.table->rows.len; i-- > 0;)
+    fp_index_insert (&listing.positions, listing.table->rows.data[i].row,
+                     listing.table->rows.data[i].function == NULL, i);
+  return g_memdup2 (&listing, sizeof listing);
+}
+
+static void
+free_listing (gpointer data)
+{
+  g_autofree Listing *listing = data;
+
+  fp_function_table_free (listing->table);
+  fp_index_clear (&listing->positions);
 }
 
 static void
@@ -128,11 +155,10 @@ find_position (FpFunctionList *self, guint32 group)
                              ? fp_profile_find_row (table->spec->profile, self->function)
                              : group;
 
-  for (guint i = 0; table != NULL && wanted != FP_NONE && i < table->rows.len; i++)
-    if (table->rows.data[i].row == wanted
-        && (table->rows.data[i].function == NULL) == (group != FP_NONE))
-      return i;
-  return GTK_INVALID_LIST_POSITION;
+  G_STATIC_ASSERT (FP_NONE == GTK_INVALID_LIST_POSITION);
+  return table != NULL && wanted != FP_NONE
+             ? fp_index_lookup (&self->listing->positions, wanted, group != FP_NONE)
+             : FP_NONE;
 }
 
 static void
@@ -155,19 +181,21 @@ show_columns (FpFunctionList *self)
 }
 
 static void
-refill (FpFunctionList *self)
+refill (FpFunctionList *self, gboolean keeps_place)
 {
   const gboolean had_focus = gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL;
   const guint position = find_position (self, self->toggled_group);
 
   self->is_updating = TRUE;
-  fp_index_model_reset (self->model, 0);
+  /* A list whose rows are replaced in one step stays where it was scrolled to. */
+  if (!keeps_place)
+    fp_index_model_reset (self->model, 0);
   if (self->table != NULL)
     show_columns (self);
   fp_index_model_reset (self->model, self->table != NULL ? self->table->rows.len : 0);
   select_row (self, position);
   /* Another order is asked for to see what then comes first. */
-  if (get_row (self, 0) != NULL)
+  if (!keeps_place && get_row (self, 0) != NULL)
     scroll_to (self,
                self->toggled_group != FP_NONE && get_row (self, position) != NULL ? position : 0);
   if (had_focus)
@@ -175,17 +203,41 @@ refill (FpFunctionList *self)
   self->toggled_group = FP_NONE;
 }
 
+static const char *
+get_pattern (const GRegex *filter)
+{
+  return filter != NULL ? g_regex_get_pattern (filter) : "";
+}
+
+static gboolean
+has_same_order (const Listing *old, const Listing *listing)
+{
+  if (old == NULL || listing == NULL || old->neighbors_of != listing->neighbors_of)
+    return FALSE;
+
+  const FpTableSpec *a = old->table->spec;
+  const FpTableSpec *b = listing->table->spec;
+  for (guint i = 0; i < FP_N_TABLE_FILTERS; i++)
+    if (!g_str_equal (get_pattern (a->filters[i]), get_pattern (b->filters[i])))
+      return FALSE;
+  return a->sort_column == b->sort_column && a->ascending == b->ascending
+         && a->grouping == b->grouping && g_str_equal (a->metric->name, b->metric->name);
+}
+
 static void
-on_made (gpointer owner, gpointer table, const GError *error)
+on_made (gpointer owner, gpointer result, const GError *error)
 {
   FpFunctionList *self = owner;
+  const gboolean keeps_place
+      = self->toggled_group == FP_NONE && has_same_order (self->listing, result);
 
-  FP_CLEAR_LATER (&self->table, fp_function_table_free);
-  self->table = table;
-  refill (self);
+  FP_CLEAR_LATER (&self->listing, free_listing);
+  self->listing = result;
+  self->table = result != NULL ? self->listing->table : NULL;
+  refill (self, keeps_place);
   gtk_label_set_text (self->empty, error != NULL ? error->message : self->style.empty_text);
   gtk_widget_set_visible (GTK_WIDGET (self->empty),
-                          error != NULL || (table != NULL && self->table->rows.len == 0));
+                          error != NULL || (result != NULL && self->table->rows.len == 0));
   g_signal_emit_by_name (self, "filled");
 }
 
@@ -218,7 +270,7 @@ fp_function_list_set_look (FpFunctionList *self, guint columns, gboolean shorten
     return;
   self->allowed_columns = columns;
   self->shortens_templates = shortens_templates;
-  refill (self);
+  refill (self, TRUE);
 }
 
 void
@@ -395,8 +447,7 @@ add_columns (FpFunctionList *self)
 FpFunctionList *
 fp_function_list_new (FpViewState *state, const FpListStyle *style)
 {
-  static const FpJobFuncs funcs
-      = { make_table, on_made, free_request, (GDestroyNotify)fp_function_table_free };
+  static const FpJobFuncs funcs = { make_table, on_made, free_request, free_listing };
   FpFunctionList *self = g_object_new (FP_TYPE_FUNCTION_LIST, NULL);
 
   self->state = g_object_ref (state);
@@ -429,7 +480,8 @@ fp_function_list_dispose (GObject *object)
 
   fp_job_clear (&self->job);
   FP_CLEAR_LATER (&self->request.spec, fp_table_spec_free);
-  FP_CLEAR_LATER (&self->table, fp_function_table_free);
+  FP_CLEAR_LATER (&self->listing, free_listing);
+  self->table = NULL;
   g_clear_pointer (&self->open_groups, g_ptr_array_unref);
   g_clear_object (&self->state);
   G_OBJECT_CLASS (fp_function_list_parent_class)->dispose (object);

@@ -46,14 +46,7 @@ static void
 show_layouts (FpGraphsTab *self, const GPtrArray *layouts)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (self->views); i++)
-    {
-      FpFlameLayout *old = fp_flame_view_get_layout (self->views[i]);
-
-      if (old != NULL)
-        fp_flame_layout_ref (old);
-      fp_flame_view_set_layout (self->views[i], layouts != NULL ? layouts->pdata[i] : NULL);
-      FP_CLEAR_LATER (&old, fp_flame_layout_unref);
-    }
+    fp_flame_view_set_layout (self->views[i], layouts != NULL ? layouts->pdata[i] : NULL);
 }
 
 static void

@@ -294,10 +294,19 @@ fp_source_tab_dispose (GObject *object)
   G_OBJECT_CLASS (fp_source_tab_parent_class)->dispose (object);
 }
 
+/* GtkSourceView reads its list of languages on first use, which must not be a click. */
+static gboolean
+list_languages (gpointer data)
+{
+  gtk_source_language_manager_get_language_ids (gtk_source_language_manager_get_default ());
+  return G_SOURCE_REMOVE;
+}
+
 static void
 fp_source_tab_class_init (FpSourceTabClass *klass)
 {
   gtk_source_init ();
+  g_idle_add_full (G_PRIORITY_LOW, list_languages, NULL, NULL);
   G_OBJECT_CLASS (klass)->dispose = fp_source_tab_dispose;
   FP_FUNCTION_TAB_CLASS (klass)->show = fp_source_tab_show;
 }

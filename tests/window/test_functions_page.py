@@ -88,3 +88,18 @@ class FunctionsPage(WindowTest):
         app.click("View Options")
         app.click("Shorten Templates")
         app.find(id="function_name", text="even<…>")
+
+    def test_second_type_keeps_the_scroll(self):
+        profile = self.folder() / "callgrind.out.1"
+        costs = (f"fn=f{rank}\n1 {5000 - rank} {70000 + rank}\n" for rank in range(1000))
+        profile.write_text("events: Ir Dr\n" + "".join(costs))
+        app = self.open(profile)
+        app.find("f0", within="FpFunctionList")
+        app.click(app.find("f1", within="FpFunctionList"))
+        app.key("End")
+        before = app.find("f999", within="FpFunctionList").bounds
+        app.click(app.find("f998", within="FpFunctionList"))
+        app.click("Second Event Type")
+        app.click(app.find("Data Read Access", within="GtkPopover"))
+        app.find(re.compile("^70,?999$"), within="FpFunctionList")
+        self.assertEqual(app.find("f999", within="FpFunctionList").bounds[1], before[1])
