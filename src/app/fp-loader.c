@@ -3,6 +3,7 @@
 #include "app/fp-loader.h"
 
 #include "app/fp-ui.h"
+#include "base/fp-memory.h"
 #include "readers/fp-load.h"
 #include "readers/perf/fp-perf-events.h"
 
@@ -124,14 +125,6 @@ forget_load (FpLoader *self)
   g_clear_handle_id (&self->progress_timer, g_source_remove);
 }
 
-/* Of all the limits, only that on memory advises a range, and names its option in any language. */
-static gboolean
-is_too_large (const GError *error)
-{
-  return g_error_matches (error, FP_ERROR, FP_ERROR_LIMIT)
-         && strstr (error->message, "--load-from") != NULL;
-}
-
 static void
 on_loaded (gpointer owner, gpointer result, const GError *error)
 {
@@ -139,7 +132,9 @@ on_loaded (gpointer owner, gpointer result, const GError *error)
   g_autoptr (FpRecording) recording = result;
 
   g_strfreev (self->too_large);
-  self->too_large = is_too_large (error) ? g_strdupv (self->loading->paths) : NULL;
+  self->too_large = g_error_matches (error, FP_MEMORY_ERROR, FP_MEMORY_ERROR_TOO_LARGE)
+                        ? g_strdupv (self->loading->paths)
+                        : NULL;
   if (recording != NULL)
     {
       g_clear_pointer (&self->open, request_unref);

@@ -2,8 +2,6 @@
 
 #include "base/fp-memory.h"
 
-#include "base/fp-base.h"
-
 #include <glib/gi18n.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -13,6 +11,8 @@
 
 /* Before this much is used, fixed costs would skew the forecast. */
 #define MIN_BYTES_FOR_FORECAST (256 << 20)
+
+G_DEFINE_QUARK (fp_memory_error, fp_memory_error)
 
 /* The number after `key` in a file, or G_MAXSIZE. */
 static gsize
@@ -120,7 +120,7 @@ check (FpMemoryGuard *self)
     return TRUE;
 
   g_autofree char *size = g_format_size_full (used + room, G_FORMAT_SIZE_IEC_UNITS);
-  g_set_error (&self->error, FP_ERROR, FP_ERROR_LIMIT,
+  g_set_error (&self->error, FP_MEMORY_ERROR, FP_MEMORY_ERROR_TOO_LARGE,
                _ ("The trace does not fit in the %s of memory that can be had. Open a range of it "
                   "instead: on the command line, with --load-from and --load-to."),
                size);

@@ -3,6 +3,15 @@
 
 #include "base/fp-progress.h"
 
+/* A domain of its own, as only this failure is cured by loading a range. */
+#define FP_MEMORY_ERROR (fp_memory_error_quark ())
+GQuark fp_memory_error_quark (void);
+
+typedef enum
+{
+  FP_MEMORY_ERROR_TOO_LARGE
+} FpMemoryError;
+
 typedef struct
 {
   const FpProgress *progress; /* or NULL, if what is left says nothing of what it will take */

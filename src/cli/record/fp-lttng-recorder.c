@@ -1,3 +1,4 @@
+#include "base/fp-memory.h"
 #include "cli/fp-terminal.h"
 #include "cli/record/fp-child.h"
 #include "readers/fp-load.h"
@@ -152,7 +153,7 @@ load_what_fits (const char *folder, GError **error)
   g_autoptr (GError) failure = NULL;
   FpRecording *recording = fp_load (&options, NULL, NULL, &failure);
 
-  if (g_error_matches (failure, FP_ERROR, FP_ERROR_LIMIT))
+  if (g_error_matches (failure, FP_MEMORY_ERROR, FP_MEMORY_ERROR_TOO_LARGE))
     {
       fp_terminal_print_warning (_ ("The trace is too large to open whole. Only the binaries that "
                                     "ran in its first five seconds are saved."));
