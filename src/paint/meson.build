@@ -21,7 +21,9 @@ paint_sources = files(
   'fp-state-split.c',
   'fp-time-graph-arrows.c',
   'fp-time-graph-axis.c',
+  'fp-time-graph-calls.c',
   'fp-time-graph-canvas.c',
+  'fp-time-graph-columns.c',
   'fp-time-graph-digest.c',
   'fp-time-graph-gauge.c',
   'fp-time-graph-item.c',
@@ -33,6 +35,7 @@ paint_sources = files(
   'fp-time-graph-plot.c',
   'fp-time-graph-rows.c',
   'fp-time-graph-scene.c',
+  'fp-time-graph-states.c',
   'fp-time-graph-summary.c',
 )
 

@@ -16,6 +16,7 @@ widgets_sources = files(
   'fp-side-by-side.c',
   'fp-state-bar.c',
   'fp-time-graph-input.c',
+  'fp-time-graph-navigation.c',
   'fp-time-graph-view.c',
   'fp-time-graph.c',
 )

@@ -1,0 +1,52 @@
+#include "paint/fp-time-graph-columns.h"
+
+#define VEIL 0.72
+
+void
+fp_time_plot_veil (const FpTimePlot *plot, FpColor *colors)
+{
+  if (fp_time_plot_has_overlay (plot))
+    for (int x = 0; x < plot->width; x++)
+      if (plot->veiled[x])
+        colors[x] = fp_color_mix (colors[x], plot->backdrop[x], VEIL);
+}
+
+void
+fp_time_plot_add_run (FpTimePlot *plot, int left, int right, gsize index)
+{
+  if (right - left >= FP_TIME_LABEL_WIDTH)
+    FP_COLUMN_APPEND (plot->runs, (FpColumnRun){ left, right, index });
+}
+
+void
+fp_time_plot_write_label (const FpTimePlot *plot,
+                          const FpColumnRun *run,
+                          const char *text,
+                          FpColor fill,
+                          double middle,
+                          gboolean is_quiet)
+{
+  const FpColor ink = fp_color_mix (fp_color_get_ink (fill), fill, is_quiet ? 0.35 : 0);
+
+  fp_time_canvas_write (plot->canvas, text, plot->scene->plot.x + run->left + FP_TIME_LABEL_PADDING,
+                        middle, run->right - run->left - 1.5 * FP_TIME_LABEL_PADDING, ink);
+}
+
+void
+fp_time_plot_fill_bars (FpTimePlot *plot, int top, int height)
+{
+  gboolean ends_at[G_MAXUINT8 + 1] = { FALSE };
+
+  for (int x = 0; x < plot->width; x++)
+    ends_at[plot->bar_heights[x]] = TRUE;
+  for (int low = 0, high = 1; high <= height; high++)
+    {
+      if (high < height && (high > G_MAXUINT8 || !ends_at[high]))
+        continue;
+      for (int x = 0; x < plot->width; x++)
+        plot->line[x] = plot->bar_heights[x] > low ? plot->bars[x] : plot->fills[x];
+      fp_time_canvas_fill_columns (plot->canvas, plot->line, plot->backdrop, top + height - high,
+                                   high - low);
+      low = high;
+    }
+}

@@ -1,0 +1,32 @@
+/* Shared by the widget and by its navigation. */
+#pragma once
+
+#include "widgets/fp-time-graph-view.h"
+
+struct _FpTimeView
+{
+  GtkWidget parent_instance;
+
+  FpTimeRows *rows;
+  FpTimeScene scene;
+  FpTime cursor;
+  FpTime needle;        /* or FP_TIME_MIN */
+  gboolean must_reveal; /* the selection, once there is a size */
+  guint font_serial;
+  GdkTexture *picture; /* of the scene; NULL when out of date */
+
+  GtkAdjustment *adjustments[2]; /* by GtkOrientation. Time is in nanoseconds from the start */
+  gboolean is_configuring;
+  gboolean has_pointer;
+  graphene_point_t pointer;
+  GtkWidget *menu;
+};
+
+/* Lays the scene out again, after a change of size, font or rows. */
+void fp_time_view_arrange (FpTimeView *self);
+
+/* Brings the scrollbars and the picture in line with the scene, and emits `changed`. */
+void fp_time_view_update (FpTimeView *self);
+
+/* The least scrolling that shows the selection's row, with a few rows around it if they fit. */
+void fp_time_view_scroll_to_selection (FpTimeView *self);
