@@ -14,6 +14,7 @@
 
 #include <glib/gi18n.h>
 
+#define PICTURE_WIDTH 1500
 #define RECORD_PACKETS "sudo flamepath-cli record --kernel -o trace -- ./program"
 
 struct _FpClocksPage
@@ -261,6 +262,25 @@ fp_clocks_page_clear (FpPage *page)
   FP_CLEAR_LATER (&self->recording, fp_recording_unref);
 }
 
+/* The map, and every plot of the chosen pair. */
+static void
+fp_clocks_page_offer (FpPage *page, FpExport *export)
+{
+  const FpClocksPage *self = FP_CLOCKS_PAGE (page);
+  FpClockPicture *picture = &export->clock_picture;
+
+  if (self->recording == NULL)
+    return;
+  picture->recording = export->clocks = fp_recording_ref (self->recording);
+  picture->has_map = TRUE;
+  picture->width = PICTURE_WIDTH;
+  if (gtk_widget_get_visible (self->pair_section))
+    {
+      picture->pair = &self->recording->sync->pairs.data[gtk_drop_down_get_selected (self->pairs)];
+      picture->plots = (1u << FP_N_CLOCK_PLOTS) - 1;
+    }
+}
+
 static const FpAdvice *
 fp_clocks_page_check (const FpRecording *recording)
 {
@@ -384,6 +404,7 @@ fp_clocks_page_class_init (FpClocksPageClass *klass)
   widget_class->grab_focus = fp_clocks_page_grab_focus;
   page_class->check = fp_clocks_page_check;
   page_class->clear = fp_clocks_page_clear;
+  page_class->offer = fp_clocks_page_offer;
   page_class->update = fp_clocks_page_update;
 }
 

@@ -41,7 +41,7 @@ ask_page (FpWindow *window)
   export->metric = fp_metric_ref (fp_view_state_get_metric (state));
   export->search = g_strdup (fp_view_state_get_search (state));
   export->search_is_regex = fp_view_state_get_search_is_regex (state);
-  export->time_picture.palette
+  export->time_picture.palette = export->clock_picture.palette
       = fp_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
   FP_PAGE_GET_CLASS (page)->offer (page, export);
   return export;

@@ -12,6 +12,7 @@ fp_export_free (FpExport *export)
   g_free (export->title);
   g_free (export->search);
   g_clear_pointer (&export->metric, fp_metric_unref);
+  g_clear_pointer (&export->clocks, fp_recording_unref);
   g_clear_pointer (&export->time_model, fp_time_model_unref);
   g_clear_pointer (&export->layout, fp_flame_layout_unref);
   g_clear_pointer (&export->functions, fp_table_spec_free);
@@ -33,7 +34,7 @@ fp_export_offers (const FpExport *export, FpExportFormat format)
     return export->tree != NULL;
   if (format == FP_EXPORT_CHROME)
     return export->recording != NULL;
-  return export->time_model != NULL || export->layout != NULL;
+  return export->clocks != NULL || export->time_model != NULL || export->layout != NULL;
 }
 
 static gboolean
@@ -42,6 +43,8 @@ write_picture (GOutputStream *stream, FpExport *export, GCancellable *cancellabl
   const FpPictureFormat format = (FpPictureFormat) export->format;
 
   export->time_picture.title = export->flame_picture.title = export->title;
+  if (export->clocks != NULL)
+    return fp_picture_write_clocks (stream, format, &export->clock_picture, cancellable, error);
   if (export->time_model != NULL)
     return fp_picture_write_time_graph (stream, format, export->time_model, &export->time_picture,
                                         cancellable, error);

@@ -6,6 +6,7 @@
 #include "calltree/fp-profile-changes.h"
 #include "critpath/fp-critical-path.h"
 #include "critpath/fp-path-summary.h"
+#include "paint/fp-clock-picture.h"
 #include "paint/fp-time-graph-picture.h"
 
 typedef enum
@@ -25,7 +26,9 @@ typedef struct
   char *title;
   FpMetric *metric;
 
-  /* A picture: the time graph if there is one, or else the flame graph. */
+  /* A picture: the first of the clocks, the time graph and the flame graph that is there. */
+  FpRecording *clocks;
+  FpClockPicture clock_picture;
   FpTimeModel *time_model;
   FpTimePicture time_picture;
   FpFlameLayout *layout;
