@@ -62,6 +62,12 @@ class Sync(CommandLineTest):
         (self.scratch / name).write_bytes(text.encode())
         return self.scratch / name
 
+    def test_host_outside_the_loaded_range_is_left_out(self):
+        # The client's clock is the earliest, by more than two seconds.
+        info = self.json("info", RPC, "--load-from", "+1s", "--load-to", "+2s")
+        self.assertLessEqual(info["end"] - info["start"], 10**9)
+        self.assertEqual(sum("is left out" in warning for warning in info["warnings"]), 2)
+
     def test_true_clocks_are_within_the_accuracy(self):
         result = self.json("sync", RPC, "--reference", "client")
         for host in result["hosts"]:

@@ -146,6 +146,29 @@ resolve_range (const FpReadContext *context, const char *const *paths)
                     resolve_bound (options->to, start, FP_TIME_MAX) };
 }
 
+/* Hosts' clocks are often further apart than a range is long. */
+static void
+leave_out_empty_hosts (FpReadContext *context)
+{
+  for (guint i = 0; i < context->builders->len;)
+    {
+      const FpCapture *capture = fp_builder_get_capture (context->builders->pdata[i]);
+
+      if (capture->n_events > 0 || capture->decoders == 0)
+        {
+          i++;
+          continue;
+        }
+
+      g_autofree char *host = fp_text_sanitize (capture->host != NULL ? capture->host : "", -1);
+      fp_read_context_warn (
+          context,
+          _ ("The host “%s” is left out: by its own clock, it has no event in the range to load."),
+          host);
+      g_ptr_array_remove_index (context->builders, i);
+    }
+}
+
 static guint64
 count_events (const FpReadContext *context)
 {
@@ -162,12 +185,15 @@ report_partial (FpReadContext *context, GError **error)
   const guint64 n_events = count_events (context);
 
   if (n_events == 0)
-    g_set_error_literal (error, FP_ERROR, FP_ERROR_INPUT,
-                         _ ("The trace has no event in the range to load."));
-  else
-    fp_read_context_warn (context, _ ("This recording is partial: only a range of the trace was "
-                                      "loaded. Calls that span all of that range are missing."));
-  return n_events > 0;
+    {
+      g_set_error_literal (error, FP_ERROR, FP_ERROR_INPUT,
+                           _ ("The trace has no event in the range to load."));
+      return FALSE;
+    }
+  fp_read_context_warn (context, _ ("This recording is partial: only a range of the trace was "
+                                    "loaded. Calls that span all of that range are missing."));
+  leave_out_empty_hosts (context);
+  return TRUE;
 }
 
 gboolean
