@@ -256,6 +256,30 @@ test_available_memory (void)
   g_assert_cmpuint (fp_memory_get_available (root), ==, 4000000);
 }
 
+/* The window and `record` tell this failure from every other by its code. */
+static void
+test_memory_runs_out (void)
+{
+  g_autofree char *status = NULL;
+  struct rlimit limit;
+  FpMemoryGuard guard;
+
+  g_assert_true (g_file_get_contents ("/proc/self/status", &status, NULL, NULL));
+  g_assert_no_errno (getrlimit (RLIMIT_DATA, &limit));
+
+  const rlim_t used
+      = g_ascii_strtoull (strstr (status, "VmData:") + strlen ("VmData:"), NULL, 10) * 1024;
+  fp_memory_guard_init (&guard, NULL);
+  g_assert_no_errno (
+      setrlimit (RLIMIT_DATA, &(struct rlimit){ used + (32 << 20), limit.rlim_max }));
+
+  const gboolean fits = fp_memory_guard_check (&guard, 1 << 30);
+  g_assert_no_errno (setrlimit (RLIMIT_DATA, &limit));
+  g_assert_false (fits);
+  g_assert_error (guard.error, FP_MEMORY_ERROR, FP_MEMORY_ERROR_TOO_LARGE);
+  g_error_free (guard.error);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -284,5 +308,6 @@ main (int argc, char **argv)
   g_test_add_func ("/ctf/direct/uncovered-event", test_uncovered_event);
   g_test_add_func ("/ctf/direct/metadata-errors", test_metadata_errors);
   g_test_add_func ("/ctf/memory/available", test_available_memory);
+  g_test_add_func ("/ctf/memory/runs-out", test_memory_runs_out);
   return g_test_run ();
 }
