@@ -37,6 +37,11 @@ class Chrome(CommandLineTest):
                            event("X", "c", 12, dur=1), event("E", "b", 20)])
         self.assertEqual(self.folded(path), {"a": 10000, "b": 14000, "b;c": 1000})
 
+    def test_async_slices_do_not_name_their_process(self):
+        path = self.write([event("b", "get", 0, id=1), event("e", "get", 1, id=1)])
+        (stack,) = self.folded(path, "--group", "process")
+        self.assertEqual(stack, "unnamed (1);get")
+
     def test_async_slices_nest_only_within_an_id(self):
         path = self.write([event("b", "get", 0, cat="net", id=1), event("b", "put", 1, cat="net", id="0x2"),
                            event("b", "dns", 2, cat="net", id2={"local": 1}), event("e", "dns", 3, cat="net", id=1),

@@ -319,7 +319,7 @@ name_processes (FpCapture *capture)
         FpProcess *process = &capture->processes.data[thread->process];
 
         if (process->name == FP_NO_NAME && process->pid >= 0
-            && (thread->tid == process->pid || !only_main))
+            && (thread->tid == process->pid || (!only_main && thread->tid >= 0)))
           process->name = thread->name;
       }
 }
