@@ -80,8 +80,9 @@ put_frames (yajl_gen json, FpFlameView *view)
       = layout != NULL ? fp_flame_layout_get_frames (layout, &n_frames) : NULL;
   graphene_rect_t box;
 
+  /* Even a frame far narrower than a pixel has one, and a large trace has 100,000 of those. */
   for (guint32 i = 0; i < n_frames; i++)
-    if (fp_flame_view_get_node_bounds (view, frames[i].node, &box) && box.size.width >= 1)
+    if (fp_flame_view_get_node_bounds (view, frames[i].node, &box) && box.size.width > 1)
       {
         yajl_gen_map_open (json);
         put_member (json, "type", "frame");
