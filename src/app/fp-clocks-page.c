@@ -14,6 +14,8 @@
 
 #include <glib/gi18n.h>
 
+#define MAX_UNSCROLLED_HOSTS 8
+#define SCROLLED_HOSTS_HEIGHT 330
 #define PICTURE_WIDTH 1500
 #define RECORD_PACKETS "sudo flamepath-cli record --kernel -o trace -- ./program"
 
@@ -29,6 +31,7 @@ struct _FpClocksPage
   GtkSwitch *correct;
   GtkDropDown *reference;
   GtkDropDown *analysis;
+  GtkScrolledWindow *host_scroller;
   FpHostTable *hosts;
   FpClockView *map;
   GtkWidget *advice;
@@ -203,6 +206,18 @@ fill_lists (FpClocksPage *self)
   self->is_updating = FALSE;
 }
 
+/* A long table would stretch the map, and push the plots out of sight. */
+static void
+limit_host_table (FpClocksPage *self)
+{
+  const gboolean scrolls = self->recording->sync->hosts.len > MAX_UNSCROLLED_HOSTS;
+
+  gtk_scrolled_window_set_policy (self->host_scroller, GTK_POLICY_NEVER,
+                                  scrolls ? GTK_POLICY_AUTOMATIC : GTK_POLICY_NEVER);
+  gtk_scrolled_window_set_min_content_height (self->host_scroller,
+                                              scrolls ? SCROLLED_HOSTS_HEIGHT : -1);
+}
+
 static void
 show_settings (FpClocksPage *self)
 {
@@ -242,7 +257,10 @@ fp_clocks_page_update (FpPage *page, FpViewChange changes)
   FpRecording *previous = self->recording;
   self->recording = fp_recording_ref (fp_view_state_get_recording (fp_page_get_state (page)));
   if (is_new)
-    fill_lists (self);
+    {
+      fill_lists (self);
+      limit_host_table (self);
+    }
   show_settings (self);
   show_pair (self);
   FP_CLEAR_LATER (&previous, fp_recording_unref);
@@ -352,6 +370,7 @@ fp_clocks_page_constructed (GObject *object)
   self->correct = GTK_SWITCH (gtk_builder_get_object (builder, "correct"));
   self->reference = GTK_DROP_DOWN (gtk_builder_get_object (builder, "reference"));
   self->analysis = GTK_DROP_DOWN (gtk_builder_get_object (builder, "analysis"));
+  self->host_scroller = GTK_SCROLLED_WINDOW (gtk_builder_get_object (builder, "host_scroller"));
   self->hosts = FP_HOST_TABLE (gtk_builder_get_object (builder, "hosts"));
   self->map = FP_CLOCK_VIEW (gtk_builder_get_object (builder, "map"));
   self->advice = GTK_WIDGET (gtk_builder_get_object (builder, "advice"));

@@ -300,7 +300,7 @@ fp_clock_map_paint (const FpClockMap *map,
       claim (taken, &host);
     }
   for (guint32 i = 0; i < sync->pairs.len; i++)
-    if (i == map->selected.pair
+    if ((i == map->selected.pair && ring.detail != AS_DOTS)
         || (sync->pairs.len <= MAX_LABELLED_PAIRS && ring.detail == AS_CARDS))
       paint_pair_label (&ring, palette, cr, i, taken);
   cairo_region_destroy (taken);

@@ -308,13 +308,14 @@ add_hosts (FpTimeModel *model, GArray *entries)
   sort_entries (model, entries);
   for (guint host = 0, next = 0; host < model->recording->hosts.len; host++)
     {
+      const FpCapture *capture = model->recording->hosts.data[host].capture;
       const guint first = next;
 
       while (next < entries->len && all[next].host == host)
         next++;
       if (first < next)
         add_host (model, host, all + first, all + next);
-      else if (model->recording->hosts.data[host].capture->gauges.len > 0)
+      else if (capture->gauges.len > 0 || (capture->threads.len == 0 && capture->n_events > 0))
         add_host (model, host, &none, &none);
     }
 }

@@ -33,6 +33,16 @@ find_counterpart (const FpTimeScene *scene, const FpTimeModel *model)
   return item.row.track != FP_NONE ? item : (FpTimeItem){ FP_ITEM_NONE };
 }
 
+static FpTime
+carry_time (const FpTimeScene *scene, const FpTimeModel *model, FpTime time)
+{
+  const guint32 host = scene->model->tracks.data[scene->selection.row.track].host;
+
+  return fp_clock_to_reference (
+      &model->recording->hosts.data[host].clock,
+      fp_clock_from_reference (&scene->model->recording->hosts.data[host].clock, time));
+}
+
 /* After a change of clocks, the view stays on the same events of the selected or the top row. */
 static FpRange
 carry_view (const FpTimeScene *scene, const FpTimeModel *model)
@@ -65,9 +75,16 @@ fp_time_view_set_model (FpTimeView *self, FpTimeModel *model)
       = is_alike
         || (has_both && !model->path_only
             && fp_recording_has_same_captures (scene->model->recording, model->recording));
-  const FpTimeItem selection
-      = is_alike ? find_counterpart (scene, model) : (FpTimeItem){ FP_ITEM_NONE };
+  FpTimeItem selection
+      = keeps_place ? find_counterpart (scene, model) : (FpTimeItem){ FP_ITEM_NONE };
 
+  /* By its middle, as either clock may round an end into the next item. */
+  if (!is_alike && selection.kind > FP_ITEM_ROW)
+    {
+      self->cursor = carry_time (
+          scene, model, selection.range.from + (selection.range.to - selection.range.from) / 2);
+      selection = fp_time_item_find (model, selection.row, self->cursor);
+    }
   if (!keeps_place)
     {
       scene->view = model != NULL ? model->range : FP_RANGE_ALL;

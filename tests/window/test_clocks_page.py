@@ -42,6 +42,7 @@ class ClocksPage(WindowTest):
         app.click("Three Hosts")
         app.click(app.frame("run_requests"), button=3)
         app.click("Critical Path of Longest Call")
+        app.find("Largest Contributors")  # which narrows the graph when it appears
         lease = app.find(type="frame", text="wait_for_lease", within="FpPathPage")
         length = seconds(app.find(id="extent").text)
         self.assertAlmostEqual(length, 2.41, delta=0.03)
@@ -147,6 +148,58 @@ class ClocksPage(WindowTest):
         requests = app.find(type="box", text="run_requests")
         left, right = requests.at(0)[0], requests.at(1)[0]
         self.assertEqual(sum(left < box.at()[0] < right for box in app.screen().all(query)), 3)
+
+    def star(self, n_hosts):
+        """A list in which host 0 sends each other host two messages, and gets two."""
+        lines = [
+            f"{a} {b} {time + host / 100} {time + host / 100 + 0.001}"
+            for host in range(1, n_hosts)
+            for time, (a, b) in enumerate([(0, host), (host, 0)] * 2, 1)
+        ]
+        path = self.folder() / "star.txt"
+        path.write_text("\n".join([str(n_hosts), *lines, ""]))
+        return path
+
+    def test_many_hosts_leave_the_map_and_the_pair_in_sight(self):
+        app = self.open(self.star(40))
+        self.assertLess(app.find(id="map").at(y=1)[1], app.find(id="pairs").at()[1])
+        self.assertLess(app.find(id="pairs").at(y=1)[1], 800)
+
+    def test_timeline_draws_the_messages_of_hosts_without_threads(self):
+        app = self.start(self.star(3))
+        app.click("Timeline")
+        app.wait(lambda: len(app.screen().all(re.compile("→"), type="box")) == 8)
+
+    def test_timeline_keeps_zoom_and_selection_on_other_clocks(self):
+        app = self.start(RPC, size=(1280, 1200))
+        app.click("Timeline")
+        app.click(app.find(type="box", text="run_requests").at(0.02))
+        app.find(id="selection", text=re.compile("^run_requests"))
+        app.key("Return")
+        app.wait(lambda: app.find(type="box", text="run_requests").width > 500)
+        before = app.find(type="box", text="run_requests")
+        selected = app.find(id="selection").text
+        app.click("Clocks")
+        app.click("Correct Clocks")
+        app.find("Not corrected")
+        app.click("Timeline")
+        app.wait(lambda: app.find(id="selection").text != selected)
+        self.assertRegex(app.find(id="selection").text, "^run_requests")
+        after = app.find(type="box", text="run_requests")
+        for edge in (0, 1):
+            self.assertAlmostEqual(after.at(edge)[0], before.at(edge)[0], delta=2)
+
+    def test_export(self):
+        app = self.open(RPC, env=WITH_CHOOSER)
+        path = self.folder() / "clocks.png"
+        app.find(id="plot")
+        for item in ("Main Menu", "Export", "Picture as PNG…"):
+            app.find(item, sensitive=True)
+            app.screenshot(self.folder() / "still.png")  # a submenu slides in
+            app.click(item)
+        app.choose("^Export$", path)
+        app.find("Exported “clocks.png”")
+        self.assertEqual(path.read_bytes()[:4], b"\x89PNG")
 
     def test_open_range(self):
         app = self.start(env=WITH_CHOOSER)

@@ -114,6 +114,7 @@ add_message (const GPtrArray *hosts, const Fields *fields, GError **error)
           FP_COLUMN_APPEND (network->packets, (FpPacket){ .time = time,
                                                           .thread = FP_NONE,
                                                           .sequence = number,
+                                                          .length = FP_NONE,
                                                           .tag = values[0],
                                                           .cpu = FP_NONE,
                                                           .is_sent = end == 0 });
