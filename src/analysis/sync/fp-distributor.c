@@ -122,7 +122,7 @@ share_flows (FpMatching *matching)
               = flow->ends != FP_ENDS_ADDRESSES || fp_ip_address_is_loopback (flow->destination);
           const guint32 id = fp_flow_table_add (&table, flow, is_local ? host + 1 : 0);
 
-          if (id == matching->flows.len)
+          while (matching->flows.len <= id)
             FP_COLUMN_APPEND (matching->flows, (FpSharedFlow){ 0 });
           matching->flows.data[id].n_senders += flow->is_sent;
           matching->flows.data[id].n_receivers += flow->is_received;
