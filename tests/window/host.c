@@ -196,6 +196,21 @@ on_request (int fd, GIOCondition condition, gpointer application)
   return G_SOURCE_CONTINUE;
 }
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+/* GLib abandons its first table of quarks on purpose when it outgrows it. Its stack is too short
+ * for a suppression, so what libraries allocate before main() is not watched. */
+__attribute__ ((section (".preinit_array"), used)) static void (*const stop_watching) (void)
+    = __lsan_disable;
+
+__attribute__ ((constructor)) static void
+watch_again (void)
+{
+  __lsan_enable ();
+}
+#endif
+
 int
 main (int argc, char **argv)
 {
