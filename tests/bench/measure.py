@@ -78,7 +78,7 @@ def report_interaction(name: str, trace: Path) -> None:
             report(f"{name}: a frame of the {picture}, {figure}", milliseconds, "ms", limit, f"{limit} ms", 1)
     report(f"{name}: from Cancel to an idle worker", 1e3 * loaded(trace)["cancel"], "ms", 100, "100 ms", 1)
     settings = (f"{key}={value}" for key, value in HEADLESS.items())
-    stall = figures("xvfb-run", "-a", "-s", "-screen 0 1600x900x24", "env", *settings, BENCH / "bench-stall", trace)
+    stall = figures("xvfb-run", "-a", "-s", "-screen 0 1600x900x24", "env", *settings, "timeout", 120, BENCH / "bench-stall", trace)
     report(f"{name}: longest stall of the main loop", 1e3 * stall["stall"], "ms", 50, "50 ms", 1)
 
 
