@@ -1,10 +1,9 @@
 /* Usage: bench-stall TRACE
  * Opens the trace in an idle window, and prints the longest that the main loop was kept from
- * polling, up to a second after the first picture appeared. */
+ * polling, up to a second after the flame graph appeared. */
 #include "app/fp-application.h"
 #include "app/fp-window-actions.h"
 #include "widgets/fp-flame-view.h"
-#include "widgets/fp-time-graph.h"
 
 #define SETTLE_MILLISECONDS 1000
 #define LOOK_MILLISECONDS 50
@@ -25,9 +24,6 @@ timed_poll (GPollFD *fds, guint n_fds, int timeout)
 static gboolean
 shows_frames (GtkWidget *widget)
 {
-  /* A trace with no stacks opens on the Timeline. */
-  if (FP_IS_TIME_GRAPH (widget) && gtk_widget_get_mapped (widget))
-    return TRUE;
   if (FP_IS_FLAME_VIEW (widget))
     {
       g_autofree char *text = fp_flame_view_describe (FP_FLAME_VIEW (widget));

@@ -37,10 +37,18 @@ fp_parse_decimal (const char *text, const char *end, int scale, gint64 *value)
   gboolean is_negative;
   gboolean in_fraction = FALSE;
   gboolean has_digits = FALSE;
-  __int128 digits = 0;
+  __int128 digits;
   gint64 power = scale;
   const char *p = parse_sign (text, end, &is_negative);
+  guint64 whole = 0;
 
+  /* Most digits come before the point, and fit in one word. */
+  for (; p < end && g_ascii_isdigit (*p) && whole < G_MAXUINT64 / 100; p++)
+    {
+      whole = whole * 10 + (*p - '0');
+      has_digits = TRUE;
+    }
+  digits = whole;
   for (; p < end && (g_ascii_isdigit (*p) || (*p == '.' && !in_fraction)); p++)
     {
       if (*p == '.')

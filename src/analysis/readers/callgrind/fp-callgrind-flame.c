@@ -10,7 +10,7 @@
 /* Paths multiply, so beyond one box for each call edge there is a budget. */
 #define BASE_BOXES 16384
 #define BOXES_PER_ARC 32
-#define MAX_BOXES 250000
+#define MAX_BOXES 50000
 
 /* Tools round, so costs that differ by less than this fraction are taken to agree. */
 #define TOLERANCE 0.01

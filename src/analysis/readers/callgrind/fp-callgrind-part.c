@@ -2,6 +2,8 @@
 
 #include "readers/callgrind/fp-callgrind-part.h"
 
+#include "base/fp-huge-pages.h"
+
 #include <glib/gi18n-lib.h>
 
 FpCallgrindPart *
@@ -26,7 +28,10 @@ fp_callgrind_part_free (FpCallgrindPart *part)
   FP_COLUMN_CLEAR (part->counts);
   fp_index_clear (&part->node_by_symbol);
   fp_index_clear (&part->arc_by_ends);
-  fp_index_clear (&part->line_by_place);
+  for (gsize i = 0; i < part->line_by_place.len; i++)
+    fp_index_clear (&part->line_by_place.data[i]);
+  FP_COLUMN_CLEAR (part->line_by_place);
+  fp_index_clear (&part->place_by_frame);
   fp_index_clear (&part->chains);
   fp_index_clear (&part->node_by_name);
   g_free (part);
@@ -37,7 +42,7 @@ add_row (const FpCallgrindPart *part, FpGraphCosts *costs)
 {
   const gsize n = part->graph.types.len;
 
-  FP_COLUMN_RESERVE (*costs, n);
+  FP_COLUMN_RESERVE_HUGE (*costs, n);
   costs->len += n;
   return memset (costs->data + costs->len - n, 0, n * sizeof (gint64));
 }
@@ -110,10 +115,17 @@ fp_callgrind_part_add (FpCallgrindPart *part, const FpCallgrindCosts *costs)
 
   const FpGraphLine line
       = { part->nodes.data[costs->node].frame, costs->file, costs->line, costs->callee != FP_NONE };
-  const gsize row = get_number (&part->line_by_place, (guint64)line.frame << 32 | line.file,
-                                (guint64)line.line << 1 | line.is_call);
-  if (row == graph->lines.len)
+  const gsize place = get_number (&part->place_by_frame, line.frame, 0);
+  if (place == part->line_by_place.len)
+    FP_COLUMN_APPEND (part->line_by_place, (FpIndex){ 0 });
+
+  FpIndex *rows = &part->line_by_place.data[place];
+  const guint64 key = (guint64)line.line << 1 | line.is_call;
+  gsize row = fp_index_lookup (rows, line.file, key);
+  if (row == FP_NONE)
     {
+      row = graph->lines.len;
+      fp_index_insert (rows, line.file, key, row);
       FP_COLUMN_APPEND (graph->lines, line);
       add_row (part, &graph->line_costs);
     }

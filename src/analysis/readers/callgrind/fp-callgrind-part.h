@@ -36,7 +36,10 @@ typedef struct
   FP_COLUMN (FpArc) arcs;
   FP_COLUMN (gint64) counts; /* by arc; the costs are the graph's `edge_costs` */
 
-  FpIndex node_by_symbol, arc_by_ends, line_by_place;
+  FpIndex node_by_symbol, arc_by_ends;
+  /* One for each frame, so that a function's lines stay in the CPU's cache while it is read. */
+  FP_COLUMN (FpIndex) line_by_place;
+  FpIndex place_by_frame;
   FpIndex chains;       /* numbers them */
   FpIndex node_by_name; /* of those with a frame; the second key is 1 if frames share the name */
 } FpCallgrindPart;

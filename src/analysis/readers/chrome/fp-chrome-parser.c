@@ -68,21 +68,33 @@ static const Key section_keys[] = { KEY ("traceEvents", FP_CHROME_EVENTS),
                                     KEY ("stackFrames", FP_CHROME_STACK_FRAMES),
                                     { NULL, 0, FP_CHROME_OTHER_SECTION } };
 
+/* Keys are too short to be worth a call of memcmp(). */
 static inline int
 look_up (const Key *keys, const guchar *text, gsize length)
 {
-  while (keys->text != NULL
-         && (keys->length != length || (guchar)keys->text[0] != text[0]
-             || memcmp (keys->text, text, length) != 0))
-    keys++;
+  for (; keys->text != NULL; keys++)
+    if (keys->length == length)
+      {
+        gsize n_same = 0;
+
+        while (n_same < length && (guchar)keys->text[n_same] == text[n_same])
+          n_same++;
+        if (n_same == length)
+          break;
+      }
   return keys->value;
 }
 
 static inline void
 set_field (Parser *parser, FpChromeField field, const void *text, gsize length)
 {
-  parser->record.fields[field]->len = 0;
-  g_string_append_len (parser->record.fields[field], text, length);
+  GString *value = parser->record.fields[field];
+
+  if (G_UNLIKELY (length >= value->allocated_len))
+    g_string_set_size (value, length);
+  memcpy (value->str, text, length);
+  value->str[length] = '\0';
+  value->len = length;
 }
 
 static int
