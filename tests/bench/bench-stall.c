@@ -27,7 +27,7 @@ shows_frames (GtkWidget *widget)
   if (FP_IS_FLAME_VIEW (widget))
     {
       g_autofree char *text = fp_flame_view_describe (FP_FLAME_VIEW (widget));
-      return gtk_widget_get_mapped (widget) && strstr (text, "row 1") != NULL;
+      return gtk_widget_get_mapped (widget) && strstr (text, "row 0") != NULL;
     }
   for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
        child = gtk_widget_get_next_sibling (child))

@@ -77,9 +77,6 @@ def report_interaction(name: str, trace: Path) -> None:
             milliseconds = 1e3 * loaded(trace)[f"{picture}-{figure}"]
             report(f"{name}: a frame of the {picture}, {figure}", milliseconds, "ms", limit, f"{limit} ms", 1)
     report(f"{name}: from Cancel to an idle worker", 1e3 * loaded(trace)["cancel"], "ms", 100, "100 ms", 1)
-
-
-def report_stall(name: str, trace: Path) -> None:
     settings = (f"{key}={value}" for key, value in HEADLESS.items())
     stall = figures("xvfb-run", "-a", "-s", "-screen 0 1600x900x24", "env", *settings, "timeout", 120, BENCH / "bench-stall", trace)
     report(f"{name}: longest stall of the main loop", 1e3 * stall["stall"], "ms", 50, "50 ms", 1)
@@ -98,7 +95,6 @@ def calls() -> None:
     slow = seconds(*flame(trace), "--decoder=babeltrace", runs=1)
     report("10 million: through libbabeltrace2 alone", slow, "s", b, "B", 1)
     report_interaction("10 million", trace)
-    report_stall("10 million", trace)
 
 
 def huge() -> None:
@@ -111,7 +107,6 @@ def huge() -> None:
         first, second = (1e3 * loaded(trace)[f"{picture}-median"] for trace in (small, large))
         report(f"100 million: a frame of the {picture}, median", second, "ms", first, "10 million", 1)
     report_interaction("100 million", large)
-    report_stall("100 million", large)
 
 
 def kernel() -> None:
