@@ -17,9 +17,22 @@ ctf_fuzz_dep = declare_dependency(
   dependencies: analysis_deps,
 )
 
+file_fuzz_dep = declare_dependency(
+  link_with: static_library('file-fuzz', 'fp-fuzz-file.c', dependencies: analysis_dep),
+  dependencies: analysis_dep,
+)
+
 fuzz_targets = {
+  'callgrind': file_fuzz_dep,
+  'chrome': file_fuzz_dep,
   'ctf-packets': ctf_fuzz_dep,
   'ctf2': ctf_fuzz_dep,
+  'folded': file_fuzz_dep,
+  'formulas': file_fuzz_dep,
+  'ftrace': file_fuzz_dep,
+  'messages': file_fuzz_dep,
+  'perf-script': file_fuzz_dep,
+  'symbols': file_fuzz_dep,
   'tsdl': ctf_fuzz_dep,
 }
 

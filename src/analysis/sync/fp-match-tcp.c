@@ -197,8 +197,9 @@ add (gpointer state, FpPacketRef ref)
 static void
 mark_originals (const Host *host, gsize n_streams)
 {
-  for (const Stream *stream = host->streams; stream < host->streams + n_streams; stream++)
+  for (gsize index = 0; index < n_streams; index++)
     {
+      const Stream *stream = &host->streams[index];
       gint64 repeated_until = 0;
 
       for (gsize i = 0; i < stream->segments.len; i++)
