@@ -195,7 +195,8 @@ fp_profile_read_graphs (FpProfile *profile)
     fp_tally_add_costs (&totals.sums[LEAVING], row, &profile->self, row);
   for (gsize i = 0, first = 0; i < profile->graphs.len;
        first += profile->graphs.data[i++].graph->edges.len)
-    add_edges (&totals, &profile->graphs.data[i], totals.arcs.data + first);
+    if (profile->graphs.data[i].graph->edges.len > 0)
+      add_edges (&totals, &profile->graphs.data[i], totals.arcs.data + first);
   for (guint32 row = 0; row < profile->functions.len; row++)
     set_total (&totals, row);
   add_cycles (&totals);
