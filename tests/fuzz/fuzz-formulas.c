@@ -20,12 +20,12 @@ get_recording (void)
 static void
 try_line (const char *line, GPtrArray *definitions)
 {
-  g_autoptr (GArray) threads = fp_recording_find_threads (get_recording (), line);
   const char *end = line + strlen (line);
   FpIpAddress address;
   gint64 value;
 
   fp_definitions_put_assignment (definitions, line, NULL);
+  g_array_unref (fp_recording_find_threads (get_recording (), line));
   fp_parse_duration (line, &value);
   fp_ip_address_parse (line, &address);
 

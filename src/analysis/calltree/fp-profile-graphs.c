@@ -75,9 +75,10 @@ list_arcs (Totals *totals, const FpGraphView *view)
 }
 
 static void
-add_edges (Totals *totals, const FpGraphView *view, const FpArc *arcs)
+add_edges (Totals *totals, const FpGraphView *view, gsize first_arc)
 {
   const FpCallGraph *graph = view->graph;
+  const FpArc *arcs = graph->edges.len > 0 ? &totals->arcs.data[first_arc] : NULL;
 
   for (gsize i = 0; i < graph->edges.len; i++)
     if (totals->digraph.component[arcs[i].from] != totals->digraph.component[arcs[i].to])
@@ -195,8 +196,7 @@ fp_profile_read_graphs (FpProfile *profile)
     fp_tally_add_costs (&totals.sums[LEAVING], row, &profile->self, row);
   for (gsize i = 0, first = 0; i < profile->graphs.len;
        first += profile->graphs.data[i++].graph->edges.len)
-    if (profile->graphs.data[i].graph->edges.len > 0)
-      add_edges (&totals, &profile->graphs.data[i], totals.arcs.data + first);
+    add_edges (&totals, &profile->graphs.data[i], first);
   for (guint32 row = 0; row < profile->functions.len; row++)
     set_total (&totals, row);
   add_cycles (&totals);
