@@ -5,8 +5,8 @@
 #include "app/fp-ui.h"
 #include "base/fp-text.h"
 #include "paint/fp-cost-bar.h"
+#include "widgets/fp-theme.h"
 
-#include <adwaita.h>
 #include <glib/gi18n.h>
 
 struct _FpEventRow
@@ -31,10 +31,8 @@ draw_bar (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer dat
   const FpEventRow *self = data;
 
   if (self->costs != NULL)
-    fp_cost_bar_paint (
-        self->type->metric, self->costs->total, self->costs->whole,
-        fp_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ())), cr,
-        &(cairo_rectangle_t){ 0, 0, width, height });
+    fp_cost_bar_paint (self->type->metric, self->costs->total, self->costs->whole,
+                       fp_theme_get_palette (), cr, &(cairo_rectangle_t){ 0, 0, width, height });
 }
 
 static char *

@@ -6,6 +6,7 @@
 #include "app/fp-ui.h"
 #include "export/fp-callgrind-export.h"
 #include "export/fp-output.h"
+#include "widgets/fp-theme.h"
 
 #include <glib/gi18n.h>
 
@@ -41,8 +42,7 @@ ask_page (FpWindow *window)
   export->metric = fp_metric_ref (fp_view_state_get_metric (state));
   export->search = g_strdup (fp_view_state_get_search (state));
   export->search_is_regex = fp_view_state_get_search_is_regex (state);
-  export->time_picture.palette = export->clock_picture.palette
-      = fp_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
+  export->time_picture.palette = export->clock_picture.palette = fp_theme_get_palette ();
   FP_PAGE_GET_CLASS (page)->offer (page, export);
   return export;
 }

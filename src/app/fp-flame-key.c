@@ -1,11 +1,10 @@
 #include "config.h"
 
 #include "app/fp-flame-key.h"
+#include "widgets/fp-theme.h"
 
-#include <adwaita.h>
 #include <glib/gi18n.h>
 
-#define LEGEND_HEIGHT 22
 #define TITLE_MARGIN 8
 
 struct _FpFlameKey
@@ -22,11 +21,10 @@ static void
 draw_legend (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
 {
   const FpFlameKey *self = data;
-  g_autoptr (FpLabelCache) labels = fp_label_cache_new (gtk_widget_get_pango_context (self->area));
+  FpLabelCache *labels = fp_theme_get_labels (self->area, NULL);
 
-  fp_legend_paint (self->legend,
-                   fp_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ())),
-                   labels, cr, &(cairo_rectangle_t){ 0, 0, width, height });
+  fp_legend_paint (self->legend, fp_theme_get_palette (), labels, cr,
+                   &(cairo_rectangle_t){ 0, 0, width, height });
 }
 
 static void
@@ -100,12 +98,14 @@ fp_flame_key_class_init (FpFlameKeyClass *klass)
 static void
 fp_flame_key_init (FpFlameKey *self)
 {
-  self->area = g_object_new (GTK_TYPE_DRAWING_AREA, "content-height", LEGEND_HEIGHT,
-                             "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
+  self->area
+      = g_object_new (GTK_TYPE_DRAWING_AREA, "css-classes", (const char *[]){ "legend", NULL },
+                      "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
   self->notes
       = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
                       PANGO_WRAP_WORD_CHAR, "lines", 3, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (self->area), draw_legend, self, NULL);
+  fp_theme_watch (self->area, G_CALLBACK (gtk_widget_queue_draw));
   gtk_widget_add_css_class (self->notes, "warning");
   gtk_box_append (GTK_BOX (self), self->notes);
   gtk_box_append (GTK_BOX (self), self->area);

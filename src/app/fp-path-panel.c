@@ -7,6 +7,7 @@
 #include "critpath/fp-path-words.h"
 #include "paint/fp-names.h"
 #include "paint/fp-palette.h"
+#include "widgets/fp-theme.h"
 
 #include <glib/gi18n.h>
 
@@ -49,8 +50,7 @@ static void
 draw_bar (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
 {
   const Bar *bar = data;
-  const FpPalette *palette
-      = fp_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
+  const FpPalette *palette = fp_theme_get_palette ();
 
   fp_rounded_rectangle (cr, &(cairo_rectangle_t){ 0, 0, width, height }, height);
   fp_set_source_color (cr, palette->text, 0.08);
@@ -74,8 +74,7 @@ create_bar (const FpPathPanel *self, gint64 time, FpState state)
 
   gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (area), draw_bar, g_memdup2 (&bar, sizeof bar),
                                   g_free);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
-                           G_CALLBACK (gtk_widget_queue_draw), area, G_CONNECT_SWAPPED);
+  fp_theme_watch (area, G_CALLBACK (gtk_widget_queue_draw));
   return area;
 }
 

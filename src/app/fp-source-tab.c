@@ -3,6 +3,7 @@
 
 #include "app/fp-source-listing.h"
 #include "app/fp-ui.h"
+#include "widgets/fp-theme.h"
 
 #include <glib/gi18n.h>
 #include <gtksourceview/gtksource.h>
@@ -210,7 +211,7 @@ fp_source_tab_show (FpFunctionTab *tab, FpChoice *choice)
 static void
 follow_style (FpSourceTab *self)
 {
-  const gboolean dark = adw_style_manager_get_dark (adw_style_manager_get_default ());
+  const gboolean dark = fp_theme_get_palette ()->dark;
 
   gtk_source_buffer_set_style_scheme (
       GTK_SOURCE_BUFFER (self->buffer),
@@ -245,8 +246,7 @@ make_view (FpSourceTab *self)
           gtk_source_view_get_gutter (GTK_SOURCE_VIEW (self->view), GTK_TEXT_WINDOW_LEFT),
           GTK_SOURCE_GUTTER_RENDERER (self->gutters[gutter]), (int)gutter);
     }
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
-                           G_CALLBACK (follow_style), self, G_CONNECT_SWAPPED);
+  fp_theme_watch (self, G_CALLBACK (follow_style));
   follow_style (self);
 }
 

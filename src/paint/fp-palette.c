@@ -30,6 +30,42 @@ static const FpPalette dark_palette = {
   .thread = 0x3a4657,
 };
 
+static const FpPalette high_contrast_palettes[2] = {
+  {
+      .high_contrast = TRUE,
+      .background = 0xffffff,
+      .text = 0x000000,
+      .dim_text = 0x33302d,
+      .grid = 0xb5b1ac,
+      .accent = 0x0a4ba0,
+      .match = 0xb79af5,
+      .loss = 0xc01018,
+      .neutral = 0xcfcbc6,
+      .process = 0xa3b4cc,
+      .thread = 0xb9c8dc,
+  },
+  {
+      .dark = TRUE,
+      .high_contrast = TRUE,
+      .background = 0x1e1e1e,
+      .text = 0xffffff,
+      .dim_text = 0xe0dcd7,
+      .grid = 0x625f5c,
+      .accent = 0xb0d4ff,
+      .match = 0xc0a8fa,
+      .loss = 0xff5a5f,
+      .neutral = 0x504d4b,
+      .process = 0x46556b,
+      .thread = 0x404e62,
+  },
+};
+
+const FpPalette *
+fp_palette_get_high_contrast (gboolean dark)
+{
+  return &high_contrast_palettes[dark != FALSE];
+}
+
 const FpPalette *
 fp_palette_get (gboolean dark)
 {
@@ -56,7 +92,8 @@ fp_palette_get_symbol_color (const FpPalette *palette, guint8 tint)
   const int stop = (int)along;
   const FpColor hue = fp_color_mix (ramp[stop], ramp[stop + 1], along - stop);
 
-  return fp_color_mix (hue, palette->background, (tint & 3) * 0.06);
+  return fp_color_mix (hue, palette->background,
+                       (tint & 3) * (palette->high_contrast ? 0.02 : 0.06));
 }
 
 FpColor
@@ -114,6 +151,12 @@ fp_color_get_ink (FpColor fill)
   const guint luma = (54 * (fill >> 16) + 183 * ((fill >> 8) & 0xff) + 19 * (fill & 0xff)) >> 8;
 
   return luma > 128 ? 0x2a1c14 : 0xfff8f2;
+}
+
+FpColor
+fp_palette_get_ink (const FpPalette *palette, FpColor fill, double fading)
+{
+  return fp_color_mix (fp_color_get_ink (fill), fill, palette->high_contrast ? 0 : fading);
 }
 
 void

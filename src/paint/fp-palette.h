@@ -11,6 +11,7 @@ typedef guint32 FpColor;
 typedef struct
 {
   gboolean dark;
+  gboolean high_contrast; /* then no text is faded */
   FpColor background;
   FpColor text;
   FpColor dim_text;
@@ -24,6 +25,7 @@ typedef struct
 } FpPalette;
 
 const FpPalette *fp_palette_get (gboolean dark);
+const FpPalette *fp_palette_get_high_contrast (gboolean dark);
 
 /* A name's place in the ranges of colours below. It is the same in every run. */
 guint8 fp_tint_for_name (const char *name);
@@ -41,6 +43,9 @@ FpColor fp_color_mix (FpColor from, FpColor to, double amount);
 
 /* Near-black or near-white, whichever reads better on `fill`. */
 FpColor fp_color_get_ink (FpColor fill);
+
+/* That ink, faded towards `fill` for text of less importance. */
+FpColor fp_palette_get_ink (const FpPalette *palette, FpColor fill, double fading);
 
 void fp_set_source_color (cairo_t *cr, FpColor color, double alpha);
 

@@ -1,8 +1,8 @@
 #include "config.h"
 
 #include "widgets/fp-clock-view.h"
+#include "widgets/fp-theme.h"
 
-#include <adwaita.h>
 #include <glib/gi18n.h>
 
 #define MARGIN 8
@@ -19,8 +19,6 @@ struct _FpClockView
   FpClockPlot plot; /* the map has no `pair`, and uses only the window */
   FpPlotWindow home;
   guint32 pair;
-  FpLabelCache *labels;
-  guint font_serial;
 
   gboolean has_pointer;
   gboolean dragging;
@@ -42,15 +40,7 @@ is_map (const FpClockView *self)
 static FpLabelCache *
 get_labels (FpClockView *self)
 {
-  PangoContext *context = gtk_widget_get_pango_context (GTK_WIDGET (self));
-
-  if (self->labels == NULL || self->font_serial != pango_context_get_serial (context))
-    {
-      g_clear_pointer (&self->labels, fp_label_cache_free);
-      self->labels = fp_label_cache_new (context);
-      self->font_serial = pango_context_get_serial (context);
-    }
-  return self->labels;
+  return fp_theme_get_labels (GTK_WIDGET (self), NULL);
 }
 
 static cairo_rectangle_t
@@ -374,8 +364,7 @@ static void
 fp_clock_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   FpClockView *self = FP_CLOCK_VIEW (widget);
-  const FpPalette *palette
-      = fp_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
+  const FpPalette *palette = fp_theme_get_palette ();
 
   if (self->recording == NULL)
     return;
@@ -410,7 +399,7 @@ static void
 fp_clock_view_finalize (GObject *object)
 {
   g_clear_pointer (&FP_CLOCK_VIEW (object)->recording, fp_recording_unref);
-  g_clear_pointer (&FP_CLOCK_VIEW (object)->labels, fp_label_cache_free);
+
   G_OBJECT_CLASS (fp_clock_view_parent_class)->finalize (object);
 }
 
@@ -488,6 +477,5 @@ fp_clock_view_init (FpClockView *self)
   g_signal_connect_swapped (
       add (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_VERTICAL)), "scroll",
       G_CALLBACK (on_scroll), self);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
-                           G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+  fp_theme_watch (self, G_CALLBACK (gtk_widget_queue_draw));
 }

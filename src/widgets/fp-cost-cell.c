@@ -1,8 +1,8 @@
 #include "widgets/fp-cost-cell.h"
 
 #include "base/fp-text.h"
+#include "widgets/fp-theme.h"
 
-#include <adwaita.h>
 #include <math.h>
 
 struct _FpCostCell
@@ -29,7 +29,7 @@ fp_cost_cell_set (FpCostCell *self, const char *value, double share)
 static void
 fp_cost_cell_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
-  const gboolean dark = adw_style_manager_get_dark (adw_style_manager_get_default ());
+  const gboolean dark = fp_theme_get_palette ()->dark;
   const float width
       = roundf ((float)(FP_COST_CELL (widget)->share * gtk_widget_get_width (widget)));
   const graphene_rect_t bar

@@ -3,7 +3,6 @@
 #include "widgets/fp-flame-canvas.h"
 
 #include "paint/fp-flame-paint.h"
-#include "widgets/fp-drawing.h"
 #include "widgets/fp-flame-input.h"
 #include "widgets/fp-flame-tooltip.h"
 
@@ -14,43 +13,23 @@
 
 struct _FpFlameCanvas
 {
-  GtkWidget parent_instance;
+  FpCanvas parent_instance;
 
   FpFlameNavigator *navigator;
   FpFlameScene scene;
   FpLabelCache *labels;
-  guint font_serial;
-  GdkTexture *picture; /* of the scene, without hover and selection; NULL when out of date */
-
-  GtkAdjustment *hadjustment; /* unused: no scrollbar can resolve 64 bits */
-  GtkAdjustment *vadjustment;
-  gboolean is_configuring;
 
   AdwAnimation *animation;
   FpFlameExtent from_extent;
   int from_scroll;
   int to_scroll;
 
-  gboolean has_pointer;
-  graphene_point_t pointer;
   FpNodeId hovered;
   GtkWidget *tooltip;
   FpNodeId tooltip_node;
-  GtkWidget *menu;
 };
 
-G_DEFINE_FINAL_TYPE_WITH_CODE (FpFlameCanvas,
-                               fp_flame_canvas,
-                               GTK_TYPE_WIDGET,
-                               G_IMPLEMENT_INTERFACE (GTK_TYPE_SCROLLABLE, NULL))
-
-enum
-{
-  PROP_HADJUSTMENT = 1,
-  PROP_VADJUSTMENT,
-  PROP_HSCROLL_POLICY,
-  PROP_VSCROLL_POLICY
-};
+G_DEFINE_FINAL_TYPE (FpFlameCanvas, fp_flame_canvas, FP_TYPE_CANVAS)
 
 static gboolean
 is_animating (FpFlameCanvas *self)
@@ -74,8 +53,9 @@ get_max_scroll (FpFlameCanvas *self, const FpFlameExtent *extent)
 static void
 update_hover (FpFlameCanvas *self)
 {
+  const graphene_point_t *pointer = fp_canvas_get_pointer (FP_CANVAS (self));
   const FpNodeId hovered
-      = self->has_pointer ? fp_flame_canvas_pick (self, self->pointer.x, self->pointer.y) : FP_NONE;
+      = pointer != NULL ? fp_flame_canvas_pick (self, pointer->x, pointer->y) : FP_NONE;
 
   if (hovered != self->hovered)
     gtk_widget_queue_draw (GTK_WIDGET (self));
@@ -85,9 +65,8 @@ update_hover (FpFlameCanvas *self)
 static void
 invalidate (FpFlameCanvas *self)
 {
-  g_clear_object (&self->picture);
   update_hover (self);
-  gtk_widget_queue_draw (GTK_WIDGET (self));
+  fp_canvas_invalidate (FP_CANVAS (self));
 }
 
 /* The scrollbar covers only the rows that the zoom leaves in view. */
@@ -100,29 +79,26 @@ scroll_to (FpFlameCanvas *self, int scroll)
   if (is_animating (self))
     limit = MAX (limit, scroll);
   scene->scroll = CLAMP (scroll, 0, limit);
-  if (self->vadjustment != NULL)
-    {
-      self->is_configuring = TRUE;
-      gtk_adjustment_configure (
-          self->vadjustment, scene->style.root_on_top ? scene->scroll : limit - scene->scroll, 0,
-          limit + scene->height, scene->row_height, scene->height * 0.9, scene->height);
-      self->is_configuring = FALSE;
-    }
+  /* There is no horizontal one: no scrollbar can resolve 64 bits. */
+  fp_canvas_configure (FP_CANVAS (self), GTK_ORIENTATION_VERTICAL,
+                       scene->style.root_on_top ? scene->scroll : limit - scene->scroll,
+                       scene->row_height, scene->height, limit + scene->height);
   invalidate (self);
 }
 
 static void
-on_scrolled (FpFlameCanvas *self, GtkAdjustment *adjustment)
+fp_flame_canvas_scroll (FpCanvas *canvas, GtkOrientation orientation, GtkAdjustment *adjustment)
 {
+  FpFlameCanvas *self = FP_FLAME_CANVAS (canvas);
   const double value = gtk_adjustment_get_value (adjustment);
   const double limit
       = gtk_adjustment_get_upper (adjustment) - gtk_adjustment_get_page_size (adjustment);
 
-  if (self->is_configuring)
+  if (orientation != GTK_ORIENTATION_VERTICAL)
     return;
   self->scene.scroll = (int)MAX (self->scene.style.root_on_top ? value : limit - value, 0);
   self->from_scroll = self->to_scroll = self->scene.scroll;
-  invalidate (self);
+  update_hover (self);
 }
 
 static void
@@ -201,7 +177,7 @@ on_layout_changed (FpFlameCanvas *self)
   self->scene.search = NULL;
   self->scene.extent = *fp_flame_navigator_get_extent (self->navigator);
   g_clear_object (&self->tooltip);
-  gtk_popover_popdown (GTK_POPOVER (self->menu));
+  fp_canvas_hide_menu (FP_CANVAS (self));
   move_to (self, is_zoomed ? find_scroll_for_zoom (self) : self->scene.scroll, FALSE);
 }
 
@@ -211,17 +187,8 @@ on_selected (FpFlameCanvas *self)
   const FpNodeId node = fp_flame_navigator_get_selected (self->navigator);
   g_autofree char *summary = node != FP_NONE ? fp_flame_summarize (self->scene.layout, node) : NULL;
 
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                  summary != NULL ? summary : "", -1);
+  fp_canvas_tell (FP_CANVAS (self), summary != NULL ? summary : "");
   gtk_widget_queue_draw (GTK_WIDGET (self));
-}
-
-static void
-on_theme_changed (FpFlameCanvas *self)
-{
-  self->scene.style.palette
-      = fp_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
-  invalidate (self);
 }
 
 static void
@@ -232,16 +199,12 @@ update_row_height (FpFlameCanvas *self)
 }
 
 static void
-update_font (FpFlameCanvas *self)
+fp_flame_canvas_set_style (FpCanvas *canvas, const FpPalette *palette, FpLabelCache *labels)
 {
-  PangoContext *context = gtk_widget_get_pango_context (GTK_WIDGET (self));
+  FpFlameCanvas *self = FP_FLAME_CANVAS (canvas);
 
-  if (self->labels != NULL && self->font_serial == pango_context_get_serial (context))
-    return;
-  g_clear_pointer (&self->labels, fp_label_cache_free);
-  g_clear_object (&self->picture);
-  self->labels = fp_label_cache_new (context);
-  self->font_serial = pango_context_get_serial (context);
+  self->scene.style.palette = palette;
+  self->labels = labels;
   update_row_height (self);
 }
 
@@ -282,56 +245,43 @@ draw_empty_notice (FpFlameCanvas *self, GtkSnapshot *snapshot, const graphene_re
   cairo_destroy (cr);
 }
 
-static void
-fp_flame_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+static cairo_surface_t *
+fp_flame_canvas_render (FpCanvas *canvas, int scale)
 {
-  FpFlameCanvas *self = FP_FLAME_CANVAS (widget);
-  const FpFlameScene *scene = &self->scene;
-  const FpPalette *palette = scene->style.palette;
-  const graphene_rect_t area = GRAPHENE_RECT_INIT (0, 0, scene->width, scene->height);
-  gboolean shows_selection = FALSE;
+  const FpFlameCanvas *self = FP_FLAME_CANVAS (canvas);
 
-  if (scene->width == 0 || scene->height == 0
-      || fp_flame_navigator_get_layout (self->navigator) == NULL)
-    return;
-  update_font (self);
-  if (scene->layout == NULL)
-    draw_empty_notice (self, snapshot, &area);
-  else
+  return self->scene.layout != NULL ? fp_flame_render (&self->scene, self->labels, scale) : NULL;
+}
+
+static gboolean
+fp_flame_canvas_overlay (FpCanvas *canvas, GtkSnapshot *snapshot)
+{
+  FpFlameCanvas *self = FP_FLAME_CANVAS (canvas);
+  const FpPalette *palette = self->scene.style.palette;
+  const gboolean has_focus = gtk_widget_is_focus (GTK_WIDGET (self));
+
+  if (self->scene.layout == NULL)
     {
-      if (self->picture == NULL)
-        self->picture = fp_texture_new_take_image (
-            fp_flame_render (scene, self->labels, gtk_widget_get_scale_factor (widget)));
-      gtk_snapshot_append_texture (snapshot, self->picture, &area);
-      outline_node (self, snapshot, self->hovered, 1, palette->text, 0.75f);
-      shows_selection
-          = outline_node (self, snapshot, fp_flame_navigator_get_selected (self->navigator), 2,
-                          gtk_widget_is_focus (widget) ? palette->accent : palette->text, 1);
+      if (fp_flame_navigator_get_layout (self->navigator) != NULL)
+        draw_empty_notice (self, snapshot,
+                           &GRAPHENE_RECT_INIT (0, 0, self->scene.width, self->scene.height));
+      return FALSE;
     }
-  if (!shows_selection && gtk_widget_has_visible_focus (widget))
-    fp_snapshot_append_outline (snapshot,
-                                &(cairo_rectangle_int_t){ 0, 0, scene->width, scene->height },
-                                FP_FLAME_CORNER_RADIUS, 2, palette->accent, 0.5f);
+  outline_node (self, snapshot, self->hovered, 1, palette->text, 0.75f);
+  return outline_node (self, snapshot, fp_flame_navigator_get_selected (self->navigator),
+                       has_focus ? 3 : 2, has_focus ? palette->accent : palette->text, 1);
 }
 
 static void
-fp_flame_canvas_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+fp_flame_canvas_resize (FpCanvas *canvas, int width, int height)
 {
-  FpFlameCanvas *self = FP_FLAME_CANVAS (widget);
+  FpFlameCanvas *self = FP_FLAME_CANVAS (canvas);
   const gboolean is_first = self->scene.width == 0;
 
   self->scene.width = width;
   self->scene.height = height;
-  update_font (self);
-  scroll_to (self, is_first ? find_scroll_for_zoom (self) : self->scene.scroll);
-  gtk_popover_present (GTK_POPOVER (self->menu));
-}
 
-static void
-fp_flame_canvas_state_flags_changed (GtkWidget *widget, GtkStateFlags previous)
-{
-  gtk_widget_queue_draw (widget);
-  GTK_WIDGET_CLASS (fp_flame_canvas_parent_class)->state_flags_changed (widget, previous);
+  scroll_to (self, is_first ? find_scroll_for_zoom (self) : self->scene.scroll);
 }
 
 static gboolean
@@ -342,7 +292,7 @@ fp_flame_canvas_query_tooltip (
   const FpNodeId node
       = by_keyboard ? fp_flame_navigator_get_selected (self->navigator) : self->hovered;
 
-  if (node == FP_NONE || gtk_widget_get_visible (self->menu))
+  if (node == FP_NONE || fp_canvas_shows_menu (FP_CANVAS (self)))
     return FALSE;
   if (self->tooltip == NULL || self->tooltip_node != node)
     {
@@ -355,71 +305,29 @@ fp_flame_canvas_query_tooltip (
 }
 
 static void
-set_vadjustment (FpFlameCanvas *self, GtkAdjustment *adjustment)
-{
-  if (self->vadjustment != NULL)
-    g_signal_handlers_disconnect_by_data (self->vadjustment, self);
-  g_set_object (&self->vadjustment, adjustment);
-  if (adjustment != NULL)
-    g_signal_connect_swapped (adjustment, "value-changed", G_CALLBACK (on_scrolled), self);
-}
-
-static void
-fp_flame_canvas_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
-{
-  FpFlameCanvas *self = FP_FLAME_CANVAS (object);
-
-  if (id == PROP_HADJUSTMENT)
-    g_set_object (&self->hadjustment, g_value_get_object (value));
-  else if (id == PROP_VADJUSTMENT)
-    set_vadjustment (self, g_value_get_object (value));
-}
-
-static void
-fp_flame_canvas_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
-{
-  FpFlameCanvas *self = FP_FLAME_CANVAS (object);
-
-  if (id == PROP_HADJUSTMENT || id == PROP_VADJUSTMENT)
-    g_value_set_object (value, id == PROP_HADJUSTMENT ? self->hadjustment : self->vadjustment);
-  else
-    g_value_set_enum (value, GTK_SCROLL_MINIMUM);
-}
-
-static void
 fp_flame_canvas_dispose (GObject *object)
 {
   FpFlameCanvas *self = FP_FLAME_CANVAS (object);
 
-  set_vadjustment (self, NULL);
-  g_clear_object (&self->hadjustment);
   g_clear_object (&self->animation);
-  g_clear_object (&self->picture);
   g_clear_object (&self->tooltip);
   g_clear_object (&self->navigator);
-  g_clear_pointer (&self->labels, fp_label_cache_free);
-  g_clear_pointer (&self->menu, gtk_widget_unparent);
   G_OBJECT_CLASS (fp_flame_canvas_parent_class)->dispose (object);
 }
 
 static void
 fp_flame_canvas_class_init (FpFlameCanvasClass *klass)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  FpCanvasClass *canvas_class = FP_CANVAS_CLASS (klass);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  object_class->set_property = fp_flame_canvas_set_property;
-  object_class->get_property = fp_flame_canvas_get_property;
-  object_class->dispose = fp_flame_canvas_dispose;
-  widget_class->snapshot = fp_flame_canvas_snapshot;
-  widget_class->size_allocate = fp_flame_canvas_size_allocate;
-  widget_class->state_flags_changed = fp_flame_canvas_state_flags_changed;
+  G_OBJECT_CLASS (klass)->dispose = fp_flame_canvas_dispose;
   widget_class->query_tooltip = fp_flame_canvas_query_tooltip;
-
-  g_object_class_override_property (object_class, PROP_HADJUSTMENT, "hadjustment");
-  g_object_class_override_property (object_class, PROP_VADJUSTMENT, "vadjustment");
-  g_object_class_override_property (object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
-  g_object_class_override_property (object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
+  canvas_class->set_style = fp_flame_canvas_set_style;
+  canvas_class->resize = fp_flame_canvas_resize;
+  canvas_class->scroll = fp_flame_canvas_scroll;
+  canvas_class->render = fp_flame_canvas_render;
+  canvas_class->overlay = fp_flame_canvas_overlay;
   gtk_widget_class_set_css_name (widget_class, "flamecanvas");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
 }
@@ -434,17 +342,8 @@ fp_flame_canvas_init (FpFlameCanvas *self)
   self->animation = adw_timed_animation_new (
       widget, 0, 1, ANIMATION_MS,
       adw_callback_animation_target_new (on_animation_frame, self, NULL));
-  update_font (self);
-  on_theme_changed (self);
-
-  gtk_widget_set_focusable (widget, TRUE);
-  gtk_widget_set_has_tooltip (widget, TRUE);
-  gtk_widget_set_overflow (widget, GTK_OVERFLOW_HIDDEN);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ ("Flame graph"), -1);
-  g_signal_connect (self, "notify::scale-factor", G_CALLBACK (invalidate), NULL);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
-                           G_CALLBACK (on_theme_changed), self, G_CONNECT_SWAPPED);
 }
 
 FpFlameCanvas *
@@ -460,12 +359,7 @@ fp_flame_canvas_new (FpFlameNavigator *navigator, GMenuModel *menu)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (navigator, "reveal", G_CALLBACK (on_reveal), self, G_CONNECT_SWAPPED);
 
-  self->menu = gtk_popover_menu_new_from_model (menu);
-  gtk_popover_set_has_arrow (GTK_POPOVER (self->menu), FALSE);
-  /* At the side it can slide up to fit the screen, where below it would have to scroll. */
-  gtk_popover_set_position (GTK_POPOVER (self->menu), GTK_POS_RIGHT);
-  gtk_widget_set_valign (self->menu, GTK_ALIGN_START);
-  gtk_widget_set_parent (self->menu, GTK_WIDGET (self));
+  fp_canvas_set_menu (FP_CANVAS (self), menu);
   fp_flame_input_attach (self);
   return self;
 }
@@ -520,16 +414,16 @@ fp_flame_canvas_pick (FpFlameCanvas *self, double x, double y)
 void
 fp_flame_canvas_set_pointer (FpFlameCanvas *self, const graphene_point_t *pointer)
 {
-  self->has_pointer = pointer != NULL;
-  if (pointer != NULL)
-    self->pointer = *pointer;
+  fp_canvas_set_pointer (FP_CANVAS (self), pointer);
   update_hover (self);
 }
 
 double
 fp_flame_canvas_get_anchor (FpFlameCanvas *self)
 {
-  return self->has_pointer ? CLAMP (self->pointer.x / MAX (self->scene.width, 1), 0, 1) : 0.5;
+  const graphene_point_t *pointer = fp_canvas_get_pointer (FP_CANVAS (self));
+
+  return pointer != NULL ? CLAMP (pointer->x / MAX (self->scene.width, 1), 0, 1) : 0.5;
 }
 
 void
@@ -552,7 +446,5 @@ fp_flame_canvas_show_menu (FpFlameCanvas *self, const GdkRectangle *at)
            || !fp_flame_scene_get_bounds (&self->scene,
                                           fp_flame_navigator_get_selected (self->navigator), &box))
     box = (GdkRectangle){ 0, 0, 1, 1 };
-  box.width = 1;
-  gtk_popover_set_pointing_to (GTK_POPOVER (self->menu), &box);
-  gtk_popover_popup (GTK_POPOVER (self->menu));
+  fp_canvas_show_menu (FP_CANVAS (self), &box);
 }

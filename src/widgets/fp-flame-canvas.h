@@ -2,12 +2,11 @@
 #pragma once
 
 #include "paint/fp-flame-scene.h"
+#include "widgets/fp-canvas.h"
 #include "widgets/fp-flame-navigator.h"
 
-#include <gtk/gtk.h>
-
 #define FP_TYPE_FLAME_CANVAS (fp_flame_canvas_get_type ())
-G_DECLARE_FINAL_TYPE (FpFlameCanvas, fp_flame_canvas, FP, FLAME_CANVAS, GtkWidget)
+G_DECLARE_FINAL_TYPE (FpFlameCanvas, fp_flame_canvas, FP, FLAME_CANVAS, FpCanvas)
 
 FpFlameCanvas *fp_flame_canvas_new (FpFlameNavigator *navigator, GMenuModel *menu);
 FpFlameNavigator *fp_flame_canvas_get_navigator (FpFlameCanvas *self);

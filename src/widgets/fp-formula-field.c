@@ -3,8 +3,8 @@
 #include "widgets/fp-formula-field.h"
 
 #include "paint/fp-cost-bar.h"
+#include "widgets/fp-theme.h"
 
-#include <adwaita.h>
 #include <glib/gi18n-lib.h>
 
 #define MAX_COMPLETIONS 16
@@ -102,8 +102,7 @@ underline_mistake (FpFormulaField *self, const char *text)
 static void
 color_text (FpFormulaField *self)
 {
-  const FpPalette *palette
-      = fp_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
+  const FpPalette *palette = fp_theme_get_palette ();
   g_autofree char *text = fp_formula_field_dup_text (self);
   GtkTextIter start, end;
 
@@ -379,6 +378,5 @@ fp_formula_field_init (FpFormulaField *self)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->buffer, "mark-set", G_CALLBACK (on_mark_set), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
-                           G_CALLBACK (color_text), self, G_CONNECT_SWAPPED);
+  fp_theme_watch (self, G_CALLBACK (color_text));
 }

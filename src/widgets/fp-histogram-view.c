@@ -5,8 +5,8 @@
 #include "base/fp-text.h"
 #include "paint/fp-label-cache.h"
 #include "paint/fp-palette.h"
+#include "widgets/fp-theme.h"
 
-#include <adwaita.h>
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
@@ -181,14 +181,13 @@ static void
 fp_histogram_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   FpHistogramView *self = FP_HISTOGRAM_VIEW (widget);
-  const FpPalette *palette
-      = fp_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
+  const FpPalette *palette = fp_theme_get_palette ();
   const int height = gtk_widget_get_height (widget);
 
   if (self->histogram.n_bins == 0)
     return;
 
-  g_autoptr (FpLabelCache) labels = fp_label_cache_new (gtk_widget_get_pango_context (widget));
+  FpLabelCache *labels = fp_theme_get_labels (widget, NULL);
   const double base = round (height - fp_label_cache_get_height (labels) - MARGIN);
   cairo_t *cr = gtk_snapshot_append_cairo (
       snapshot, &GRAPHENE_RECT_INIT (0, 0, (float)gtk_widget_get_width (widget), (float)height));
@@ -288,6 +287,5 @@ fp_histogram_view_init (FpHistogramView *self)
   gtk_widget_set_has_tooltip (widget, TRUE);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ ("Histogram of Call Durations"), -1);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
-                           G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+  fp_theme_watch (self, G_CALLBACK (gtk_widget_queue_draw));
 }

@@ -5,8 +5,8 @@
 #include "base/fp-text.h"
 #include "paint/fp-overview-paint.h"
 #include "paint/fp-time-graph-axis.h"
+#include "widgets/fp-theme.h"
 
-#include <adwaita.h>
 #include <glib/gi18n.h>
 
 #define GRAB_DISTANCE 6
@@ -40,7 +40,7 @@ get_scene (FpOverview *self)
 {
   return (FpOverviewScene){
     .activity = self->activity,
-    .palette = fp_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ())),
+    .palette = fp_theme_get_palette (),
     .selection = self->selection,
     .width = gtk_widget_get_width (GTK_WIDGET (self)),
     .height = gtk_widget_get_height (GTK_WIDGET (self)),
@@ -294,6 +294,5 @@ fp_overview_init (FpOverview *self)
   g_signal_connect_swapped (motion, "motion", G_CALLBACK (on_motion), self);
   gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (drag));
   gtk_widget_add_controller (widget, motion);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
-                           G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+  fp_theme_watch (self, G_CALLBACK (gtk_widget_queue_draw));
 }

@@ -6,8 +6,8 @@
 #include "paint/fp-label-cache.h"
 #include "paint/fp-palette.h"
 #include "paint/fp-state-split.h"
+#include "widgets/fp-theme.h"
 
-#include <adwaita.h>
 #include <glib/gi18n-lib.h>
 
 #define MIN_WIDTH 120
@@ -71,8 +71,7 @@ draw (GtkDrawingArea *area, cairo_t *cr, int available, int height, gpointer use
 {
   g_autoptr (FpLabelCache) labels
       = fp_label_cache_new (gtk_widget_get_pango_context (GTK_WIDGET (area)));
-  const FpPalette *palette
-      = fp_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
+  const FpPalette *palette = fp_theme_get_palette ();
   const int width = MIN (available, MAX_WIDTH);
   const double line = fp_label_cache_get_height (labels) + LINE_GAP;
   const guint n_lines = MAX ((int)((height - BAR_HEIGHT - GAP) / line), 1);
@@ -137,6 +136,5 @@ fp_state_bar_init (FpStateBar *self)
   gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (self), draw, NULL, NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ ("Time by thread state"), -1);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
-                           G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+  fp_theme_watch (self, G_CALLBACK (gtk_widget_queue_draw));
 }

@@ -95,7 +95,7 @@ fp_time_view_set_model (FpTimeView *self, FpTimeModel *model)
   scene->rows = self->rows
       = model != NULL ? fp_time_rows_new (model, keeps_place ? old : NULL) : NULL;
   scene->model = model;
-  gtk_popover_popdown (GTK_POPOVER (self->menu));
+  fp_canvas_hide_menu (FP_CANVAS (self));
   fp_time_view_arrange (self);
   fp_time_view_select (self, &selection, self->cursor);
   FP_CLEAR_LATER (&old, fp_time_rows_free);
@@ -152,9 +152,11 @@ fp_time_view_point_at (FpTimeView *self, FpTime time)
 double
 fp_time_view_get_pointer_fraction (FpTimeView *self)
 {
-  const double fraction = ((double)self->pointer.x - self->scene.plot.x) / self->scene.plot.width;
+  const graphene_point_t *pointer = fp_canvas_get_pointer (FP_CANVAS (self));
 
-  return self->has_pointer ? CLAMP (fraction, 0, 1) : 0.5;
+  return pointer != NULL
+             ? CLAMP (((double)pointer->x - self->scene.plot.x) / self->scene.plot.width, 0, 1)
+             : 0.5;
 }
 
 void
@@ -180,8 +182,7 @@ fp_time_view_select (FpTimeView *self, const FpTimeItem *item, FpTime time)
   self->needle = FP_TIME_MIN;
 
   g_autofree char *text = fp_time_view_describe_selection (self);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text,
-                                  -1);
+  fp_canvas_tell (FP_CANVAS (self), text);
   fp_time_view_update (self);
   g_signal_emit_by_name (self, "selection-changed");
 }

@@ -5,21 +5,13 @@
 
 struct _FpTimeView
 {
-  GtkWidget parent_instance;
+  FpCanvas parent_instance;
 
   FpTimeRows *rows;
   FpTimeScene scene;
   FpTime cursor;
   FpTime needle;        /* or FP_TIME_MIN */
   gboolean must_reveal; /* the selection, once there is a size */
-  guint font_serial;
-  GdkTexture *picture; /* of the scene; NULL when out of date */
-
-  GtkAdjustment *adjustments[2]; /* by GtkOrientation. Time is in nanoseconds from the start */
-  gboolean is_configuring;
-  gboolean has_pointer;
-  graphene_point_t pointer;
-  GtkWidget *menu;
 };
 
 /* Lays the scene out again, after a change of size, font or rows. */

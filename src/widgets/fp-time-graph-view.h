@@ -4,11 +4,10 @@
 #pragma once
 
 #include "paint/fp-time-graph-scene.h"
-
-#include <gtk/gtk.h>
+#include "widgets/fp-canvas.h"
 
 #define FP_TYPE_TIME_VIEW (fp_time_view_get_type ())
-G_DECLARE_FINAL_TYPE (FpTimeView, fp_time_view, FP, TIME_VIEW, GtkWidget)
+G_DECLARE_FINAL_TYPE (FpTimeView, fp_time_view, FP, TIME_VIEW, FpCanvas)
 
 FpTimeView *fp_time_view_new (GMenuModel *menu);
 void fp_time_view_set_model (FpTimeView *self, FpTimeModel *model);
