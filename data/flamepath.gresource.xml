@@ -35,5 +35,6 @@
     <file alias="fp-sidebar-symbolic.svg">icons/fp-sidebar-symbolic.svg</file>
     <file alias="fp-timeline-symbolic.svg">icons/fp-timeline-symbolic.svg</file>
     <file alias="org.flamepath.Flamepath.svg">icons/org.flamepath.Flamepath.svg</file>
+    <file alias="org.flamepath.Flamepath-symbolic.svg">icons/org.flamepath.Flamepath-symbolic.svg</file>
   </gresource>
 </gresources>

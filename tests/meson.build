@@ -26,6 +26,7 @@ subdir('sync')
 subdir('states')
 
 if get_option('gui')
+  subdir('desktop')
   subdir('widgets')
   subdir('window')
 endif

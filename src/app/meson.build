@@ -61,7 +61,9 @@ app_sources = files(
 
 # Whole, since nothing refers to the constructor that registers the resources.
 app_dep = declare_dependency(
-  link_whole: static_library('app', app_sources, resources, dependencies: widgets_dep),
+  link_whole: static_library('app', app_sources, resources, compiled_schema,
+    dependencies: widgets_dep,
+  ),
   dependencies: widgets_dep,
 )
 
