@@ -1,5 +1,7 @@
 #include "fp-symbol-fixture.h"
 
+#include "symbols/fp-host-path.h"
+
 #include <sys/stat.h>
 
 #define RECORDED "/no/such/bin/pie"
@@ -90,6 +92,29 @@ test_sysroot_comes_first (Fixture *f)
   put_program (f, "root/pie", "pie");
   use_sysroot (f, "root");
   assert_inner (f, frame, "");
+}
+
+static void
+test_flatpak (Fixture *f)
+{
+  static const char *const paths[][2] = {
+    { "/usr/lib/libc.so.6", "/run/host/usr/lib/libc.so.6" },
+    { "/lib64/ld.so", "/run/host/lib64/ld.so" },
+    { "/library/usr/a", "/library/usr/a" },
+    { "/opt/caf\xe9", "/opt/caf\xe9" },
+  };
+  const FpFrameId frame = add_call (f, add_binary (f, path_of (f, "bin/pie"), PIE_ID), BIAS,
+                                    address_of ("pie", "inner"));
+
+  g_setenv ("FLATPAK_ID", "org.example.App", TRUE);
+  for (gsize i = 0; i < G_N_ELEMENTS (paths); i++)
+    {
+      g_autofree char *seen = fp_host_path (paths[i][0]);
+      g_assert_cmpstr (seen, ==, paths[i][1]);
+    }
+  put_program (f, "bin/pie", "pie");
+  assert_inner (f, frame, "");
+  g_unsetenv ("FLATPAK_ID");
 }
 
 static void
@@ -226,6 +251,7 @@ main (int argc, char **argv)
   fixture_add_test ("/binaries/places", test_places);
   fixture_add_test ("/binaries/not-found", test_not_found);
   fixture_add_test ("/binaries/other-build", test_other_build);
+  fixture_add_test ("/binaries/flatpak", test_flatpak);
   fixture_add_test ("/binaries/sysroot-comes-first", test_sysroot_comes_first);
   fixture_add_test ("/binaries/stripped", test_stripped);
   fixture_add_test ("/binaries/mini-debug-info", test_mini_debug_info);

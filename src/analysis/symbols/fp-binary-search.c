@@ -1,5 +1,7 @@
 #include "symbols/fp-binary-search.h"
 
+#include "symbols/fp-host-path.h"
+
 #define DEBUG_ROOT "/usr/lib/debug"
 
 /* Paths to try, each once. */
@@ -35,7 +37,7 @@ add_places (Places *places, const char *const *sysroots, const char *path)
 {
   add_sysroot_places (places, sysroots, path);
   if (g_path_is_absolute (path))
-    add_place (places, g_strdup (path));
+    add_place (places, fp_host_path (path));
 }
 
 static void

@@ -2,6 +2,8 @@
 
 #include "symbols/fp-source-file.h"
 
+#include "symbols/fp-host-path.h"
+
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
 
@@ -20,12 +22,13 @@ try_path (const char *folder, const char *path)
 static char *
 find (const FpSourcePlaces *places, const char *path)
 {
+  g_autofree char *on_host = fp_host_path (path);
   char *found = NULL;
 
   for (gsize i = 0; found == NULL && places->sysroots != NULL && places->sysroots[i] != NULL; i++)
     found = try_path (places->sysroots[i], path);
   if (found == NULL && g_path_is_absolute (path))
-    found = try_path ("/", path);
+    found = try_path ("/", on_host);
   for (const char *end = path; found == NULL && end != NULL; end = strchr (end + 1, '/'))
     for (gsize i = 0; found == NULL && places->folders != NULL && places->folders[i] != NULL; i++)
       found = try_path (places->folders[i], end);

@@ -4,6 +4,7 @@
 
 #include "base/fp-text.h"
 #include "symbols/fp-demangle.h"
+#include "symbols/fp-host-path.h"
 #include "symbols/fp-symbol-match.h"
 
 #include <glib/gi18n-lib.h>
@@ -160,11 +161,12 @@ static void
 resolve_binary (const Resolver *resolver, FpAddressGroup *group)
 {
   FpBinarySearch *search = &group->search;
+  g_autofree char *recorded = fp_host_path (group->binary.path);
   fp_binary_search_run (search, &group->binary, resolver->options->sysroots, resolver->files);
 
   /* What lies at the recorded path now may have been rebuilt, unless a build id says otherwise. */
   const gboolean is_doubtful = group->binary.build_id == NULL && search->best != NULL
-                               && g_str_equal (fp_elf_get_path (search->best), group->binary.path);
+                               && g_str_equal (fp_elf_get_path (search->best), recorded);
   if (!is_doubtful)
     apply_found_binary (group);
   apply_files_named_after (resolver, group);

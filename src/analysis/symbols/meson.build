@@ -3,6 +3,7 @@ analysis_sources += files(
   'fp-binary-search.c',
   'fp-demangle.c',
   'fp-elf.c',
+  'fp-host-path.c',
   'fp-short-name.c',
   'fp-source-file.c',
   'fp-source-lines.c',
