@@ -41,6 +41,31 @@ test_nm_styles (Fixture *f)
 }
 
 static void
+test_nm_source_places (Fixture *f)
+{
+  static const struct
+  {
+    const char *name, *file;
+    guint32 line;
+  } expected[] = {
+    { "f", "/my src/a@b:c.c", 12 }, { "ns::g(int)", "", 0 }, { "h", "", 0 }, { "i", "i.c", 7 }
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (expected); i++)
+    add_call (f, FP_NONE, 0, 0x1000 * (i + 1));
+  use_text (f, "names",
+            "1000 T f\t/my src/a@b:c.c:12\r\n2000 T ns::g(int)\n3000 t h\tcrtstuff.c:?\n"
+            "4000 T i@@V1\ti.c:7\n");
+  resolve (f);
+  for (gsize i = 0; i < G_N_ELEMENTS (expected); i++)
+    {
+      assert_name (f, i, expected[i].name);
+      g_assert_cmpstr (function_of (f, i)->file, ==, expected[i].file);
+      g_assert_cmpuint (function_of (f, i)->line, ==, expected[i].line);
+    }
+}
+
+static void
 test_nm_ranges (Fixture *f)
 {
   static const char *const names[] = { "0xfff", "f", "g", "0x1080", "last", "0x2001" };
@@ -242,6 +267,7 @@ main (int argc, char **argv)
   fixture_add_test ("/symbol-files/nm-finds-its-binary", test_nm_finds_its_binary);
   fixture_add_test ("/symbol-files/nm-fits-two-binaries", test_nm_fits_two_binaries);
   fixture_add_test ("/symbol-files/nm-of-other-build", test_nm_of_other_build);
+  fixture_add_test ("/symbol-files/nm-source-places", test_nm_source_places);
   fixture_add_test ("/symbol-files/nm-in-sysroot", test_nm_in_sysroot);
   fixture_add_test ("/symbol-files/perf-map", test_perf_map);
   fixture_add_test ("/symbol-files/files-of-one-process", test_files_of_one_process);

@@ -171,9 +171,9 @@ keep_binary (const FpAddressGroup *group)
 static FpFunction
 describe (const FpAddressGroup *group, const FpSymbol *symbol, FpElf *elf)
 {
-  FpFunction function = { .name = keep_name (group, symbol) };
-  g_autofree char *file
-      = elf != NULL ? fp_elf_find_source (elf, symbol->start, &function.line) : NULL;
+  FpFunction function = { .name = keep_name (group, symbol), .line = symbol->line };
+  g_autofree char *file = elf != NULL ? fp_elf_find_source (elf, symbol->start, &function.line)
+                                      : g_strdup (symbol->file);
 
   function.binary
       = symbol->module != NULL ? keep_text (group, symbol->module) : keep_binary (group);

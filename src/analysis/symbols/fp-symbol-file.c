@@ -162,6 +162,21 @@ marks_end_of_code (const char *name)
          || g_str_equal (name, "_einittext") || g_str_has_suffix (name, "END__");
 }
 
+/* The "\tFILE:LINE" that `nm -l` puts after a name. */
+static void
+read_source_place (char *name, FpSymbol *symbol)
+{
+  char *tab = strchr (name, '\t');
+  char *colon = tab != NULL ? strrchr (tab, ':') : NULL;
+  guint64 line;
+
+  if (colon == NULL || !g_ascii_string_to_unsigned (colon + 1, 10, 1, G_MAXUINT32, &line, NULL))
+    return;
+  *colon = '\0';
+  symbol->file = tab + 1;
+  symbol->line = line;
+}
+
 static void
 add_line (FpSymbolFile *file, const Line *line)
 {
@@ -180,8 +195,8 @@ add_line (FpSymbolFile *file, const Line *line)
     }
   if (file->kind != FP_SYMBOL_FILE_PERF_MAP)
     {
-      /* A version follows "@", and the place that `nm -l` adds follows a tab. */
-      name[strcspn (name, "@\t")] = '\0';
+      read_source_place (name, &symbol);
+      name[strcspn (name, "@\t")] = '\0'; /* a version follows "@" */
       g_strchomp (name);
       symbol.binding = line->type == 'T'   ? FP_SYMBOL_GLOBAL
                        : line->type == 't' ? FP_SYMBOL_LOCAL

@@ -50,6 +50,8 @@ fp_symbol_table_add (FpSymbolTable *table, const FpSymbol *symbol)
     entry.symbol.name = g_string_chunk_insert (table->strings, symbol->name);
   if (symbol->module != NULL)
     entry.symbol.module = g_string_chunk_insert_const (table->strings, symbol->module);
+  if (symbol->file != NULL)
+    entry.symbol.file = g_string_chunk_insert_const (table->strings, symbol->file);
   g_array_append_val (table->entries, entry);
 }
 

@@ -20,6 +20,8 @@ typedef struct
   guint64 limit;
   const char *name;   /* NULL for data, which only ends the symbol before it */
   const char *module; /* of the kernel, as "[ext4]", or NULL */
+  const char *file;   /* where `nm -l` says that it is defined, or NULL */
+  guint32 line;
   FpSymbolBinding binding;
 } FpSymbol;
 
