@@ -39,10 +39,13 @@ configure_file(output: 'config.h', configuration: config)
 subdir('data')
 subdir('src')
 subdir('po')
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif
 
 # Before they are installed, the programs and the tests find the helper through these links.
-run_command('sh', '-c', 'for folder in "$1"/src/*/ "$1"/tests/*/; do ln -sf "$2" "$folder"; done',
+run_command('sh', '-c',
+  'for folder in "$1"/src/*/ "$1"/tests/*/; do [ ! -d "$folder" ] || ln -sf "$2" "$folder"; done',
   'sh', meson.project_build_root(), ctf_helper.full_path(),
   check: true,
 )
