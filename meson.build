@@ -8,6 +8,8 @@ project('flamepath', 'c',
 cc = meson.get_compiler('c')
 app_id = 'org.flamepath.Flamepath'
 pkgdatadir = get_option('datadir') / meson.project_name()
+manual_dir = get_option('datadir') / 'doc' / meson.project_name()
+programs = get_option('gui') ? ['flamepath-cli', 'flamepath'] : ['flamepath-cli']
 
 if not cc.has_type('__int128')
   error('Flamepath needs a 64-bit target: its exact sums use 128-bit integers')
@@ -36,7 +38,11 @@ config.set_quoted('FP_LIBEXECDIR', get_option('prefix') / get_option('libexecdir
 config.set_quoted('FP_LOCALEDIR', get_option('prefix') / get_option('localedir'))
 configure_file(output: 'config.h', configuration: config)
 
+install_subdir('docs', install_dir: manual_dir, strip_directory: true)
+
 subdir('data')
+subdir('data/completion')
+subdir('data/man')
 subdir('src')
 subdir('po')
 if get_option('tests')

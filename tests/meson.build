@@ -22,6 +22,7 @@ subdir('calltree')
 subdir('critpath')
 subdir('paint')
 subdir('cli')
+subdir('packaging')
 subdir('sync')
 subdir('states')
 
