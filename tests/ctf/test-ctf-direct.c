@@ -45,6 +45,85 @@ test_damage_in_the_middle (gconstpointer offset)
   g_assert_cmpint (capture->losses.data[0].range.to, ==, 199);
 }
 
+/* Three threads call 0x1000 and in it 0x2000, an event each 10 ns, and hop at random among five
+ * CPUs. So a thread often leaves a stream and comes back with nothing in between. */
+static void
+test_migrating_threads (void)
+{
+  enum
+  {
+    N_THREADS = 3,
+    N_CPUS = 5,
+    N_EVENTS = 40000
+  };
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  FpTestStream streams[N_CPUS];
+  guint cpus[N_THREADS] = { 0, 1, 2 };
+
+  for (guint cpu = 0; cpu < N_CPUS; cpu++)
+    {
+      streams[cpu] = fp_test_stream_new (&plain, cpu);
+      fp_test_stream_begin_packet (&streams[cpu], 1);
+    }
+  for (guint64 i = 0; i < N_EVENTS; i++)
+    for (guint thread = 0; thread < N_THREADS; thread++)
+      {
+        if (g_rand_int_range (random, 0, 50) == 0)
+          cpus[thread] = g_rand_int_range (random, 0, N_CPUS);
+        streams[cpus[thread]].tid = 10 + thread;
+        fp_test_stream_add_event (&streams[cpus[thread]], i % 4 < 2 ? FP_TEST_ENTRY : FP_TEST_EXIT,
+                                  100 + 10 * i + thread,
+                                  i % 4 == 1 || i % 4 == 2 ? 0x2000 : 0x1000);
+      }
+  fp_test_write_metadata ("t", &plain);
+  for (guint cpu = 0; cpu < N_CPUS; cpu++)
+    {
+      g_autofree char *name = g_strdup_printf ("chan_%u", cpu);
+
+      fp_test_stream_end_packet (&streams[cpu], 100 + 10 * N_EVENTS);
+      fp_test_stream_save (&streams[cpu], "t", name);
+    }
+
+  g_autoptr (FpRecording) recording = fp_test_load ("t");
+  g_assert_cmpuint (recording->n_events, ==, (guint64)N_THREADS * N_EVENTS);
+  g_assert_cmpint (recording->range.to, ==, 100 + 10 * (N_EVENTS - 1) + N_THREADS - 1);
+  g_assert_cmpuint (recording->threads.len, ==, N_THREADS);
+  for (guint thread = 0; thread < N_THREADS; thread++)
+    {
+      const FpThread *data = recording->threads.data[thread].data;
+      const FpLane *lane = data->lanes.data;
+
+      g_assert_cmpuint (lane->steps.len, ==, N_EVENTS);
+      for (gint64 i = 0; i < N_EVENTS; i++)
+        {
+          g_assert_cmpint (lane->times.data[i], ==, 100 + 10 * i + data->tid - 10);
+          g_assert_cmpint (lane->steps.data[i].kind, ==, i % 4 < 2 ? FP_STEP_ENTRY : FP_STEP_EXIT);
+        }
+    }
+}
+
+/* One of four packets claims to be of another stream that the trace declares. */
+static void
+test_damaged_stream_id (gconstpointer packet)
+{
+  FpTestStream stream = make_stream (0, 4, 5);
+
+  stream.bytes->data[502 * GPOINTER_TO_UINT (packet) + 4] = 1;
+  fp_test_write_metadata (
+      "t", &(FpTestTraceOptions){
+               .declarations
+               = "stream { id = 1; event.header := struct { u32 id; stamp timestamp; };\n"
+                 "packet.context := struct { stamp timestamp_begin; stamp timestamp_end;\n"
+                 "u64 content_size; u64 packet_size; u64 events_discarded; u32 cpu_id; }; };\n" });
+  fp_test_stream_save (&stream, "t", "chan_0");
+
+  g_autoptr (FpRecording) recording = fp_test_load ("t");
+  g_autofree char *warning
+      = g_strdup_printf ("*damaged at byte %u.*", 502 * GPOINTER_TO_UINT (packet));
+  g_assert_cmpuint (recording->n_events, ==, 30);
+  g_assert_cmpuint (fp_test_count_warnings (recording, warning), ==, 1);
+}
+
 /* One byte of a time in the second of four packets. */
 static void
 test_damaged_time (gconstpointer offset)
@@ -297,7 +376,12 @@ main (int argc, char **argv)
                         test_damaged_time);
   g_test_add_data_func ("/ctf/direct/damage/time-overflow", GUINT_TO_POINTER (52 + 3 * 45 + 4 + 7),
                         test_damaged_time);
+  g_test_add_data_func ("/ctf/direct/damage/first-stream-id", GUINT_TO_POINTER (0),
+                        test_damaged_stream_id);
+  g_test_add_data_func ("/ctf/direct/damage/second-stream-id", GUINT_TO_POINTER (1),
+                        test_damaged_stream_id);
   g_test_add_func ("/ctf/direct/shrinking-file", test_shrinking_file);
+  g_test_add_func ("/ctf/direct/migrating-threads", test_migrating_threads);
   g_test_add_func ("/ctf/direct/one-big-stream", test_one_big_stream);
   g_test_add_func ("/ctf/direct/many-streams", test_more_streams_than_descriptors);
   g_test_add_data_func ("/ctf/range/direct", GINT_TO_POINTER (FP_DECODER_DIRECT), test_range);

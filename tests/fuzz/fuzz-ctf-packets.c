@@ -24,6 +24,10 @@ count_events (const FpCtfSource *source, const FpCtfWords *words)
       if (source->with_all_fields && n_events < 16)
         g_variant_unref (
             fp_ctf_event_parse_fields (&(FpCtfEvent){ .values = (const gint64 *)(record + 1) }));
+      if (record->kind == FP_CTF_CALL_RUN)
+        n_events += fp_ctf_run_get_last_call (record)
+                    - fp_ctf_run_get_calls (
+                        record, source->stream_class->classes->pdata[record->event_class]);
       n_events++;
     }
   return n_events;
@@ -33,9 +37,14 @@ count_events (const FpCtfSource *source, const FpCtfWords *words)
 static gint64
 decode (const FpCtfFile *file, gsize slice_bytes, gboolean with_all_fields)
 {
-  const FpCtfSource source = { file->trace, file->stream_class, file->packets,
-                               slice_bytes, FP_RANGE_ALL,       with_all_fields };
-  g_auto (FpCtfWindow) window = { 0 };
+  const FpCtfSource source = { file->trace,
+                               file->stream_class,
+                               file->packets,
+                               slice_bytes,
+                               FP_RANGE_ALL,
+                               with_all_fields,
+                               .packs_calls = !with_all_fields };
+  g_auto (FpCtfWorkspace) workspace = { 0 };
   FpCtfPlace place = { 0, file->packets->len };
   gboolean is_damaged = FALSE;
   guint64 n_events = 0;
@@ -44,7 +53,7 @@ decode (const FpCtfFile *file, gsize slice_bytes, gboolean with_all_fields)
     {
       FpCtfSlice slice = { 0 };
 
-      fp_ctf_slice_decode (&slice, &source, &place, &window);
+      fp_ctf_slice_decode (&slice, &source, &place, &workspace);
       n_events += count_events (&source, &slice.words);
       is_damaged |= slice.n_damaged_packets > 0;
       FP_COLUMN_CLEAR (slice.words);
@@ -70,7 +79,7 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
   g_assert_cmpint (write (fd, data + length + 1, size - length - 1), ==, size - length - 1);
   fp_ctf_file_scan (&file, NULL);
 
-  /* Neither the size of slices nor the hot loop may change what is found. */
+  /* Neither the size of slices, the hot loop nor packing may change what is found. */
   const gint64 plain = decode (&file, 4096, FALSE);
   const gint64 detailed = decode (&file, 600, TRUE);
   g_assert_true (plain == detailed || plain < 0 || detailed < 0);

@@ -1,10 +1,11 @@
 /* The stack of a thread that has states but no recorded calls: from its samples, or failing that
  * its system calls. docs/thread-states.md has the rules. */
+#include "base/fp-parallel.h"
 #include "model/fp-builder-private.h"
 
 typedef struct
 {
-  FpBuilder *builder;
+  const FpBuilder *builder;
   const FpStates *states;
   const FpSamples *samples;
   FpLane *lane;
@@ -25,19 +26,11 @@ set_stack (const Inference *self, FpTime time, FpStackId stack)
 }
 
 static inline FpStackId
-get_syscall_stack (FpBuilder *builder, FpStateChange change)
+get_syscall_stack (const FpBuilder *builder, FpStateChange change)
 {
-  if (change.state != FP_STATE_SYSCALL || change.detail == FP_NONE)
-    return FP_EMPTY_STACK;
-  while (G_UNLIKELY (builder->syscall_stacks.len <= change.detail))
-    FP_COLUMN_APPEND (builder->syscall_stacks, FP_EMPTY_STACK);
-
-  FpStackId *stack = &builder->syscall_stacks.data[change.detail];
-  if (G_UNLIKELY (*stack == FP_EMPTY_STACK))
-    *stack = fp_builder_push_frame (
-        builder, FP_EMPTY_STACK,
-        fp_builder_get_named_frame (builder, change.detail, FP_NO_NAME, FP_NO_NAME));
-  return *stack;
+  return change.state == FP_STATE_SYSCALL && change.detail != FP_NONE
+             ? builder->syscall_stacks[change.detail]
+             : FP_EMPTY_STACK;
 }
 
 static inline gboolean
@@ -160,19 +153,62 @@ infer_from_samples (const Inference *self)
       begin_wait (self, i);
 }
 
-void
-fp_builder_infer_stacks (FpBuilder *builder, guint32 thread)
+static gboolean
+needs_inference (const FpThread *thread)
 {
-  FpThread *data = &builder->capture->threads.data[thread];
+  return thread->lanes.len == 0 && thread->states.times.len > 0;
+}
 
-  if (data->lanes.len > 0 || data->states.times.len == 0)
+static void
+infer_thread (gsize thread, gpointer builder)
+{
+  FpThread *data = &((const FpBuilder *)builder)->capture->threads.data[thread];
+  FpLane lane = { 0 }; /* apart, as the next thread's is written by another core */
+
+  if (!needs_inference (data))
     return;
 
-  const Inference self = { builder, &data->states, &data->samples, &data->inferred,
+  const Inference self = { builder, &data->states, &data->samples, &lane,
                            MAX (data->life.to, FP_COLUMN_LAST (data->states.times)) };
   if (data->samples.times.len > 0)
     infer_from_samples (&self);
   else
     infer_from_syscalls (&self);
   set_stack (&self, self.end, FP_EMPTY_STACK);
+  data->inferred = lane;
+}
+
+static void
+add_syscall_stacks (FpBuilder *builder, const FpStates *states)
+{
+  for (gsize i = 0; i < states->changes.len; i++)
+    {
+      const FpStateChange change = states->changes.data[i];
+
+      /* One test, since the order of states is hard to predict. */
+      const FpNameId name = (change.state == FP_STATE_SYSCALL) & (change.detail != FP_NONE)
+                                ? change.detail
+                                : FP_NO_NAME;
+      if (G_UNLIKELY ((builder->syscall_stacks[name] == FP_EMPTY_STACK) & (name != FP_NO_NAME)))
+        builder->syscall_stacks[name] = fp_builder_push_frame (
+            builder, FP_EMPTY_STACK,
+            fp_builder_get_named_frame (builder, name, FP_NO_NAME, FP_NO_NAME));
+    }
+}
+
+void
+fp_builder_infer_stacks (FpBuilder *builder)
+{
+  const FpCapture *capture = builder->capture;
+  gboolean is_needed = FALSE;
+
+  builder->syscall_stacks = g_new0 (FpStackId, fp_names_get_count (capture->names));
+  for (gsize i = 0; i < capture->threads.len; i++)
+    if (needs_inference (&capture->threads.data[i]))
+      {
+        add_syscall_stacks (builder, &capture->threads.data[i].states);
+        is_needed = TRUE;
+      }
+  if (is_needed)
+    fp_parallel_for (capture->threads.len, infer_thread, builder);
 }

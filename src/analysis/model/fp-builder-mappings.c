@@ -38,6 +38,7 @@ find_live (const FpProcessDraft *process, guint64 base)
 static void
 retire (FpBuilder *builder, FpProcessDraft *process, FpLiveMapping *mapping, FpTime time)
 {
+  fp_builder_flush_calls (builder);
   mapping->life.to = time;
   process->space = builder->n_spaces++;
 }
@@ -166,6 +167,7 @@ fp_builder_end_mapping_dump (FpBuilder *builder, guint32 process, FpTime time)
   const FpCapture *capture = builder->capture;
   gboolean has_execd = FALSE;
 
+  fp_builder_flush_calls (builder);
   /* A dump that lost events proves nothing by what it leaves out. */
   if (draft->function_starts == NULL || builder->call_loss_end >= draft->dump_start)
     return;

@@ -5,6 +5,7 @@
 #include "model/fp-builder.h"
 
 typedef struct FpCallTracker FpCallTracker;
+typedef struct FpCallQueue FpCallQueue;
 
 typedef struct
 {
@@ -31,7 +32,8 @@ typedef struct
 
 typedef struct
 {
-  FpCallTracker *calls; /* or NULL */
+  FpCallTracker *calls;   /* or NULL */
+  guint32 chain_plus_one; /* its place in the queue, or 0 */
   gboolean samples_unsorted;
 } FpThreadDraft;
 
@@ -42,13 +44,13 @@ typedef struct
   guint32 program;
 } FpFrameDraft;
 
-/* The last two different calls that were made from a stack. A zeroed one matches none. */
+/* The last two calls that were found to be made from a stack. A zeroed one matches none. */
 typedef struct
 {
   guint64 keys[2];
   guint32 spaces[2];
   FpStackId stacks[2];
-} FpRecentCalls;
+} FpLatestCalls;
 
 /* What had to be mended in the calls. */
 typedef struct
@@ -78,12 +80,12 @@ struct FpBuilder
   FpIndex process_by_name; /* for threads whose pid is unknown */
   guint32 n_spaces;
   guint16 profile_type;
-  FP_COLUMN (FpStackId) syscall_stacks; /* by name */
+  FpStackId *syscall_stacks; /* by name, once reading has ended */
 
   /* (stack and space, address and call site) -> the stack that such a call leads to. */
   FpIndex stack_by_call;
   /* A part of that, by stack: related stacks lie together, so it misses the CPU's cache less. */
-  FP_COLUMN (FpRecentCalls) recent_calls;
+  FP_COLUMN (FpLatestCalls) latest_calls;
   /* (space, address and call site) -> the first stack that such a call led to. */
   FpIndex first_stack_by_call;
   /* (process, call site), for sites that wrongly looked like the sign of a longjmp. */
@@ -92,6 +94,7 @@ struct FpBuilder
   FpTime call_loss_end;
   FpTime calls_complete_from;
   FpCallRepairs repairs;
+  FpCallQueue *queue; /* or NULL */
 };
 
 /* fp-builder.c */
@@ -102,7 +105,7 @@ FpLane *fp_builder_get_lane (FpBuilder *builder, guint32 thread, guint lane);
 void fp_builder_finish_stacks (FpBuilder *builder, guint32 thread);
 
 /* fp-builder-inferred.c */
-void fp_builder_infer_stacks (FpBuilder *builder, guint32 thread);
+void fp_builder_infer_stacks (FpBuilder *builder);
 
 /* fp-builder-mappings.c */
 guint32 fp_builder_get_binary (FpBuilder *builder, const FpBinary *binary);
@@ -113,5 +116,25 @@ void fp_process_draft_clear (FpProcessDraft *process);
 guint64 fp_builder_get_outermost_address (const FpBuilder *builder, guint32 thread);
 void fp_builder_close_calls (FpBuilder *builder, guint32 thread, FpTime time);
 void fp_builder_finish_calls (FpBuilder *builder, guint32 thread);
-void fp_builder_warn_of_repairs (FpBuilder *builder);
 void fp_call_tracker_free (FpCallTracker *tracker);
+void fp_builder_add_call_event (FpBuilder *builder,
+                                guint32 thread,
+                                const FpCallEvent *event,
+                                gboolean is_entry);
+
+/* Adds events until one needs mending or makes a new stack, and returns how many. It writes only to
+ * the thread, so several cores may call it for different ones. */
+gsize fp_builder_add_plain_calls (const FpBuilder *builder,
+                                  guint32 thread,
+                                  const FpBareCall *events,
+                                  gsize n_events);
+
+/* fp-builder-repairs.c */
+void fp_builder_warn_of_repairs (FpBuilder *builder);
+
+/* fp-builder-queue.c */
+
+/* Builds what fp_builder_add_calls() was given. It comes before anything that reads a thread's open
+ * calls, or changes what an address or a gap means. */
+void fp_builder_flush_calls (FpBuilder *builder);
+void fp_call_queue_free (FpCallQueue *queue);

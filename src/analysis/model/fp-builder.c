@@ -29,7 +29,7 @@ fp_builder_free (FpBuilder *builder)
   FP_COLUMN_CLEAR (builder->processes);
   FP_COLUMN_CLEAR (builder->threads);
   FP_COLUMN_CLEAR (builder->frames);
-  FP_COLUMN_CLEAR (builder->syscall_stacks);
+  g_free (builder->syscall_stacks);
 
   fp_index_clear (&builder->process_by_name);
   fp_index_clear (&builder->process_by_pid);
@@ -40,7 +40,8 @@ fp_builder_free (FpBuilder *builder)
   fp_index_clear (&builder->frame_by_address);
   fp_index_clear (&builder->stack_by_frame);
   fp_index_clear (&builder->stack_by_call);
-  FP_COLUMN_CLEAR (builder->recent_calls);
+  FP_COLUMN_CLEAR (builder->latest_calls);
+  g_clear_pointer (&builder->queue, fp_call_queue_free);
   fp_index_clear (&builder->first_stack_by_call);
   fp_index_clear (&builder->misleading_sites);
   g_clear_error (&builder->error);
@@ -121,6 +122,7 @@ fp_builder_add_loss (FpBuilder *builder, const FpLoss *loss)
   builder->capture->n_lost_events += loss->n_events;
   if (!loss->in_kernel)
     {
+      fp_builder_flush_calls (builder);
       builder->n_call_losses++;
       builder->call_loss_end = MAX (builder->call_loss_end, loss->range.to);
     }
@@ -358,7 +360,6 @@ finish_thread (FpBuilder *builder, guint32 index)
   life->to = CLAMP (life->to, life->from, range.to);
   fp_builder_finish_calls (builder, index);
   fp_builder_finish_stacks (builder, index);
-  fp_builder_infer_stacks (builder, index);
 }
 
 FpCapture *
@@ -367,10 +368,13 @@ fp_builder_finish (FpBuilder *builder, GError **error)
   g_autoptr (FpBuilder) owned = builder;
   FpCapture *capture = owned->capture;
 
+  fp_builder_flush_calls (builder);
   if (capture->range.from > capture->range.to)
     capture->range = (FpRange){ 0, 0 };
   for (gsize i = 0; i < capture->threads.len && builder->error == NULL; i++)
     finish_thread (builder, i);
+  if (builder->error == NULL)
+    fp_builder_infer_stacks (builder);
   if (builder->error != NULL)
     {
       g_propagate_error (error, g_steal_pointer (&builder->error));

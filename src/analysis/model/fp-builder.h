@@ -122,6 +122,20 @@ typedef struct
 void fp_builder_enter (FpBuilder *builder, guint32 thread, const FpCallEvent *event);
 void fp_builder_exit (FpBuilder *builder, guint32 thread, const FpCallEvent *event);
 
+/* An entry or exit with no counters. */
+typedef struct
+{
+  FpTime time;
+  guint64 address;
+  guint64 call_site : 63;
+  guint64 is_entry : 1;
+} FpBareCall;
+
+/* Like those two for each of `calls`, which are moved in time so that the first is at `start`. It
+ * is many times faster, and builds different threads on different cores. */
+void fp_builder_add_calls (
+    FpBuilder *builder, guint32 thread, const FpBareCall *calls, guint n_calls, FpTime start);
+
 /* Call events are complete only from `time`, as in a snapshot whose buffers wrapped at different
  * times. A call whose entry is missing is not taken to be older. */
 void fp_builder_set_calls_complete_from (FpBuilder *builder, FpTime time);

@@ -102,3 +102,9 @@ fp_names_get (const FpNames *names, FpNameId id)
 {
   return names->strings->pdata[id];
 }
+
+guint
+fp_names_get_count (const FpNames *names)
+{
+  return names->strings->len;
+}

@@ -17,4 +17,7 @@ void fp_names_free (FpNames *names);
 FpNameId fp_names_intern (FpNames *names, const char *text, gssize length);
 const char *fp_names_get (const FpNames *names, FpNameId id);
 
+/* Every id is below it. */
+guint fp_names_get_count (const FpNames *names);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FpNames, fp_names_free)

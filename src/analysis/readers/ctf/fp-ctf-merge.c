@@ -2,6 +2,7 @@
 
 #include "readers/ctf/fp-ctf-merge.h"
 
+#include "base/fp-index.h"
 #include "base/fp-text.h"
 
 #include <glib/gi18n.h>
@@ -18,6 +19,7 @@ typedef struct
 {
   FpTime time; /* of `record`, on the host's clock */
   const FpCtfRecord *record;
+  guint n_calls_taken; /* of `record`, if it is a run; `time` is then the next call's */
   FpCtfStream *stream;
   FpTime shift; /* from the stream's clock to the host's */
   guint32 cpu;
@@ -40,6 +42,10 @@ struct FpCtfMerge
   Cursor **heap; /* the earliest first */
   guint n_cursors;
   FpCtfGapFunc gap_func;
+
+  /* Before this time there are only calls, and each thread's are in one run. */
+  FpTime horizon;
+  FpIndex cursor_by_tid; /* that was at the earliest run of a thread; it may have moved on */
 
   guint64 n_events;
   FpTime first;
@@ -171,13 +177,14 @@ take_outside_event (FpCtfMerge *self, const Cursor *cursor, gpointer user_data)
     }
 }
 
-static inline void
-take_event (FpCtfMerge *self, Cursor *cursor, FpCtfEventFunc func, gpointer user_data)
+/* Returns whether the event at the cursor is to be passed on, and if so makes its time `now`. */
+static inline gboolean
+admit_event (FpCtfMerge *self, Cursor *cursor, gpointer user_data)
 {
   const FpCtfRecord *record = cursor->record;
 
   if (G_UNLIKELY (cursor->time <= cursor->repeats_until))
-    return;
+    return FALSE;
   cursor->repeats_until = FP_TIME_MIN;
   cursor->last_event_time = cursor->time;
 
@@ -185,7 +192,7 @@ take_event (FpCtfMerge *self, Cursor *cursor, FpCtfEventFunc func, gpointer user
       && record->time != FP_CTF_NO_TIME)
     {
       take_outside_event (self, cursor, user_data);
-      return;
+      return FALSE;
     }
   if (G_UNLIKELY (self->n_events++ == 0) && record->time != FP_CTF_NO_TIME
       && !self->starts_before_range)
@@ -194,6 +201,14 @@ take_event (FpCtfMerge *self, Cursor *cursor, FpCtfEventFunc func, gpointer user
     self->now = cursor->time;
   else if (record->time != FP_CTF_NO_TIME && self->n_steps_back++ == 0)
     self->first_to_step_back = cursor->stream;
+  return TRUE;
+}
+
+static inline void
+take_event (FpCtfMerge *self, Cursor *cursor, FpCtfEventFunc func, gpointer user_data)
+{
+  if (!admit_event (self, cursor, user_data))
+    return;
 
   const FpCtfEvent event = make_event (cursor, self->now);
   /* perf lists at time 0 what existed before it began. Its first sample starts the trace. */
@@ -202,25 +217,121 @@ take_event (FpCtfMerge *self, Cursor *cursor, FpCtfEventFunc func, gpointer user
   func (&event, user_data);
 }
 
+static gint64
+get_tid (const Cursor *cursor)
+{
+  const FpCtfEvent event = make_event (cursor, cursor->time);
+  return fp_ctf_event_get_integer (&event, FP_CTF_SLOT_TID, -1);
+}
+
+/* Lowers the horizon to what the cursor at this place in the heap, and those below it, allow. */
+static void
+lower_horizon (FpCtfMerge *self, guint place)
+{
+  const Cursor *cursor = place < self->n_cursors ? self->heap[place] : NULL;
+
+  if (cursor == NULL || cursor->time >= self->horizon)
+    return;
+  if (cursor->record->kind != FP_CTF_CALL_RUN)
+    {
+      self->horizon = cursor->time;
+      return;
+    }
+
+  /* A thread that moved to another CPU goes on in another stream. */
+  const gint64 tid = get_tid (cursor);
+  const guint32 index = fp_index_lookup (&self->cursor_by_tid, tid, 0);
+  const Cursor *other = index != FP_NONE ? &self->cursors[index] : cursor;
+  const gboolean is_rival = other != cursor && other->record != NULL
+                            && other->record->kind == FP_CTF_CALL_RUN && get_tid (other) == tid;
+
+  if (is_rival)
+    self->horizon = MIN (self->horizon, MAX (cursor->time, other->time));
+  if (!is_rival || cursor->time < other->time)
+    fp_index_insert (&self->cursor_by_tid, tid, 0, cursor - self->cursors);
+  self->horizon = MIN (self->horizon,
+                       add_times (fp_ctf_run_get_last_call (cursor->record)->time, cursor->shift));
+  lower_horizon (self, 2 * place + 1);
+  lower_horizon (self, 2 * place + 2);
+}
+
+/* The last of a run is not before the horizon, so it is always taken in its turn. */
+static guint
+count_calls_before_horizon (FpCtfMerge *self,
+                            const Cursor *cursor,
+                            const FpBareCall *calls,
+                            guint n_calls)
+{
+  guint low = 1, high = n_calls - 1;
+
+  if (cursor->time >= self->horizon)
+    {
+      self->horizon = self->options.range.to;
+      lower_horizon (self, 0);
+    }
+  while (low < high)
+    {
+      const guint middle = (low + high) / 2;
+
+      if (add_times (calls[middle].time, cursor->shift) < self->horizon)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+/* Returns whether the run has calls left. */
+static G_GNUC_NO_INLINE gboolean
+take_calls (FpCtfMerge *self, Cursor *cursor, gpointer user_data)
+{
+  FpCtfEvent event = make_event (cursor, cursor->time);
+  const FpBareCall *calls
+      = fp_ctf_run_get_calls (cursor->record, event.event_class) + cursor->n_calls_taken;
+  const guint n_left = fp_ctf_run_get_last_call (cursor->record) + 1 - calls;
+  guint n = 1;
+
+  if (admit_event (self, cursor, user_data))
+    {
+      if (n_left > 2 && cursor->time == self->now)
+        n = count_calls_before_horizon (self, cursor, calls, n_left);
+      event.time = self->now;
+      self->n_events += n - 1;
+      self->options.calls_func (&event, calls, n, user_data);
+    }
+  cursor->n_calls_taken = n < n_left ? cursor->n_calls_taken + n : 0;
+  if (n < n_left)
+    cursor->time = add_times (calls[n].time, cursor->shift);
+  return n < n_left;
+}
+
 /* Takes records until one is later than `limit`. Returns FALSE when the cursor has no more. */
 G_ALWAYS_INLINE static inline gboolean
-take_run (FpCtfMerge *self, Cursor *cursor, FpTime limit, FpCtfEventFunc func, gpointer user_data)
+take_records (
+    FpCtfMerge *self, Cursor *cursor, FpTime limit, FpCtfEventFunc func, gpointer user_data)
 {
   do
     {
-      if (G_LIKELY (cursor->record->kind >= FP_CTF_OTHER))
+      if (cursor->record->kind == FP_CTF_CALL_RUN)
+        {
+          if (take_calls (self, cursor, user_data))
+            continue;
+        }
+      else if (G_LIKELY (cursor->record->kind >= FP_CTF_OTHER))
         take_event (self, cursor, func, user_data);
       else if (cursor->record->kind == FP_CTF_PACKET)
         take_packet (cursor);
       else
         take_loss (self, cursor);
 
+      self->horizon = FP_TIME_MIN;
       cursor->record = fp_ctf_record_next (cursor->record);
       /* Another core wrote the batch. */
       __builtin_prefetch ((const char *)cursor->record + PREFETCH_BYTES);
       if (G_UNLIKELY (cursor->record == cursor->stream->end) && !refill (self, cursor))
         {
           report_gap (self, cursor, user_data);
+          cursor->record = NULL;
           return FALSE;
         }
       cursor->time = add_times (cursor->record->time, cursor->shift);
@@ -251,7 +362,7 @@ sift_down (FpCtfMerge *self, guint parent)
 G_ALWAYS_INLINE static inline void
 advance_earliest (FpCtfMerge *self, FpTime limit, FpCtfEventFunc func, gpointer user_data)
 {
-  if (!take_run (self, self->heap[0], limit, func, user_data))
+  if (!take_records (self, self->heap[0], limit, func, user_data))
     self->heap[0] = self->heap[--self->n_cursors];
   sift_down (self, 0);
 }
@@ -288,7 +399,7 @@ has_wrapped (const FpCtfStream *stream, FpCtfKind kind)
           && (first == stream->end || first->kind < FP_CTF_OTHER || first->time != record->time)))
     return FALSE;
   for (record = first; record < stream->end; record = fp_ctf_record_next (record))
-    if (record->kind == kind)
+    if (record->kind == kind || (record->kind == FP_CTF_CALL_RUN && kind == FP_CTF_CALL_ENTRY))
       return TRUE;
   return FALSE;
 }
@@ -459,6 +570,7 @@ fp_ctf_merge_new (const GPtrArray *streams, FpBuilder *builder, const FpCtfMerge
 
   self->builder = builder;
   self->options = *options;
+  self->horizon = FP_TIME_MIN;
   self->range_for_names = find_range_for_names (streams, options);
   self->streams = g_ptr_array_new ();
   self->cursors = g_new (Cursor, streams->len);
@@ -474,6 +586,7 @@ fp_ctf_merge_new (const GPtrArray *streams, FpBuilder *builder, const FpCtfMerge
     {
       FpCtfStream *stream = streams->pdata[i];
 
+      stream->may_pack_calls = options->calls_func != NULL && !stream->is_kernel;
       stream->wanted = get_stream_range (self, stream, options->range);
       stream->wanted_for_names = get_stream_range (self, stream, self->range_for_names);
       if (stream->read_batch (stream))
@@ -490,5 +603,6 @@ fp_ctf_merge_free (FpCtfMerge *merge)
   g_ptr_array_unref (merge->streams);
   g_free (merge->cursors);
   g_free (merge->heap);
+  fp_index_clear (&merge->cursor_by_tid);
   g_free (merge);
 }

@@ -7,6 +7,13 @@
 
 typedef void (*FpCtfEventFunc) (const FpCtfEvent *event, gpointer user_data);
 
+/* Takes entries and exits of the thread that `event` names. The first is at the event's time, and
+ * the rest keep their distance from it. They may pass other threads' calls, but no other event. */
+typedef void (*FpCtfCallsFunc) (const FpCtfEvent *event,
+                                const FpBareCall *calls,
+                                guint n_calls,
+                                gpointer user_data);
+
 /* Called where a kernel buffer's events stop, with the time at which they resume. */
 typedef void (*FpCtfGapFunc) (guint32 cpu, FpRange gap, gpointer user_data);
 
@@ -17,7 +24,8 @@ typedef struct
   FpRange range; /* of the events to take, on the host's clock */
   /* If not NULL, takes the events outside the range that name things. */
   FpCtfEventFunc names_func;
-  FpMemoryGuard *guard; /* or NULL */
+  FpMemoryGuard *guard;      /* or NULL */
+  FpCtfCallsFunc calls_func; /* if not NULL, takes most calls in place of the event function */
 } FpCtfMergeOptions;
 
 /* Reads the first batch of each of `streams` (of FpCtfStream). */

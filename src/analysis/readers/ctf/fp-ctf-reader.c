@@ -35,6 +35,12 @@ ingest_event (const FpCtfEvent *event, gpointer user_data)
 }
 
 static void
+ingest_calls (const FpCtfEvent *event, const FpBareCall *calls, guint n_calls, gpointer user_data)
+{
+  fp_ctf_user_add_calls (((const Ingest *)user_data)->user, event, calls, n_calls);
+}
+
+static void
 ingest_names (const FpCtfEvent *event, gpointer user_data)
 {
   const Ingest *ingest = user_data;
@@ -205,7 +211,8 @@ fp_ctf_read (FpReadContext *context, const GPtrArray *folders, GError **error)
     paths[i] = folders->pdata[i];
 
   FpMemoryGuard guard;
-  const FpCtfMergeOptions options = { resolve_range (context, paths), ingest_names, &guard };
+  const FpCtfMergeOptions options
+      = { resolve_range (context, paths), ingest_names, &guard, ingest_calls };
   const gboolean is_partial = options.range.from != FP_TIME_MIN || options.range.to != FP_TIME_MAX;
   g_autoptr (FpCtfDecoder) decoder = fp_ctf_decoder_open (context, paths, FALSE);
   const GPtrArray *streams = decoder->streams;

@@ -1,6 +1,7 @@
 /* What a decoder makes of a stream: records of whole 64-bit words, end to end in batches. */
 #pragma once
 
+#include "model/fp-builder.h"
 #include "readers/ctf/fp-ctf-table.h"
 
 /* The value of a field in a variant's option that was not selected. */
@@ -43,6 +44,20 @@ static inline const FpCtfRecord *
 fp_ctf_record_next (const FpCtfRecord *record)
 {
   return (const FpCtfRecord *)((const gint64 *)record + record->n_words);
+}
+
+/* An FP_CTF_CALL_RUN stands for successive entries and exits of one thread, whose times never
+ * decrease. It has the time, class and values of the first, and all of them in its tail. */
+static inline const FpBareCall *
+fp_ctf_run_get_calls (const FpCtfRecord *run, const FpCtfEventClass *event_class)
+{
+  return (const FpBareCall *)((const gint64 *)(run + 1) + event_class->n_words);
+}
+
+static inline const FpBareCall *
+fp_ctf_run_get_last_call (const FpCtfRecord *run)
+{
+  return (const FpBareCall *)fp_ctf_record_next (run) - 1;
 }
 
 #define FP_CTF_NO_RANGE ((FpRange){ FP_TIME_MAX, FP_TIME_MIN })

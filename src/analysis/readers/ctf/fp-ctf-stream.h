@@ -18,6 +18,8 @@ struct FpCtfStream
   FpRange wanted;
   FpRange wanted_for_names; /* see fp_ctf_kind_names_things() */
 
+  gboolean may_pack_calls; /* into records of FP_CTF_CALL_RUN; likewise set before */
+
   FpDecoder decoder;
   gint64 first_sequence; /* the number of its first packet, or -1 where unknown */
 

@@ -11,6 +11,7 @@ typedef enum
   FP_CTF_OTHER,  /* an event that no row names */
   FP_CTF_CALL_ENTRY,
   FP_CTF_CALL_EXIT,
+  FP_CTF_CALL_RUN, /* of a record only: see fp_ctf_run_get_calls() */
   FP_CTF_PROCESS_NAME,
   FP_CTF_DUMP_BEGIN, /* the first of the mapping events */
   FP_CTF_DUMP_END,

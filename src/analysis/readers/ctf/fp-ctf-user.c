@@ -95,7 +95,7 @@ get_thread_by_ids (FpCtfUser *self, gint64 pid, gint64 tid, FpTime time)
 }
 
 /* FP_NONE if the event does not say. */
-G_ALWAYS_INLINE static inline guint32
+static guint32
 get_thread (FpCtfUser *self, const FpCtfEvent *event)
 {
   const gint64 tid = fp_ctf_event_get_integer (event, FP_CTF_SLOT_TID, -1);
@@ -139,6 +139,21 @@ add_call_event (FpCtfUser *self, const FpCtfEvent *event, gboolean is_entry)
     fp_builder_enter (self->builder, thread, &call);
   else
     fp_builder_exit (self->builder, thread, &call);
+}
+
+void
+fp_ctf_user_add_calls (FpCtfUser *user,
+                       const FpCtfEvent *event,
+                       const FpBareCall *calls,
+                       guint n_calls)
+{
+  const guint32 thread = get_thread (user, event);
+
+  if (thread != FP_NONE)
+    fp_builder_add_calls (user->builder, thread, calls, n_calls, event->time);
+  else
+    for (guint i = 0; i < n_calls; i++)
+      user->n_calls_without_thread += calls[i].is_entry;
 }
 
 static void

@@ -34,6 +34,7 @@ start (FpCtfDirectStream *self)
   FpRange needed = self->source.wanted = self->stream.wanted;
   guint first = 0, end = source->packets->len;
 
+  self->source.packs_calls = self->stream.may_pack_calls;
   if (memcmp (&needed, &self->stream.wanted_for_names, sizeof needed) != 0
       && may_name_things (source->stream_class->schema))
     needed = self->stream.wanted_for_names;

@@ -209,13 +209,13 @@ find_events (const FpCtfSource *source, guint first, gboolean to_end)
 {
   FpCtfPlace place = { first, source->packets->len };
   FpRange range = FP_CTF_NO_RANGE;
-  g_auto (FpCtfWindow) window = { 0 };
+  g_auto (FpCtfWorkspace) workspace = { 0 };
 
   while (place.packet < place.end_packet && (to_end || range.from == FP_TIME_MAX))
     {
       FpCtfSlice slice = { 0 };
 
-      fp_ctf_slice_decode (&slice, source, &place, &window);
+      fp_ctf_slice_decode (&slice, source, &place, &workspace);
       if (slice.words.len > 0)
         fp_ctf_widen_to_events (&range, (const FpCtfRecord *)slice.words.data,
                                 (const FpCtfRecord *)(slice.words.data + slice.words.len));

@@ -22,6 +22,8 @@ typedef struct
   FpCtfWindow header;
   FpCtfWindow search;
   GError *error;
+  guint64 first_damage; /* G_MAXUINT64 where there is none */
+  gboolean has_resumed; /* after it */
 } Scan;
 
 void
@@ -101,6 +103,32 @@ begins_after_end (const FpCtfFile *file,
          && packet->begin - packet->end > stream_class->frequency;
 }
 
+static gboolean
+is_of_stream (const FpCtfFile *file,
+              const FpCtfStreamClass *stream_class,
+              const FpCtfCursor *cursor)
+{
+  return file->stream_class == stream_class
+         && file->stream_id == cursor->registers[FP_CTF_ROLE_STREAM];
+}
+
+/* A file holds one stream. Two packets that agree on which outvote the first. */
+static gboolean
+outvote_first_packet (Scan *self, const FpCtfFile *second, guint64 third_offset)
+{
+  FpCtfStreamClass *stream_class;
+  FpCtfCursor cursor = { 0 };
+
+  if (self->file->packets->len != 1 || !read_header (self, third_offset, &cursor, &stream_class)
+      || !is_of_stream (second, stream_class, &cursor))
+    return FALSE;
+  self->first_damage
+      = MIN (self->first_damage, g_array_index (self->file->packets, FpCtfPacket, 0).offset);
+  self->has_resumed = TRUE;
+  g_array_set_size (self->file->packets, 0);
+  return TRUE;
+}
+
 /* If a whole packet begins at `offset`, adds it and returns where the next should. Otherwise 0. */
 static guint64
 add_packet (Scan *self, guint64 offset, gboolean follows_damage)
@@ -134,9 +162,13 @@ add_packet (Scan *self, guint64 offset, gboolean follows_damage)
 
   if (packet.content_bits < MAX (cursor.position, 1)
       || packet.content_bits > MIN (packet_bits, bits_left) || packet_bits % 8 != 0
-      || begins_after_end (file, stream_class, &packet)
-      || (file->stream_class != NULL
-          && (file->stream_class != stream_class || file->stream_id != fields[FP_CTF_ROLE_STREAM])))
+      || begins_after_end (file, stream_class, &packet))
+    return 0;
+  if (file->stream_class != NULL && !is_of_stream (file, stream_class, &cursor)
+      && !outvote_first_packet (
+          self,
+          &(FpCtfFile){ .stream_class = stream_class, .stream_id = fields[FP_CTF_ROLE_STREAM] },
+          offset + MIN (packet_bits, bits_left) / 8))
     return 0;
   file->stream_class = stream_class;
   file->stream_id = fields[FP_CTF_ROLE_STREAM];
@@ -177,16 +209,16 @@ add_later_packet (Scan *self, guint64 offset)
 }
 
 static char *
-describe_damage (const Scan *self, guint64 first_damage, gboolean has_resumed)
+describe_damage (const Scan *self)
 {
   const char *path = self->file->path;
-  g_autofree char *byte = fp_format_count ((gint64)MIN (first_damage, self->size));
+  g_autofree char *byte = fp_format_count ((gint64)MIN (self->first_damage, self->size));
 
   if (self->error != NULL)
     return g_strdup_printf (_ ("Cannot read %s: %s."), path, self->error->message);
   if (self->file->packets->len == 0)
     return g_strdup_printf (_ ("Cannot read %s: it holds no whole packet of this trace."), path);
-  if (has_resumed)
+  if (self->has_resumed)
     return g_strdup_printf (
         _ ("%s is damaged at byte %s. Only its whole packets, before and after, were read."), path,
         byte);
@@ -197,9 +229,7 @@ describe_damage (const Scan *self, guint64 first_damage, gboolean has_resumed)
 void
 fp_ctf_file_scan (FpCtfFile *file, GCancellable *cancellable)
 {
-  Scan scan = { file, fp_ctf_get_file_size (file->path), cancellable };
-  guint64 first_damage = G_MAXUINT64;
-  gboolean has_resumed = FALSE;
+  Scan scan = { file, fp_ctf_get_file_size (file->path), cancellable, .first_damage = G_MAXUINT64 };
 
   file->packets = g_array_new (FALSE, FALSE, sizeof (FpCtfPacket));
   for (guint64 offset = 0, next; offset != scan.size && !is_stopped (&scan); offset = next)
@@ -211,15 +241,15 @@ fp_ctf_file_scan (FpCtfFile *file, GCancellable *cancellable)
       const FpCtfPacket *last = file->packets->len > 0 ? &g_array_index (file->packets, FpCtfPacket,
                                                                          file->packets->len - 1)
                                                        : NULL;
-      first_damage = MIN (first_damage, offset);
+      scan.first_damage = MIN (scan.first_damage, offset);
       if ((next = add_later_packet (
                &scan, last != NULL ? last->offset + fp_ctf_packet_get_size (last) : 1))
           == 0)
         break;
-      has_resumed = TRUE;
+      scan.has_resumed = TRUE;
     }
-  if (first_damage != G_MAXUINT64)
-    file->problem = describe_damage (&scan, first_damage, has_resumed);
+  if (scan.first_damage != G_MAXUINT64)
+    file->problem = describe_damage (&scan);
   fp_ctf_window_clear (&scan.header);
   fp_ctf_window_clear (&scan.search);
   g_clear_error (&scan.error);

@@ -2,6 +2,8 @@
 
 #include "readers/ctf/direct/fp-ctf-slice.h"
 
+#include "readers/ctf/direct/fp-ctf-runs.h"
+
 #include <glib/gi18n.h>
 
 #define HEADER_WORDS FP_CTF_WORDS (FpCtfRecord)
@@ -58,7 +60,7 @@ add_loss (const Decoder *self, FpTime from, FpTime until, guint64 n_events)
           is_timed ? until : FP_CTF_NO_TIME,
           n_events <= G_MAXINT64 ? n_events : 0 };
 
-  memcpy (fp_ctf_words_add (&self->slice->words, FP_CTF_WORDS (record)), &record, sizeof record);
+  memcpy (fp_ctf_words_add (self->cursor.words, FP_CTF_WORDS (record)), &record, sizeof record);
 }
 
 static void
@@ -81,7 +83,7 @@ add_packet (const Decoder *self, guint index)
               ? packet->sequence - previous->sequence > 1
               : packet->follows_damage))
     add_loss (self, since, begin, 0);
-  memcpy (fp_ctf_words_add (&self->slice->words, FP_CTF_WORDS (record)), &record, sizeof record);
+  memcpy (fp_ctf_words_add (self->cursor.words, FP_CTF_WORDS (record)), &record, sizeof record);
 }
 
 static FpCtfOutcome
@@ -209,7 +211,7 @@ decode_events (Decoder *self)
     {
       outcome = decode_event (self);
       self->latest_clock = MAX (self->latest_clock, self->cursor.clock);
-      if (self->slice->words.len > get_max_words (self))
+      if (self->cursor.words->len > get_max_words (self))
         break;
       if (may_be_simple && outcome == FP_CTF_DECODED)
         decode_simple_events (self);
@@ -302,13 +304,13 @@ decode_packet (Decoder *self, FpCtfPlace *place, FpCtfWindow *window)
   if (place->position == 0)
     add_packet (self, place->packet);
 
-  const gsize n_sound_words = slice->words.len;
+  const gsize n_sound_words = self->cursor.words->len;
   const guint64 sound_clock = place->position == 0 ? packet->begin : self->cursor.clock;
   self->latest_clock = 0;
   self->is_skimming = range.to < self->source->wanted.from || range.from >= self->source->wanted.to;
   if (!decode_window (self, place, window) || !check_clock (self, range))
     {
-      slice->words.len = n_sound_words;
+      self->cursor.words->len = n_sound_words;
       add_loss (self, get_time (self->source, FP_CTF_ROLE_BEGIN, sound_clock),
                 get_time (self->source, FP_CTF_ROLE_END, packet->end), 0);
       if (slice->n_damaged_packets++ == 0)
@@ -334,11 +336,14 @@ void
 fp_ctf_slice_decode (FpCtfSlice *slice,
                      const FpCtfSource *source,
                      FpCtfPlace *place,
-                     FpCtfWindow *window)
+                     FpCtfWorkspace *workspace)
 {
+  FpCtfWindow *window = &workspace->window;
+  FpCtfWords *words = source->packs_calls ? &workspace->unpacked : &slice->words;
   Decoder self = { slice, source, source->stream_class,
-                   .cursor = { .clock = place->clock, .words = &slice->words } };
+                   .cursor = { .clock = place->clock, .words = words } };
 
+  workspace->unpacked.len = 0;
   if (place->registers != NULL)
     memcpy (self.cursor.registers, place->registers, sizeof self.cursor.registers);
   do
@@ -352,4 +357,12 @@ fp_ctf_slice_decode (FpCtfSlice *slice,
                          : NULL;
   place->clock = self.cursor.clock;
   fp_ctf_window_close (window);
+  fp_ctf_pack_call_runs (&workspace->unpacked, source->stream_class->classes, &slice->words);
+}
+
+void
+fp_ctf_workspace_clear (FpCtfWorkspace *workspace)
+{
+  fp_ctf_window_clear (&workspace->window);
+  FP_COLUMN_CLEAR (workspace->unpacked);
 }

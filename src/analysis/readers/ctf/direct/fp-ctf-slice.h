@@ -13,6 +13,7 @@ typedef struct
   gsize slice_bytes;
   FpRange wanted; /* packets outside it give only the events that name things */
   gboolean with_all_fields;
+  gboolean packs_calls;
 } FpCtfSource;
 
 /* Where to go on from. */
@@ -34,12 +35,23 @@ typedef struct
   char *cause; /* of that one's damage */
 } FpCtfSlice;
 
+/* What one core reuses from slice to slice. A zeroed one is empty. */
+typedef struct
+{
+  FpCtfWindow window;
+  FpCtfWords unpacked;
+} FpCtfWorkspace;
+
+void fp_ctf_workspace_clear (FpCtfWorkspace *workspace);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FpCtfWorkspace, fp_ctf_workspace_clear)
+
 /* Decodes about `slice_bytes`, and advances `place`. A packet that proves damaged gives a loss in
  * place of the events that this slice had of it. */
 void fp_ctf_slice_decode (FpCtfSlice *slice,
                           const FpCtfSource *source,
                           FpCtfPlace *place,
-                          FpCtfWindow *window);
+                          FpCtfWorkspace *workspace);
 
 /* From its beginning to its end, both included. What is not known is unbounded. */
 FpRange fp_ctf_source_get_packet_range (const FpCtfSource *source, guint packet);

@@ -29,7 +29,7 @@ struct FpCtfWorkers
   GQueue spare_jobs; /* whose buffers are still in the cache */
   gboolean is_stopping;
   GPtrArray *threads;
-  FpCtfWindow window; /* the taker's */
+  FpCtfWorkspace workspace; /* the taker's */
 };
 
 static void
@@ -126,7 +126,7 @@ wake_a_worker (FpCtfWorkers *self)
 
 /* Unlocks while it decodes. */
 static void
-run_job (FpCtfWorkers *self, Job *job, FpCtfWindow *window)
+run_job (FpCtfWorkers *self, Job *job, FpCtfWorkspace *workspace)
 {
   FpCtfQueue *queue = job->queue;
 
@@ -137,7 +137,7 @@ run_job (FpCtfWorkers *self, Job *job, FpCtfWindow *window)
   wake_a_worker (self);
 
   g_mutex_unlock (&self->lock);
-  fp_ctf_slice_decode (&job->slice, queue->source, &job->place, window);
+  fp_ctf_slice_decode (&job->slice, queue->source, &job->place, workspace);
   g_mutex_lock (&self->lock);
 
   if (job->place.packet < job->place.end_packet)
@@ -152,7 +152,7 @@ static gpointer
 work (gpointer data)
 {
   FpCtfWorkers *self = data;
-  g_auto (FpCtfWindow) window = { 0 };
+  g_auto (FpCtfWorkspace) workspace = { 0 };
 
   g_mutex_lock (&self->lock);
   while (!self->is_stopping)
@@ -160,7 +160,7 @@ work (gpointer data)
       Job *job = find_work (self);
 
       if (job != NULL)
-        run_job (self, job, &window);
+        run_job (self, job, &workspace);
       else
         g_cond_wait (&self->has_work, &self->lock);
     }
@@ -183,7 +183,7 @@ fp_ctf_workers_take (FpCtfWorkers *workers, FpCtfQueue *queue)
       Job *job = next->pending != NULL ? next : find_work (workers);
 
       if (job != NULL)
-        run_job (workers, job, &workers->window);
+        run_job (workers, job, &workers->workspace);
       else
         g_cond_wait (&workers->has_result, &workers->lock);
     }
@@ -231,7 +231,7 @@ fp_ctf_workers_free (FpCtfWorkers *workers)
     g_thread_join (workers->threads->pdata[i]);
 
   free_jobs (&workers->spare_jobs);
-  fp_ctf_window_clear (&workers->window);
+  fp_ctf_workspace_clear (&workers->workspace);
   g_ptr_array_unref (workers->threads);
   g_sequence_free (workers->pending);
   g_cond_clear (&workers->has_work);

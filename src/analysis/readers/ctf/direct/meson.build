@@ -4,6 +4,7 @@ ctf_decoding_sources = files(
   'fp-ctf-layout.c',
   'fp-ctf-packets.c',
   'fp-ctf-plan.c',
+  'fp-ctf-runs.c',
   'fp-ctf-schema.c',
   'fp-ctf-slice.c',
   'fp-ctf-tokens.c',

@@ -1,0 +1,383 @@
+/* Mends entries and exits that do not nest, by the rules in docs/call-trees.md. */
+#include "model/fp-call-tracker.h"
+
+#include <glib/gi18n.h>
+
+/* A call site further than this from a function's start is taken to be in another one. */
+#define MAX_FUNCTION_SIZE 0x10000
+
+/* How far down the stack to look for a caller, so that deep stacks stay linear. */
+#define MAX_CALLER_DISTANCE 4096
+
+/* Ends the calls above `depth`, whose exits the trace lacks. */
+static void
+unwind (const FpCallCursor *at, gsize depth)
+{
+  if (depth >= at->calls->open.len)
+    return;
+  at->builder->repairs.missing_exits += at->calls->open.len - depth;
+  fp_call_tracker_set_depth (at->calls, depth);
+  fp_call_cursor_add_step (at, FP_STEP_INFERRED);
+}
+
+/* The depth of the innermost open call of `address`, or 0. */
+static gsize
+find_open (const FpCallTracker *calls, guint64 address, gsize max_distance)
+{
+  for (gsize depth = calls->open.len; depth > 0 && calls->open.len - depth < max_distance; depth--)
+    if (calls->open.data[depth - 1].address == address)
+      return depth;
+  return 0;
+}
+
+static int
+compare_addresses (gconstpointer a, gconstpointer b)
+{
+  /* Downwards, so that a lower bound is the nearest start at or below an address. */
+  return (a < b) - (a > b);
+}
+
+/* Returns whether the function was known already. */
+static gboolean
+learn_function (const FpCallCursor *at)
+{
+  GTree **starts = &at->builder->processes.data[at->process].function_starts;
+
+  if (*starts == NULL)
+    *starts = g_tree_new (compare_addresses);
+
+  const int n_before = g_tree_nnodes (*starts);
+  g_tree_insert (*starts, GSIZE_TO_POINTER (at->event->address), NULL);
+  return g_tree_nnodes (*starts) == n_before;
+}
+
+/* The known function that seems to hold the call site, or 0. */
+static guint64
+find_function_at (const FpCallCursor *at, guint64 call_site)
+{
+  GTree *starts = at->builder->processes.data[at->process].function_starts;
+  GTreeNode *node
+      = call_site != 0 ? g_tree_lower_bound (starts, GSIZE_TO_POINTER (call_site - 1)) : NULL;
+  const guint64 start = node != NULL ? GPOINTER_TO_SIZE (g_tree_node_key (node)) : 0;
+
+  return call_site - start <= MAX_FUNCTION_SIZE ? start : 0;
+}
+
+/* The depth of the open call that the event's call site points to, or 0. */
+static gsize
+find_caller (const FpCallCursor *at)
+{
+  const FpCallTracker *calls = at->calls;
+  const FpCallEvent *event = at->event;
+  const FpOpenCall *open = calls->open.data;
+
+  if (event->call_site == 0 || calls->open.len == 0)
+    return 0;
+
+  /* An inlined function reports the call site of the function that it was inlined into. */
+  gboolean is_inlined = FALSE;
+  for (gsize depth = calls->open.len; depth > 0 && open[depth - 1].call_site == event->call_site;
+       depth--)
+    {
+      is_inlined = open[depth - 1].address != event->address;
+      if (!is_inlined)
+        break;
+    }
+  if (is_inlined)
+    return calls->open.len;
+
+  gsize depth = find_open (calls, find_function_at (at, event->call_site), MAX_CALLER_DISTANCE);
+  while (depth > 0 && depth < calls->open.len && open[depth].call_site == open[depth - 1].call_site)
+    depth++;
+  return depth;
+}
+
+static void
+guess_longjmp (const FpCallCursor *at, gsize depth)
+{
+  FpCallTracker *calls = at->calls;
+  const FpGuess guess
+      = { at->lane->steps.len, depth, calls->open.len - depth, at->event->call_site };
+
+  unwind (at, depth);
+  for (gsize i = 0; i < guess.n_calls; i++)
+    FP_COLUMN_APPEND (calls->dropped, calls->open.data[depth + i]);
+  FP_COLUMN_APPEND (calls->guesses, guess);
+}
+
+/* Moves the stacks of steps [from, to) from under `old_base` to under `new_base`. */
+static void
+rebase_steps (const FpCallCursor *at, gsize from, gsize to, FpStackId old_base, FpStackId new_base)
+{
+  const FpCapture *capture = at->builder->capture;
+  g_auto (FpIndex) moved = { 0 };
+  FP_COLUMN (FpStackId) path = { 0 };
+
+  fp_index_insert (&moved, old_base, 0, new_base);
+  for (gsize i = from; i < to; i++)
+    {
+      FpStackId stack = at->lane->steps.data[i].stack;
+      FpStackId target;
+
+      for (; (target = fp_index_lookup (&moved, stack, 0)) == FP_NONE;
+           stack = capture->stacks.data[stack].parent)
+        {
+          /* Only past the limit of depth can a stack miss the base. */
+          if (stack == FP_EMPTY_STACK)
+            {
+              target = new_base;
+              break;
+            }
+          FP_COLUMN_APPEND (path, stack);
+        }
+      while (path.len > 0)
+        {
+          stack = path.data[--path.len];
+          target = fp_builder_push_frame (at->builder, target, capture->stacks.data[stack].frame);
+          fp_index_insert (&moved, stack, 0, target);
+        }
+      at->lane->steps.data[i].stack = target;
+      at->lane->max_depth = MAX (at->lane->max_depth, capture->stacks.data[target].depth);
+    }
+  FP_COLUMN_CLEAR (path);
+}
+
+static gboolean
+take_back_guess (const FpCallCursor *at)
+{
+  FpCallTracker *calls = at->calls;
+
+  if (calls->guesses.len == 0 || FP_COLUMN_LAST (calls->guesses).depth != calls->open.len
+      || FP_COLUMN_LAST (calls->dropped).address != at->event->address)
+    return FALSE;
+
+  const FpGuess guess = calls->guesses.data[--calls->guesses.len];
+  rebase_steps (at, guess.step, at->lane->steps.len, fp_call_tracker_get_stack (calls),
+                FP_COLUMN_LAST (calls->dropped).stack);
+  calls->dropped.len -= guess.n_calls;
+  for (gsize i = 0; i < guess.n_calls; i++)
+    FP_COLUMN_APPEND (calls->open, calls->dropped.data[calls->dropped.len + i]);
+  calls->doubted_entries.len = 0;
+  at->builder->repairs.missing_exits -= guess.n_calls;
+  fp_index_insert (&at->builder->misleading_sites, at->process, guess.call_site, TRUE);
+  return TRUE;
+}
+
+/* The caller's entry was lost. If the same call was seen before, opens the calls that led to it
+ * then, from the innermost one that is still open. */
+static gboolean
+restore_lost_callers (const FpCallCursor *at)
+{
+  const FpCapture *capture = at->builder->capture;
+  const FpStackId example
+      = fp_index_lookup (&at->builder->first_stack_by_call, fp_call_cursor_get_space (at),
+                         fp_get_call_key (at->event->address, at->event->call_site));
+  FP_COLUMN (guint64) lost = { 0 };
+  gsize depth = 0;
+
+  if (example == FP_NONE)
+    return FALSE;
+  for (FpStackId stack = capture->stacks.data[example].parent;
+       stack != FP_EMPTY_STACK && lost.len < MAX_CALLER_DISTANCE;
+       stack = capture->stacks.data[stack].parent)
+    {
+      const guint64 address = capture->frames.data[capture->stacks.data[stack].frame].address;
+
+      if ((depth = find_open (at->calls, address, MAX_CALLER_DISTANCE)) > 0)
+        break;
+      FP_COLUMN_APPEND (lost, address);
+    }
+
+  const gboolean is_certain
+      = lost.len > 0 && lost.data[0] == find_function_at (at, at->event->call_site);
+  if (is_certain)
+    {
+      unwind (at, depth);
+      at->builder->repairs.missing_entries += lost.len;
+      while (lost.len > 0)
+        {
+          const guint64 address = lost.data[--lost.len];
+          const FpStackId stack
+              = fp_builder_push_frame (at->builder, fp_call_tracker_get_stack (at->calls),
+                                       fp_call_cursor_get_frame (at, address));
+
+          /* Each takes a site of its own, so that none looks inlined into the one before. */
+          FP_COLUMN_APPEND (at->calls->open, (FpOpenCall){ address, address, stack });
+        }
+      at->lane->has_uncounted_calls = TRUE;
+      fp_call_cursor_add_step (at, FP_STEP_INFERRED);
+    }
+  FP_COLUMN_CLEAR (lost);
+  return is_certain;
+}
+
+gboolean
+fp_call_cursor_mend_entry (const FpCallCursor *at)
+{
+  learn_function (at);
+
+  FpCallTracker *calls = at->calls;
+  const gboolean is_misleading
+      = fp_index_lookup (&at->builder->misleading_sites, at->process, at->event->call_site)
+        != FP_NONE;
+  const gsize caller = is_misleading ? 0 : find_caller (at);
+
+  if (caller > 0 && caller < calls->open.len)
+    guess_longjmp (at, caller);
+  if (caller > 0 || !fp_call_tracker_is_in_doubt (calls) || restore_lost_callers (at))
+    return TRUE;
+
+  const gsize earlier = find_open (calls, at->event->address, MAX_CALLER_DISTANCE);
+  if (earlier > 0)
+    unwind (at, earlier - 1);
+  return FALSE;
+}
+
+/* Makes room for a step before `index`, at the same time and counter readings. */
+static void
+insert_step (const FpCallCursor *at, gsize index, FpStackId stack)
+{
+  FpLane *lane = at->lane;
+  const gsize n_after = lane->steps.len - index;
+  const gsize width = lane->counters.len / lane->steps.len;
+
+  FP_COLUMN_RESERVE (lane->times, 1);
+  FP_COLUMN_RESERVE (lane->steps, 1);
+  FP_COLUMN_RESERVE (lane->counters, width);
+  memmove (lane->times.data + index + 1, lane->times.data + index, n_after * sizeof (FpTime));
+  memmove (lane->steps.data + index + 1, lane->steps.data + index, n_after * sizeof (FpStep));
+  if (width > 0)
+    memmove (lane->counters.data + (index + 1) * width, lane->counters.data + index * width,
+             n_after * width * sizeof (gint64));
+  lane->times.len++;
+  lane->steps.len++;
+  lane->counters.len += width;
+  lane->steps.data[index] = (FpStep){ stack, FP_STEP_INFERRED };
+  lane->max_depth = MAX (lane->max_depth, at->builder->capture->stacks.data[stack].depth);
+  lane->has_uncounted_calls = TRUE;
+}
+
+/* The exit of a call whose entry was lost: puts it around the calls that it is seen to have made.
+ */
+static gboolean
+adopt_callees (const FpCallCursor *at)
+{
+  FpCallTracker *calls = at->calls;
+  gsize first = G_MAXSIZE;
+
+  for (; calls->doubted_entries.len > 0; calls->doubted_entries.len--)
+    {
+      const FpDoubtedEntry *entry = &FP_COLUMN_LAST (calls->doubted_entries);
+
+      if (entry->depth != calls->open.len
+          || find_function_at (at, entry->call_site) != at->event->address)
+        break;
+      first = entry->step;
+    }
+  if (first == G_MAXSIZE)
+    return FALSE;
+
+  const FpStackId stack = fp_builder_push_frame (at->builder, fp_call_tracker_get_stack (calls),
+                                                 fp_call_cursor_get_frame (at, at->event->address));
+  rebase_steps (at, first, at->lane->steps.len, fp_call_tracker_get_stack (calls), stack);
+  insert_step (at, first, stack);
+  fp_call_cursor_add_step (at, FP_STEP_EXIT);
+  /* Their steps have moved. */
+  calls->guesses.len = calls->dropped.len = calls->doubted_entries.len = 0;
+  return TRUE;
+}
+
+static void
+exit_unknown_call (const FpCallCursor *at)
+{
+  FpCallTracker *calls = at->calls;
+  FpCallRepairs *repairs = &at->builder->repairs;
+  const gboolean is_known = learn_function (at);
+
+  if (calls->open.len == 0 && !(is_known && fp_call_tracker_is_in_doubt (calls)))
+    {
+      FP_COLUMN_APPEND (
+          calls->early_calls,
+          (FpEarlyCall){ at->lane->steps.len, fp_call_cursor_get_frame (at, at->event->address) });
+      calls->doubted_entries.len = 0;
+      fp_call_cursor_add_step (at, FP_STEP_EXIT);
+      repairs->missing_entries++;
+      return;
+    }
+
+  if (fp_call_tracker_is_in_doubt (calls) && adopt_callees (at))
+    repairs->missing_entries++;
+  else
+    repairs->stray_exits++;
+
+  const gsize caller = fp_call_tracker_is_in_doubt (calls) ? find_caller (at) : 0;
+  if (caller > 0)
+    unwind (at, caller);
+}
+
+gboolean
+fp_call_cursor_mend_exit (const FpCallCursor *at)
+{
+  if (at->event->address == 0)
+    {
+      at->builder->repairs.stray_exits++;
+      return FALSE;
+    }
+  if (take_back_guess (at))
+    return TRUE;
+
+  const gsize depth = find_open (at->calls, at->event->address, G_MAXSIZE);
+  if (depth > 0)
+    unwind (at, depth);
+  else
+    exit_unknown_call (at);
+  return depth > 0;
+}
+
+/* The last to exit is the outermost, and each holds all that came before its exit. */
+void
+fp_call_cursor_add_early_calls (const FpCallCursor *at, FpTime start)
+{
+  FpBuilder *builder = at->builder;
+  const FpCallTracker *calls = at->calls;
+  FpStackId base = FP_EMPTY_STACK;
+
+  for (gsize i = calls->early_calls.len; i-- > 0;)
+    {
+      const FpEarlyCall *early = &calls->early_calls.data[i];
+
+      base = fp_builder_push_frame (builder, base, early->frame);
+      rebase_steps (at, i > 0 ? early[-1].step : 0, early->step, FP_EMPTY_STACK, base);
+    }
+  insert_step (at, 0, base);
+  at->lane->times.data[0] = MIN (at->lane->times.data[0], start);
+}
+
+void
+fp_builder_warn_of_repairs (FpBuilder *builder)
+{
+  const gulong entries = builder->repairs.missing_entries;
+  const gulong exits = builder->repairs.missing_exits;
+  const gulong strays = builder->repairs.stray_exits;
+
+  if (entries > 0)
+    fp_builder_warn (
+        builder,
+        ngettext ("%'lu call has no entry in the trace. It has time, but is not counted.",
+                  "%'lu calls have no entry in the trace. They have time, but are not counted.",
+                  entries),
+        entries);
+  if (exits > 0)
+    fp_builder_warn (builder,
+                     ngettext ("%'lu call has no exit, as after a longjmp or lost events. It ends "
+                               "where its caller is seen to go on.",
+                               "%'lu calls have no exit, as after a longjmp or lost events. They "
+                               "end where their callers are seen to go on.",
+                               exits),
+                     exits);
+  if (strays > 0)
+    fp_builder_warn (builder,
+                     ngettext ("%'lu function exit matches no call, and was left out.",
+                               "%'lu function exits match no call, and were left out.", strays),
+                     strays);
+}

@@ -1,0 +1,117 @@
+/* The open calls of one thread while it is built, and what is in doubt about them. */
+#pragma once
+
+#include "model/fp-builder-private.h"
+
+typedef struct
+{
+  guint64 address;
+  guint64 call_site;
+  FpStackId stack;
+} FpOpenCall;
+
+/* Calls that were closed because a call site lay in a function further out. If the innermost of
+ * them exits after all, they are put back. */
+typedef struct
+{
+  gsize step;
+  gsize depth;
+  gsize n_calls; /* the last of the tracker's `dropped` */
+  guint64 call_site;
+} FpGuess;
+
+/* An entry made after a loss, which may yet prove to be inside a call whose entry was lost. */
+typedef struct
+{
+  gsize step;
+  gsize depth;
+  guint64 call_site;
+} FpDoubtedEntry;
+
+/* The exit of a call that was open when the trace began. */
+typedef struct
+{
+  gsize step;
+  FpFrameId frame;
+} FpEarlyCall;
+
+struct FpCallTracker
+{
+  FP_COLUMN (FpOpenCall) open;
+  FP_COLUMN (FpGuess) guesses;
+  FP_COLUMN (FpOpenCall) dropped;
+  FP_COLUMN (FpDoubtedEntry) doubted_entries;
+  FP_COLUMN (FpEarlyCall) early_calls;
+  guint32 n_losses_seen;
+  /* After a loss, the calls up to this depth may have ended unseen; -1 when none is in doubt. */
+  gssize doubted_depth;
+};
+
+/* One event of one thread. */
+typedef struct
+{
+  FpBuilder *builder;
+  FpCallTracker *calls;
+  FpLane *lane;
+  guint32 process;
+  const FpCallEvent *event;
+} FpCallCursor;
+
+static inline FpStackId
+fp_call_tracker_get_stack (const FpCallTracker *calls)
+{
+  return calls->open.len > 0 ? FP_COLUMN_LAST (calls->open).stack : FP_EMPTY_STACK;
+}
+
+static inline gboolean
+fp_call_tracker_is_in_doubt (const FpCallTracker *calls)
+{
+  return (gssize)calls->open.len <= calls->doubted_depth;
+}
+
+/* Notes about calls that have ended no longer apply. */
+static inline void
+fp_call_tracker_set_depth (FpCallTracker *calls, gsize depth)
+{
+  calls->open.len = depth;
+  calls->doubted_depth = MIN (calls->doubted_depth, (gssize)depth);
+  while (G_UNLIKELY (calls->guesses.len > 0) && FP_COLUMN_LAST (calls->guesses).depth > depth)
+    calls->dropped.len -= calls->guesses.data[--calls->guesses.len].n_calls;
+  while (G_UNLIKELY (calls->doubted_entries.len > 0)
+         && FP_COLUMN_LAST (calls->doubted_entries).depth > depth)
+    calls->doubted_entries.len--;
+}
+
+static inline guint32
+fp_call_cursor_get_space (const FpCallCursor *at)
+{
+  return at->builder->processes.data[at->process].space;
+}
+
+static inline FpFrameId
+fp_call_cursor_get_frame (const FpCallCursor *at, guint64 address)
+{
+  return fp_builder_get_address_frame (at->builder, at->process, address, FALSE, at->event->time);
+}
+
+static inline guint64
+fp_get_call_key (guint64 address, guint64 call_site)
+{
+  return address + call_site * 0x9e3779b97f4a7c15u;
+}
+
+/* fp-builder-calls.c */
+
+void fp_call_cursor_add_step (const FpCallCursor *at, FpStepKind kind);
+
+/* fp-builder-repairs.c */
+
+/* For a call that was never made from this stack: makes the top of the stack its caller, as far as
+ * that can be told. Returns FALSE if it stays in doubt. */
+gboolean fp_call_cursor_mend_entry (const FpCallCursor *at);
+
+/* Returns whether the call that exits is now on top of the stack. */
+gboolean fp_call_cursor_mend_exit (const FpCallCursor *at);
+
+/* Puts the calls that were open when the trace began under the thread's steps, from `start` on. */
+void fp_call_cursor_add_early_calls (const FpCallCursor *at, FpTime start);
