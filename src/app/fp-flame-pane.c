@@ -13,6 +13,9 @@
 
 #include <glib/gi18n.h>
 
+/* From here on, the statistics of calls take long enough that the picture comes first. */
+#define MIN_EVENTS_FOR_DRAFT 500000
+
 struct _FpFlamePane
 {
   GtkBox parent_instance;
@@ -111,7 +114,21 @@ remake (FpFlamePane *self, FpFlameStage stage)
     return;
   read_choices (self, recipe);
   fp_flame_recipe_outdate (recipe, stage);
+  if (recipe->aggregated == NULL)
+    recipe->costs_only
+        = recipe->recording->has_calls && recipe->recording->n_events >= MIN_EVENTS_FOR_DRAFT;
   fp_job_start (self->job, fp_flame_recipe_copy (recipe));
+}
+
+/* The same picture again, with the statistics that tooltips and details show. */
+static void
+add_statistics (FpFlamePane *self)
+{
+  FpFlameRecipe *recipe = fp_flame_recipe_copy (self->recipe);
+
+  recipe->costs_only = FALSE;
+  fp_flame_recipe_outdate (recipe, FP_STAGE_AGGREGATE);
+  fp_job_start (self->job, recipe);
 }
 
 static void
@@ -162,6 +179,8 @@ on_completed (gpointer owner, gpointer result, const GError *error)
   else
     show_empty (self, _ ("Nothing to Show"),
                 _ ("Try other threads, a wider range, another event type or fewer filters."));
+  if (self->recipe->costs_only)
+    add_statistics (self);
 }
 
 static void

@@ -116,6 +116,7 @@ aggregate (const FpFlameRecipe *recipe,
     query = fp_critical_path_get_query (recipe->path, grouping);
   else
     query.threads = read_array (recipe->threads, sizeof *query.threads, &query.n_threads);
+  query.costs_only = recipe->costs_only;
   return fp_aggregate (recipe->recording, &query, cancellable, error);
 }
 

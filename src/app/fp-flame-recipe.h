@@ -36,6 +36,7 @@ typedef struct FpFlameRecipe
   GBytes *threads;      /* or NULL, as in FpTreeQuery */
   FpCriticalPath *path; /* in place of those two, or NULL */
   FpGrouping grouping;
+  gboolean costs_only; /* as in FpTreeQuery */
   FpCallTree *aggregated;
 
   GArray *filters; /* of FpFilter, or NULL */

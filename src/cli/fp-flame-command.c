@@ -187,6 +187,8 @@ make_tree (const Flame *flame, const FpInvocation *side, GError **error)
       query = fp_critical_path_get_query (path, flame->grouping);
     }
 
+  query.costs_only = !(flame->call->format & (FP_FORMAT_TEXT | FP_FORMAT_JSON));
+
   g_autoptr (FpCallTree) whole = fp_aggregate (side->recording, &query, NULL, error);
   g_autoptr (FpCallTree) tree
       = whole != NULL ? fp_call_tree_reshape (whole, &flame->reshape, NULL, error) : NULL;

@@ -101,8 +101,8 @@ time_flame_graph (const FpFlameLayout *layout, FpLabelCache *labels)
 static FpFlameLayout *
 lay_out (FpRecording *recording, FpRange range, GCancellable *cancellable)
 {
-  g_autoptr (FpCallTree) tree
-      = fp_aggregate (recording, &(FpTreeQuery){ range, FP_GROUP_THREAD }, cancellable, NULL);
+  g_autoptr (FpCallTree) tree = fp_aggregate (
+      recording, &(FpTreeQuery){ range, FP_GROUP_THREAD, .costs_only = TRUE }, cancellable, NULL);
   g_autoptr (FpMetric) metric = fp_metric_new_for_type (recording, 0);
 
   return tree != NULL ? fp_flame_layout_new (tree, metric, NULL, cancellable, NULL) : NULL;

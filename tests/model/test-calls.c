@@ -8,6 +8,9 @@ get_address (char function)
   return function == 'm' ? 0x1000 : (guint64)g_ascii_xdigit_value (function) << 12;
 }
 
+/* Whether play() hands its events to fp_builder_add_calls(). */
+static gboolean is_queueing;
+
 /* One word for each 10 ns: "+a" enters a and "-a" leaves it; "+am" does so from a call site in m;
  * "+a*b" is inlined, and so has b's call site from m; "-" names no function; "!" is a loss. */
 static void
@@ -32,7 +35,12 @@ play (FpBuilder *builder, guint32 thread, FpTime time, const char *script)
         event.call_site = get_address ('m') + (get_address (w[3]) >> 8);
       else if (w[1] != '\0' && w[2] != '\0')
         event.call_site = get_address (w[2]) + (event.address >> 8);
-      (w[0] == '+' ? fp_builder_enter : fp_builder_exit) (builder, thread, &event);
+      if (is_queueing)
+        fp_builder_add_calls (builder, thread,
+                              &(FpBareCall){ 0, event.address, event.call_site, w[0] == '+' }, 1,
+                              time);
+      else
+        (w[0] == '+' ? fp_builder_enter : fp_builder_exit) (builder, thread, &event);
     }
 }
 
@@ -117,6 +125,64 @@ test_case (gconstpointer data)
   for (guint i = 0; i < recording->warnings->len; i++)
     has_warning |= strstr (recording->warnings->pdata[i], test->warning) != NULL;
   g_assert_true (has_warning);
+}
+
+static void
+test_queued_case (gconstpointer data)
+{
+  is_queueing = TRUE;
+  test_case (data);
+  is_queueing = FALSE;
+}
+
+/* The full replay is the reference, since the cases hold it to the values of their construction. */
+static void
+test_costs_only (gconstpointer data)
+{
+  g_autoptr (FpRecording) recording = record (((const Case *)data)->script);
+  static const char *const types[] = { FP_TYPE_TIME, FP_TYPE_CALLS };
+
+  for (FpTime from = 0; from <= recording->range.to; from += 5)
+    for (FpTime to = from + 5; to <= recording->range.to + 5; to += 5)
+      {
+        g_autoptr (FpCallTree) full
+            = fp_aggregate (recording, &(FpTreeQuery){ { from, to } }, NULL, NULL);
+        g_autoptr (FpCallTree) quick = fp_aggregate (
+            recording, &(FpTreeQuery){ { from, to }, .costs_only = TRUE }, NULL, NULL);
+
+        g_assert_cmpuint (fp_call_tree_get_n_nodes (quick), ==, fp_call_tree_get_n_nodes (full));
+        for (gsize i = 0; i < G_N_ELEMENTS (types); i++)
+          {
+            g_autofree char *expected = fp_test_fold (full, types[i]);
+            g_autofree char *actual = fp_test_fold (quick, types[i]);
+
+            g_assert_cmpstr (actual, ==, expected);
+          }
+      }
+}
+
+/* Enough calls to be built in parallel, with a new call and a longjmp in the midst of them. */
+static void
+test_threads_at_once (void)
+{
+  FpBuilder *builder = fp_builder_new ("test", NULL);
+
+  is_queueing = TRUE;
+  for (FpTime round = 0; round <= 10000; round++)
+    for (gint64 tid = 1; tid <= 3; tid++)
+      play (builder, fp_builder_get_thread (builder, 1, tid, 0), 40 * round,
+            round == 0            ? "+m +am -am +cm"
+            : round == 10000      ? "-cm -m"
+            : round == 3000 * tid ? "+ac +da +ed -ac"
+                                  : "+ac +ba -ba -ac");
+  is_queueing = FALSE;
+
+  /* Each thread has 9,998 plain rounds. */
+  g_autoptr (FpRecording) recording = fp_test_recording_from_builder (builder);
+  assert_stacks (recording, FP_TYPE_CALLS,
+                 "m 3,m;a 3,m;c 3,m;c;a 29997,m;c;a;b 29994,m;c;a;d 3,m;c;a;d;e 3");
+  assert_stacks (recording, FP_TYPE_TIME,
+                 "m 90,m;a 30,m;c 300000,m;c;a 599910,m;c;a;b 299940,m;c;a;d 30,m;c;a;d;e 30");
 }
 
 static void
@@ -232,9 +298,15 @@ main (int argc, char **argv)
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_autofree char *path = g_strconcat ("/calls/", cases[i].name, NULL);
+      g_autofree char *queued = g_strconcat ("/calls/queued/", cases[i].name, NULL);
+      g_autofree char *costs_only = g_strconcat ("/calls/costs-only/", cases[i].name, NULL);
+
       g_test_add_data_func (path, &cases[i], test_case);
+      g_test_add_data_func (queued, &cases[i], test_queued_case);
+      g_test_add_data_func (costs_only, &cases[i], test_costs_only);
     }
   g_test_add_func ("/calls/uncounted-in-range", test_uncounted_in_range);
+  g_test_add_func ("/calls/threads-at-once", test_threads_at_once);
   g_test_add_func ("/calls/mappings", test_mappings);
   g_test_add_func ("/calls/exec-seen-by-dump", test_exec_seen_by_dump);
   g_test_add_func ("/calls/counters", test_counters);

@@ -88,6 +88,7 @@ sum_thread (gsize item, gpointer data)
   *sums = (FpThreadSums){ aggregation->recording,
                           id,
                           aggregation->cancellable,
+                          aggregation->query->costs_only,
                           fp_recording_find_type (aggregation->recording, FP_TYPE_CALLS),
                           FP_NONE,
                           .row_by_stack = borrow_stack_map (aggregation) };

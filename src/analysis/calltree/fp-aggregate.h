@@ -34,6 +34,9 @@ typedef struct
    * order of time and do not overlap. */
   const FpSpan *spans;
   gsize n_spans;
+
+  /* Leaves out the statistics of calls, which take most of the time and which no picture needs. */
+  gboolean costs_only;
 } FpTreeQuery;
 
 FpCallTree *fp_aggregate (FpRecording *recording,

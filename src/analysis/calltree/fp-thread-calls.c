@@ -199,6 +199,76 @@ skip_calls_that_end_at (Replay *replay, const FpLane *lane, gsize next)
     replay->open[depth].is_counted = FALSE;
 }
 
+static void
+replay_steps (Replay *replay, const FpLane *lane, gsize first, gsize end, FpTime until)
+{
+  FpThreadSums *sums = replay->sums;
+
+  /* A call takes two steps, and a stack one row. */
+  FP_COLUMN_RESERVE_HUGE (sums->calls, MIN ((end - first) / 2, replay->capture->stacks.len));
+  for (gsize i = first; i < end; i++)
+    {
+      const FpStep step = lane->steps.data[i];
+
+      if (fp_poll_cancelled (i + 1, sums->cancellable, NULL))
+        return;
+      prefetch_row (sums, lane->steps.data[MIN (i + LOOKAHEAD, end - 1)].stack);
+      advance (replay, fp_clock_to_reference (&replay->clock, lane->times.data[i]));
+      if (step.kind == FP_STEP_ENTRY)
+        begin_call (replay, ++replay->depth, step.stack, TRUE);
+      else if (step.kind == FP_STEP_EXIT)
+        end_call (replay);
+      else
+        jump_to (replay, step.stack, FALSE);
+    }
+  if (replay->depth > 0)
+    {
+      advance (replay, until);
+      jump_to (replay, FP_EMPTY_STACK, FALSE);
+    }
+}
+
+static inline gint64 *
+get_costs (FpThreadSums *sums, FpStackId stack)
+{
+  const guint32 row = fp_thread_sums_get_row (sums, stack);
+  return fp_tally_get_costs (&sums->tally, row);
+}
+
+/* Gives the counts and times that replay_steps() would, but never branches on a step's kind. */
+static void
+count_steps (const Replay *replay, const FpLane *lane, gsize first, gsize end, FpTime until)
+{
+  FpThreadSums *sums = replay->sums;
+  const FpClock clock = replay->clock;
+  const guint32 calls_type = sums->calls_type;
+  const guint32 time_type = sums->self_time_type;
+  FpStackId stack = replay->open[replay->depth].stack;
+  FpTime from = replay->now;
+
+  for (guint32 depth = 1; depth <= replay->depth; depth++)
+    if (replay->open[depth].is_counted)
+      get_costs (sums, replay->open[depth].stack)[calls_type]++;
+  for (gsize i = first, n_entries = 0;; i++)
+    {
+      const FpTime to = i < end ? fp_clock_to_reference (&clock, lane->times.data[i]) : until;
+
+      if (stack != FP_EMPTY_STACK && (n_entries | (time_type != FP_NONE && to > from)))
+        {
+          gint64 *costs = get_costs (sums, stack);
+
+          costs[calls_type] += (gint64)n_entries;
+          if (time_type != FP_NONE)
+            costs[time_type] += to - from;
+        }
+      if (i >= end || fp_poll_cancelled (i + 1, sums->cancellable, NULL))
+        return;
+      from = to;
+      stack = lane->steps.data[i].stack;
+      n_entries = lane->steps.data[i].kind == FP_STEP_ENTRY;
+    }
+}
+
 void
 fp_thread_sums_add_calls (FpThreadSums *sums, const FpLane *lane, FpRange range)
 {
@@ -220,34 +290,16 @@ fp_thread_sums_add_calls (FpThreadSums *sums, const FpLane *lane, FpRange range)
     = fp_times_find_from (states->times.data, states->times.len, &host->clock, range.from),
   };
 
-  /* A call takes two steps, and a stack one row. */
-  FP_COLUMN_RESERVE_HUGE (sums->calls, MIN ((end - first) / 2, host->capture->stacks.len));
   if (first > 0)
     jump_to (&replay, lane->steps.data[first - 1].stack, TRUE);
   if (lane->has_uncounted_calls)
     find_uncounted_calls (&replay, lane, first);
   skip_calls_that_end_at (&replay, lane, first);
 
-  for (gsize i = first; i < end; i++)
-    {
-      const FpStep step = lane->steps.data[i];
-
-      if (fp_poll_cancelled (i + 1, sums->cancellable, NULL))
-        return;
-      prefetch_row (sums, lane->steps.data[MIN (i + LOOKAHEAD, end - 1)].stack);
-      advance (&replay, fp_clock_to_reference (&replay.clock, lane->times.data[i]));
-      if (step.kind == FP_STEP_ENTRY)
-        begin_call (&replay, ++replay.depth, step.stack, TRUE);
-      else if (step.kind == FP_STEP_EXIT)
-        end_call (&replay);
-      else
-        jump_to (&replay, step.stack, FALSE);
-    }
-  if (replay.depth > 0)
-    {
-      advance (&replay, range.to);
-      jump_to (&replay, FP_EMPTY_STACK, FALSE);
-    }
+  if (sums->costs_only)
+    count_steps (&replay, lane, first, end, range.to);
+  else
+    replay_steps (&replay, lane, first, end, range.to);
 }
 
 void

@@ -7,7 +7,7 @@ guint32
 fp_thread_sums_add_row (FpThreadSums *sums, FpStackKey key)
 {
   FP_COLUMN_APPEND (sums->keys, key);
-  if (sums->recording->threads.data[sums->thread].data->lanes.len > 0)
+  if (!sums->costs_only && sums->recording->threads.data[sums->thread].data->lanes.len > 0)
     FP_COLUMN_APPEND (sums->calls, (FpCallSums){ .sums = { { .min = G_MAXINT64, .max = -1 },
                                                            { .min = G_MAXINT64, .max = -1 } } });
   return fp_tally_add_row (&sums->tally);
@@ -31,14 +31,6 @@ get_span_row (FpThreadSums *sums, FpStackId stack, const FpSpan *span)
       fp_index_insert (&sums->row_by_leaf, stack, span->state, row);
     }
   return row;
-}
-
-gsize
-fp_times_find_from (const FpTime *times, gsize n, const FpClock *clock, FpTime time)
-{
-  return time == FP_TIME_MIN
-             ? 0
-             : fp_times_find_after (times, n, fp_clock_from_reference (clock, time - 1));
 }
 
 /* A walk along one lane and the thread's states beside it. */

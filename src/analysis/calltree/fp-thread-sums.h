@@ -36,13 +36,14 @@ typedef struct
   const FpRecording *recording;
   FpThreadId thread;
   GCancellable *cancellable;
+  gboolean costs_only;
   guint32 calls_type;
   /* `time`, if the calls' self times give it and so spare a second walk; otherwise FP_NONE. */
   guint32 self_time_type;
 
   FpTally tally;
   FP_COLUMN (FpStackKey) keys;
-  FP_COLUMN (FpCallSums) calls; /* for a thread with recorded calls */
+  FP_COLUMN (FpCallSums) calls; /* for a thread with recorded calls, unless `costs_only` */
 
   /* Only while summing. `row_by_stack` is lent, all FP_NONE, for it is as long as the trie. */
   guint32 *row_by_stack;
@@ -58,9 +59,6 @@ fp_thread_sums_get_row (FpThreadSums *sums, FpStackId stack)
     sums->row_by_stack[stack] = fp_thread_sums_add_row (sums, (FpStackKey){ stack, FP_NONE });
   return sums->row_by_stack[stack];
 }
-
-/* The first index whose time, once corrected, is `time` or later. */
-gsize fp_times_find_from (const FpTime *times, gsize n, const FpClock *clock, FpTime time);
 
 /* Time, time by state and counters, for the part of `lane` in `span`. */
 void fp_thread_sums_add_time (FpThreadSums *sums,

@@ -21,6 +21,14 @@ fp_clock_from_reference (const FpClock *clock, FpTime time)
   return own;
 }
 
+gsize
+fp_times_find_from (const FpTime *times, gsize n, const FpClock *clock, FpTime time)
+{
+  return time == FP_TIME_MIN
+             ? 0
+             : fp_times_find_after (times, n, fp_clock_from_reference (clock, time - 1));
+}
+
 FpClock
 fp_clock_through (const FpTime first[2], const FpTime second[2])
 {

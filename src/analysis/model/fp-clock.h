@@ -25,6 +25,9 @@ fp_clock_to_reference (const FpClock *clock, FpTime time)
  * stay as they are. */
 FpTime fp_clock_from_reference (const FpClock *clock, FpTime time);
 
+/* The first index whose time, once corrected, is `time` or later. */
+gsize fp_times_find_from (const FpTime *times, gsize n, const FpClock *clock, FpTime time);
+
 /* The line through two pairs of own and reference time, whose own times differ. */
 FpClock fp_clock_through (const FpTime first[2], const FpTime second[2]);
 
