@@ -91,6 +91,7 @@ on_found (gpointer owner, gpointer result, const GError *error)
   g_autofree char *calls = fp_histogram_view_describe (self->histogram);
   /* Translators: %s is "5,000 calls of 1 ms to 2 ms" */
   fp_label_take_text (self->heading, self->finding->calls->len == MAX_LISTED
+                                         /* Translators: %s is such as "12 calls of 1 ms to 2 ms" */
                                          ? g_strdup_printf (_ ("Longest of %s"), calls)
                                          : g_strdup (calls));
 }
@@ -165,6 +166,7 @@ bind_row (FpDurationsTab *self, GtkListItem *item)
   /* Translators: when a call began, and its thread */
   fp_label_take_text (
       GTK_LABEL (gtk_widget_get_next_sibling (duration)),
+      /* Translators: a time and a thread */
       g_strdup_printf (_ ("at %s in %s"), start, recording->threads.data[call->thread].label));
 }
 

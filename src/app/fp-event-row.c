@@ -75,6 +75,7 @@ fp_event_row_show (FpEventRow *self, const FpEventType *type, const FpTypeCosts 
                       has_values ? format_value (type->metric, costs->total) : g_strdup ("—"));
   /* Translators: a function's value without that of its callees. */
   fp_label_take_text (self->own,
+                      /* Translators: a function's cost without that of its callees */
                       own != NULL ? g_strdup_printf (_ ("self %s"), own) : g_strdup (""));
   gtk_label_set_text (self->remark, has_bar                 ? ""
                                     : type->problem != NULL ? type->problem

@@ -36,6 +36,7 @@ show_legend (FpFlameKey *self, FpLegend *legend)
   if (legend == NULL)
     return;
 
+  /* Translators: an event type and two of its values */
   g_autofree char *text = g_strdup_printf (_ ("Colors show %s, from %s to %s"), legend->title,
                                            legend->low_label, legend->high_label);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->area), GTK_ACCESSIBLE_PROPERTY_LABEL, text,

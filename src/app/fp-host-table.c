@@ -168,7 +168,7 @@ show_row (Row *row, const FpSync *sync, const FpSyncHost *host)
   row->offset = clock->offset;
   gtk_label_set_text (row->cells[COLUMN_NAME], host->name);
   fp_label_take_text (row->cells[COLUMN_OFFSET], clock->offset != 0 ? g_strdup_printf (
-                                                     _ ("%s%.6f s"), clock->offset < 0 ? "−" : "+",
+                                                     _ ("%s%'.6f s"), clock->offset < 0 ? "−" : "+",
                                                      fabs ((double)clock->offset) / 1e9)
                                                                     : g_strdup (NO_VALUE));
   fp_label_take_text (row->cells[COLUMN_DRIFT],

@@ -171,15 +171,18 @@ show_baseline (FpPathPage *self, const FpCriticalPath *baseline)
       if (fp_baseline_get_recording (fp_page_get_state (FP_PAGE (self))) != NULL)
         /* Translators: %s is a path's extent, such as "1.48 s across 4 threads" */
         fp_label_take_text (self->extent,
+                            /* Translators: %s is such as "2 s across 3 threads" */
                             g_strdup_printf (_ ("%s; the baseline has no such path"), extent));
       return;
     }
 
   g_autofree char *length = fp_format_duration ((double)fp_critical_path_get_length (baseline));
   /* Translators: a path's extent, then the length and the thread of the baseline's path */
-  fp_label_take_text (self->extent,
-                      g_strdup_printf (_ ("%s, against %s for %s"), extent, length,
-                                       baseline->recording->threads.data[baseline->thread].label));
+  fp_label_take_text (
+      self->extent,
+      /* Translators: "2 s across 3 threads", and the baseline's duration and thread */
+      g_strdup_printf (_ ("%s, against %s for %s"), extent, length,
+                       baseline->recording->threads.data[baseline->thread].label));
 }
 
 static void

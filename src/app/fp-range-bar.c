@@ -71,6 +71,7 @@ describe_range (FpRange range, FpTime origin)
   g_autofree char *to = fp_ruler_format (range.to - origin, range.to - origin, step);
   g_autofree char *length = fp_format_duration (range.to - range.from);
 
+  /* Translators: a duration and two times */
   return g_strdup_printf (_ ("%s selected, from %s to %s"), length, from, to);
 }
 

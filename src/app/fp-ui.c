@@ -1,9 +1,11 @@
 #include "app/fp-ui.h"
 
+#include "base/fp-locale.h"
 #include "base/fp-text.h"
 #include "base/fp-time-parse.h"
 
 #include <glib/gi18n.h>
+#include <locale.h>
 
 void
 fp_widget_set_hint (GtkWidget *widget, const char *hint)
@@ -22,12 +24,9 @@ fp_label_take_text (GtkLabel *label, char *text)
 gboolean
 fp_read_duration (GtkEditable *entry, gint64 *nanoseconds)
 {
-  g_autoptr (GString) text = g_string_new (gtk_editable_get_text (entry));
+  g_autofree char *number = fp_locale_respell_number (gtk_editable_get_text (entry));
+  g_autoptr (GString) text = g_string_new (number);
 
-  /* As the window itself writes them. */
-  g_string_replace (text, "−", "-", 0);
-  g_string_replace (text, "+", "", 1);
-  g_string_replace (text, " ", "", 0);
   /* On the command line a bare number is nanoseconds, which nobody means here. */
   if (text->len > 0 && g_ascii_isdigit (text->str[text->len - 1]))
     g_string_append_c (text, 's');
@@ -46,6 +45,7 @@ fp_write_duration (GtkEditable *entry, gint64 nanoseconds)
     g_string_truncate (text, text->len - 1);
   if (text->str[text->len - 1] == '.')
     g_string_truncate (text, text->len - 1);
+  g_string_replace (text, ".", localeconv ()->decimal_point, 1);
   gtk_editable_set_text (entry, g_string_append (text, " s")->str);
 }
 

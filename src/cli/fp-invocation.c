@@ -2,6 +2,7 @@
 
 #include "cli/fp-invocation.h"
 
+#include "base/fp-locale.h"
 #include "base/fp-temp-folder.h"
 #include "base/fp-time-parse.h"
 #include "cli/fp-terminal.h"
@@ -108,6 +109,9 @@ choose_format (FpInvocation *call, FpFormat allowed, GError **error)
                            _ ("A terminal cannot show that format. Name a file with -o"));
       return FALSE;
     }
+  /* A report in JSON holds the sentences of its text, and must be the same for everybody. */
+  if (call->format == FP_FORMAT_JSON && allowed & FP_FORMAT_TEXT)
+    fp_locale_make_neutral ();
   return TRUE;
 }
 
@@ -343,7 +347,10 @@ fp_invocation_find_thread (const FpInvocation *call, const char *pattern, GError
     return alive;
   g_set_error (
       error, FP_ERROR, FP_ERROR_USAGE,
-      _ ("“%s” matches %u threads. Choose one by its id, or by the range in which it lived:%s"),
+      ngettext (
+          "“%s” matches %u thread. Choose it by its id, or by the range in which it lived:%s",
+          "“%s” matches %u threads. Choose one by its id, or by the range in which it lived:%s",
+          found->len),
       pattern, found->len, list->str);
   return FP_NONE;
 }

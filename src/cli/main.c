@@ -1,10 +1,10 @@
 #include "config.h"
 
+#include "base/fp-locale.h"
 #include "cli/fp-commands.h"
 #include "cli/fp-terminal.h"
 
 #include <glib/gi18n.h>
-#include <locale.h>
 #include <signal.h>
 #include <stdio.h>
 
@@ -66,10 +66,7 @@ run (const Command *command, char **arguments)
 int
 main (int argc, char **argv)
 {
-  setlocale (LC_ALL, "");
-  bindtextdomain (GETTEXT_PACKAGE, FP_LOCALEDIR);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
-  textdomain (GETTEXT_PACKAGE);
+  fp_locale_init ();
   /* A closed pipe is then an error like any other, and temporary files are still removed. */
   signal (SIGPIPE, SIG_IGN);
   g_setenv ("GIO_USE_VFS", "local", TRUE);

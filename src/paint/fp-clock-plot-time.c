@@ -446,6 +446,7 @@ hit_message (const Projection *projection,
           (sender == 0 ? 1 : -1)
           * (double)fp_sync_get_delay (plot->recording->sync, plot->pair, *point));
       g_free (hit->text);
+      /* Translators: a direction such as "web → db", a time and a duration */
       hit->text = g_strdup_printf (_ ("%s at %s\n%s in transit"), direction, time, transit);
       hit->message = (const FpMessage *)point;
     }
@@ -474,6 +475,7 @@ fp_time_plot_hit (const FpClockPlot *plot,
     {
       g_autofree char *delay = fp_format_duration (fabs (at.y));
 
+      /* Translators: a time, a host, a duration and another host */
       hit->text = g_strdup_printf (_ ("Broadcast at %s\nReached %s %s after %s"), time,
                                    fp_clock_plot_get_name (plot, at.y >= 0), delay,
                                    fp_clock_plot_get_name (plot, at.y < 0));
@@ -484,6 +486,7 @@ fp_time_plot_hit (const FpClockPlot *plot,
 
       g_autofree char *low = fp_format_duration (edges[0]);
       g_autofree char *high = fp_format_duration (edges[1]);
+      /* Translators: a time, and the bounds of an offset */
       hit->text = g_strdup_printf (_ ("At %s\nFrom %s to %s"), time, low, high);
     }
   return hit->text != NULL;

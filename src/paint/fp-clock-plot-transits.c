@@ -182,7 +182,8 @@ fp_transit_plot_hit (const FpClockPlot *plot,
       g_autofree char *direction = fp_clock_plot_format_direction (plot, sender);
       g_autofree char *count = fp_format_count ((gint64)get_count (plot->pair, sender, bin));
 
-      g_string_append_printf (text, "\n%s: %s", direction, count);
+      g_string_append_c (text, '\n');
+      g_string_append_printf (text, C_ ("direction: count", "%s: %s"), direction, count);
     }
   hit->text = g_string_free (text, FALSE);
   hit->pixel

@@ -1,5 +1,7 @@
 #include "paint/fp-names.h"
 
+#include <glib/gi18n.h>
+
 char *
 fp_text_shorten (const char *text, gsize max_characters)
 {
@@ -17,7 +19,20 @@ const char *
 fp_node_get_label (const FpCallTree *tree, FpNodeId node)
 {
   const FpNode *data = &fp_call_tree_get_nodes (tree)[node];
+  const FpRecording *recording = fp_call_tree_get_recording (tree);
+  const char *name = fp_call_tree_get_name (tree, node);
 
-  return data->kind == FP_NODE_STATE ? fp_state_get_label (data->id)
-                                     : fp_call_tree_get_name (tree, node);
+  switch (data->kind)
+    {
+    case FP_NODE_STATE:
+      return fp_state_get_label (data->id);
+    case FP_NODE_THREAD:
+      return recording->threads.data[data->id].label;
+    case FP_NODE_PROCESS:
+      return recording->processes.data[data->id].label;
+    case FP_NODE_NAME:
+      return g_str_equal (name, "unnamed") ? _ ("unnamed") : name;
+    default:
+      return name;
+    }
 }

@@ -10,5 +10,5 @@
 /* A copy that ends in "…" if it was cut. It reads no further than the cut. */
 char *fp_text_shorten (const char *text, gsize max_characters);
 
-/* The node's name, but words for people where it is a state. */
+/* The node's name, but in the user's language where Flamepath made it up. */
 const char *fp_node_get_label (const FpCallTree *tree, FpNodeId node);

@@ -3,6 +3,7 @@
 #include "base/fp-text.h"
 #include "paint/fp-time-graph-axis.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 #define FAR 1e5
@@ -128,7 +129,8 @@ format_tick (const Ticks *ticks, double value)
   const double largest = fmax (fabs (ticks->low), fabs (ticks->high));
 
   if (ticks->kind == FP_AXIS_SHARE)
-    return g_strdup_printf ("%g%%", 100 * fabs (value));
+    /* Translators: a percentage */
+    return g_strdup_printf (_ ("%g%%"), 100 * fabs (value));
   if (ticks->kind == FP_AXIS_LOG_TIME && ticks->step >= 1 && value >= 0 && value < 18)
     {
       const gint64 time = llround (pow (10, value));

@@ -66,5 +66,5 @@ char *
 fp_gauge_format (double value)
 {
   return value == floor (value) && fabs (value) < 0x1p53 ? fp_format_count ((gint64)value)
-                                                         : g_strdup_printf ("%.7g", value);
+                                                         : g_strdup_printf ("%'.7g", value);
 }

@@ -2,6 +2,7 @@
 
 #include "widgets/fp-formula-field.h"
 
+#include "base/fp-locale.h"
 #include "paint/fp-cost-bar.h"
 #include "widgets/fp-theme.h"
 
@@ -222,6 +223,18 @@ list_completions (FpFormulaField *self)
   mark (self, *word != '\0' && !is_whole && self->completions->len > 0 ? 0 : FP_NONE);
 }
 
+/* Formulas are stored, and so are spelled with a point everywhere. */
+static void
+on_insert_text (GtkTextBuffer *buffer, GtkTextIter *at, const char *text, int length)
+{
+  g_autofree char *respelled = g_strndup (text, length);
+
+  if (!fp_locale_has_decimal_comma () || strchr (respelled, ',') == NULL)
+    return;
+  g_signal_stop_emission_by_name (buffer, "insert-text");
+  gtk_text_buffer_insert (buffer, at, g_strdelimit (respelled, ",", '.'), -1);
+}
+
 static gboolean
 on_key_pressed (FpFormulaField *self, guint key, guint code, GdkModifierType modifiers)
 {
@@ -349,6 +362,7 @@ fp_formula_field_init (FpFormulaField *self)
                       "bottom-margin", 7, "pixels-inside-wrap", 3, "input-hints",
                       GTK_INPUT_HINT_NO_EMOJI | GTK_INPUT_HINT_NO_SPELLCHECK, NULL);
   self->buffer = gtk_text_view_get_buffer (self->view);
+  g_signal_connect (self->buffer, "insert-text", G_CALLBACK (on_insert_text), NULL);
   self->row = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 4));
   self->scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->row, "hscrollbar-policy",
                                  GTK_POLICY_EXTERNAL, "vscrollbar-policy", GTK_POLICY_NEVER, NULL);

@@ -35,6 +35,7 @@ describe_bins (const FpDurationBins *histogram, guint first, guint end)
   for (guint i = first; i < end; i++)
     count += histogram->counts[i];
   if (g_str_equal (from, to))
+    /* Translators: each %s is a duration */
     return g_strdup_printf (ngettext ("%'lu call of %s", "%'lu calls of %s", count), count, from);
   return g_strdup_printf (ngettext ("%'lu call of %s to %s", "%'lu calls of %s to %s", count),
                           count, from, to);

@@ -51,8 +51,9 @@ draw_key (cairo_t *cr,
           const cairo_rectangle_t *box)
 {
   g_autofree char *share = fp_format_share (part->share);
+  g_autofree char *widest = fp_format_share (0.888);
   const double middle = box->y + box->height / 2;
-  const double share_end = box->x + SWATCH + GAP + fp_label_cache_measure (labels, "00.0%");
+  const double share_end = box->x + SWATCH + GAP + fp_label_cache_measure (labels, widest);
 
   fp_rounded_rectangle (
       cr, &(cairo_rectangle_t){ box->x, round (middle - SWATCH / 2.0), SWATCH, SWATCH }, 2);

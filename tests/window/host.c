@@ -1,6 +1,7 @@
 /* The real application, which also answers each line on its standard input with one line of JSON
  * that lists the widgets on screen. It quits when that input ends. */
 #include "app/fp-application.h"
+#include "base/fp-locale.h"
 #include "paint/fp-names.h"
 #include "widgets/fp-flame-view.h"
 #include "widgets/fp-formula-field.h"
@@ -8,7 +9,6 @@
 
 #include <gdk/x11/gdkx.h>
 #include <glib-unix.h>
-#include <locale.h>
 #include <yajl/yajl_gen.h>
 
 static void
@@ -216,7 +216,7 @@ main (int argc, char **argv)
 {
   g_autoptr (FpApplication) application = NULL;
 
-  setlocale (LC_ALL, "");
+  fp_locale_init ();
   application = fp_application_new ();
   g_unix_fd_add_full (GDK_PRIORITY_REDRAW, STDIN_FILENO, G_IO_IN | G_IO_HUP, on_request,
                       application, NULL);

@@ -5,6 +5,7 @@ analysis_sources += files(
   'fp-index.c',
   'fp-input.c',
   'fp-json-writer.c',
+  'fp-locale.c',
   'fp-memory.c',
   'fp-parallel.c',
   'fp-program-files.c',

@@ -131,9 +131,9 @@ fp_call_tree_get_name (const FpCallTree *tree, FpNodeId node)
   switch ((FpNodeKind)tree->nodes.data[node].kind)
     {
     case FP_NODE_PROCESS:
-      return tree->recording->processes.data[id].label;
+      return tree->recording->processes.data[id].key;
     case FP_NODE_THREAD:
-      return tree->recording->threads.data[id].label;
+      return tree->recording->threads.data[id].key;
     case FP_NODE_FUNCTION:
       return fp_functions_get (tree->recording->functions, id)->name;
     case FP_NODE_STATE:

@@ -42,7 +42,7 @@ get_key (const Pairing *pairing, const FpCallTree *tree, FpNodeId id)
 
   /* Two lone threads pair whatever their names, which can be just those of two files. */
   if (pairing->before->recording->threads.len == 1 && pairing->after->recording->threads.len == 1)
-    return intern (pairing, pairing->after->recording->threads.data[0].label);
+    return intern (pairing, pairing->after->recording->threads.data[0].key);
 
   const gboolean is_thread = node->kind == FP_NODE_THREAD;
   const guint32 host = is_thread ? recording->threads.data[node->id].host

@@ -130,6 +130,7 @@ describe_holders (const FpPreemption *preemption, const FpRecording *recording)
                               share);
     }
   if (preemption->holders.list.len <= MAX_HOLDERS)
+    /* Translators: "it" is the CPU, and %s lists threads with their shares */
     return g_strdup_printf (_ ("Who had it: %s."), list->str);
 
   const gulong n_others = preemption->holders.list.len - MAX_HOLDERS;
@@ -144,6 +145,7 @@ describe_preemption (const FpPreemption *preemption, const FpRecording *recordin
   g_autofree char *time = fp_format_duration ((double)preemption->portion.time);
 
   return (FpPathNote){ preemption->portion, FP_STATE_PREEMPTED,
+                       /* Translators: a thread and a duration */
                        g_strdup_printf (_ ("%s waited %s for a CPU."),
                                         recording->threads.data[preemption->portion.thread].label,
                                         time),
@@ -160,6 +162,7 @@ describe_unexplained (const FpUnexplained *unexplained, const FpRecording *recor
 
   return (FpPathNote){
     unexplained->portion, state,
+    /* Translators: a duration and a thread */
     g_strdup_printf (_ ("%s is unexplained, with the longest stretch in %s."), time,
                      recording->threads.data[unexplained->portion.thread].label),
     g_strjoin (" ", _ (gaps[unexplained->gap].reason), _ (gaps[unexplained->gap].remedy), NULL)

@@ -82,11 +82,9 @@ add_real_types (FpEventTypes *self, const FpRecording *recording)
   for (gsize i = 0; i < recording->types.len; i++)
     {
       const FpRealType *real = &recording->types.data[i];
-      const gboolean has_long_name
-          = real->long_name != NULL && !g_str_equal (real->long_name, real->name);
+      g_autofree char *long_name = fp_known_types_describe (real);
 
-      add_type (self, FP_ORIGIN_REAL, real->name,
-                has_long_name ? real->long_name : fp_known_types_get_long_name (real->name), NULL);
+      add_type (self, FP_ORIGIN_REAL, real->name, long_name, NULL);
     }
 }
 

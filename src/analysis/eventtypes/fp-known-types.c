@@ -251,13 +251,30 @@ fp_known_types_foreach (const FpRecording *recording, FpKnownTypeFunc func, gpoi
   foreach_counter_type (recording, func, user_data);
 }
 
-const char *
-fp_known_types_get_long_name (const char *real_name)
+char *
+fp_known_types_describe (const FpRealType *real)
 {
+  if (g_str_has_prefix (real->long_name, FP_SAMPLES_OF))
+    /* Translators: %s is one of perf's events, such as "cycles" */
+    return g_strdup_printf (_ ("Samples of %s"), real->long_name + strlen (FP_SAMPLES_OF));
+  if (*real->long_name != '\0' && !g_str_equal (real->long_name, real->name))
+    return g_strdup (_ (real->long_name));
   for (gsize i = 0; i < G_N_ELEMENTS (real_types); i++)
-    if (g_str_equal (real_name, real_types[i].name))
-      return _ (real_types[i].long_name);
-  return NULL;
+    if (g_str_equal (real->name, real_types[i].name))
+      return g_strdup (_ (real_types[i].long_name));
+  return g_strdup (real->name);
+}
+
+const char *
+fp_known_types_untranslate (const char *long_name)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (formulas); i++)
+    if (g_str_equal (long_name, _ (formulas[i].long_name)))
+      return formulas[i].long_name;
+  for (Counter counter = 0; counter < N_COUNTERS; counter++)
+    if (g_str_equal (long_name, _ (counters[counter].long_name)))
+      return counters[counter].long_name;
+  return long_name;
 }
 
 /* Valgrind once wrote L2 where it now writes LL, and counts bus events only on request. */

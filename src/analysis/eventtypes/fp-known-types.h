@@ -3,8 +3,14 @@
 
 #include "model/fp-recording.h"
 
-/* Translated, or NULL. */
-const char *fp_known_types_get_long_name (const char *real_name);
+/* Starts the long name of a type that counts the samples of one of perf's events. */
+#define FP_SAMPLES_OF "Samples of "
+
+/* What to call a real type, in the user's language. */
+char *fp_known_types_describe (const FpRealType *real);
+
+/* The English for a known derived type's long name. Any other text is given back. */
+const char *fp_known_types_untranslate (const char *long_name);
 
 /* A type that is not `is_offered` would only repeat another, but formulas may use it. */
 typedef void (*FpKnownTypeFunc) (const char *name,

@@ -1,6 +1,7 @@
 #include "eventtypes/fp-metric.h"
 
 #include "base/fp-text.h"
+#include "eventtypes/fp-known-types.h"
 
 #include <glib/gi18n.h>
 
@@ -39,9 +40,9 @@ fp_metric_new_for_type (const FpRecording *recording, guint32 type)
 {
   const FpRealType *real = &recording->types.data[type];
   FpTerm term = { type, 1 };
+  g_autofree char *long_name = fp_known_types_describe (real);
 
-  return fp_metric_new (real->name, real->long_name, real->unit, &(FpSum){ &term, 1, real->scale },
-                        NULL);
+  return fp_metric_new (real->name, long_name, real->unit, &(FpSum){ &term, 1, real->scale }, NULL);
 }
 
 static void

@@ -3,6 +3,7 @@
 #include "export/fp-callgrind-export.h"
 
 #include "calltree/fp-call-tree-private.h"
+#include "eventtypes/fp-known-types.h"
 #include "export/fp-output.h"
 
 #include <glib/gi18n-lib.h>
@@ -212,11 +213,11 @@ write_definition (Export *export, const char *name, const char *formula, const c
 }
 
 static void
-define_metric (Export *export, const FpMetric *metric)
+define_metric (Export *export, const FpMetric *metric, const char *long_name)
 {
   g_autofree char *formula = spell_sum (export->tree->recording, &metric->numerator);
 
-  write_definition (export, metric->name, formula, metric->long_name);
+  write_definition (export, metric->name, formula, long_name);
 }
 
 static void
@@ -229,12 +230,12 @@ write_definitions (Export *export, const FpMetric *metric)
       {
         g_autoptr (FpMetric) scaled = fp_metric_new_for_type (recording, type);
 
-        define_metric (export, scaled);
+        define_metric (export, scaled, recording->types.data[type].long_name);
       }
   /* Other readers would take a ratio for a sum. */
   if (fp_recording_find_type (recording, metric->name) == FP_NONE && metric->numerator.n_terms > 0
       && !fp_metric_is_ratio (metric))
-    define_metric (export, metric);
+    define_metric (export, metric, fp_known_types_untranslate (metric->long_name));
   for (gsize host = 0; host < recording->hosts.len; host++)
     for (gsize i = 0; i < recording->hosts.data[host].capture->definitions.len; i++)
       {

@@ -103,7 +103,7 @@ get_track (Export *self, FpThreadId id)
 
   if (self->pids[thread->process] == 0)
     self->pids[thread->process] = add_process (
-        self, process->pid, self->recording->hosts.len > 1 ? process->label : process->name);
+        self, process->pid, self->recording->hosts.len > 1 ? process->key : process->name);
   if (self->tracks[id].pid == 0)
     self->tracks[id]
         = add_track (self, self->pids[thread->process], thread->data->tid, thread->name);
@@ -237,7 +237,7 @@ add_states (Export *self, FpThreadId id)
       if (self->states_pid == 0)
         self->states_pid = add_process (self, 0, "Thread states");
       if (track.pid == 0)
-        track = add_track (self, self->states_pid, 0, thread->label);
+        track = add_track (self, self->states_pid, 0, thread->key);
 
       g_autofree char *name = g_strdup_printf ("[%s]", fp_state_get_key (state));
       add_slice (self, track, name, range);
@@ -271,7 +271,7 @@ static void
 add_path (Export *self, const FpCriticalPath *path)
 {
   const FpThreadInfo *threads = self->recording->threads.data;
-  g_autofree char *title = g_strconcat ("Critical path of ", threads[path->thread].label, NULL);
+  g_autofree char *title = g_strconcat ("Critical path of ", threads[path->thread].key, NULL);
   const Track track = add_track (self, add_process (self, 0, "Critical path"), 0, title);
 
   for (gsize i = 0; i < path->spans.len && self->output.error == NULL; i++)
@@ -282,8 +282,8 @@ add_path (Export *self, const FpCriticalPath *path)
       if (range.from >= range.to)
         continue;
 
-      g_autofree char *name = g_strdup_printf ("%s [%s]", threads[span->thread].label,
-                                               fp_state_get_nick (span->state));
+      g_autofree char *name
+          = g_strdup_printf ("%s [%s]", threads[span->thread].key, fp_state_get_nick (span->state));
       add_slice (self, track, name, range);
       if (i > 0 && span[-1].thread != span->thread && range.from > self->range.from)
         {

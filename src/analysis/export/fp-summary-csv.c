@@ -56,7 +56,7 @@ fp_export_contributors_csv (GOutputStream *stream,
     {
       const FpContributor *row = &summary->contributors.data[i];
 
-      fp_csv_append_text (output.text, recording->threads.data[row->portion.thread].label);
+      fp_csv_append_text (output.text, recording->threads.data[row->portion.thread].key);
       fp_csv_append_text (g_string_append_c (output.text, ','),
                           row->function != FP_NONE
                               ? fp_functions_get (recording->functions, row->function)->name

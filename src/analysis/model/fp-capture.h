@@ -33,7 +33,7 @@ typedef enum
 typedef struct
 {
   char *name;
-  char *long_name;
+  char *long_name; /* never translated, since exports hold it */
   FpUnit unit;
   guint scale;
 } FpRealType;

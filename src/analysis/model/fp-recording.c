@@ -31,11 +31,11 @@ add_type (FpRecording *recording, const char *name, const char *long_name, FpUni
 static void
 add_time_types (FpRecording *recording)
 {
-  add_type (recording, FP_TYPE_TIME, _ ("Time"), FP_UNIT_NANOSECONDS, 0);
+  add_type (recording, FP_TYPE_TIME, N_ ("Time"), FP_UNIT_NANOSECONDS, 0);
   if (recording->has_states)
     {
-      add_type (recording, FP_TYPE_CPU, _ ("CPU Time"), FP_UNIT_NANOSECONDS, 0);
-      add_type (recording, FP_TYPE_OFF_CPU, _ ("Off-CPU Time"), FP_UNIT_NANOSECONDS, 0);
+      add_type (recording, FP_TYPE_CPU, N_ ("CPU Time"), FP_UNIT_NANOSECONDS, 0);
+      add_type (recording, FP_TYPE_OFF_CPU, N_ ("Off-CPU Time"), FP_UNIT_NANOSECONDS, 0);
     }
 }
 
@@ -46,7 +46,7 @@ add_types (FpRecording *recording)
   if (recording->has_calls)
     {
       add_time_types (recording);
-      add_type (recording, FP_TYPE_CALLS, _ ("Calls"), FP_UNIT_COUNT, 0);
+      add_type (recording, FP_TYPE_CALLS, N_ ("Calls"), FP_UNIT_COUNT, 0);
     }
   for (gsize i = 0; i < recording->hosts.len; i++)
     {
@@ -65,13 +65,13 @@ add_types (FpRecording *recording)
 }
 
 static char *
-format_label (const char *host, const char *name, gint64 id)
+format_label (const char *host, const char *name, const char *unnamed, gint64 id)
 {
   GString *label = g_string_new (host);
 
   if (label->len > 0)
     g_string_append_c (label, ':');
-  g_string_append (label, *name != '\0' ? name : "unnamed");
+  g_string_append (label, *name != '\0' ? name : unnamed);
   if (id >= 0)
     g_string_append_printf (label, " (%" G_GINT64_FORMAT ")", id);
   return g_string_free (label, FALSE);
@@ -97,9 +97,10 @@ add_threads (FpRecording *recording, guint32 index)
       const FpProcess *process = &capture->processes.data[i];
       const char *name = fp_capture_get_name (capture, process->name);
 
-      FP_COLUMN_APPEND (
-          recording->processes,
-          (FpProcessInfo){ process->pid, index, name, format_label (prefix, name, process->pid) });
+      FP_COLUMN_APPEND (recording->processes,
+                        (FpProcessInfo){ process->pid, index, name,
+                                         format_label (prefix, name, _ ("unnamed"), process->pid),
+                                         format_label (prefix, name, "unnamed", process->pid) });
     }
 
   host->first_thread = recording->threads.len;
@@ -110,7 +111,8 @@ add_threads (FpRecording *recording, guint32 index)
 
       FP_COLUMN_APPEND (recording->threads,
                         (FpThreadInfo){ thread, index, host->first_process + thread->process, name,
-                                        format_label (prefix, name, thread->tid),
+                                        format_label (prefix, name, _ ("unnamed"), thread->tid),
+                                        format_label (prefix, name, "unnamed", thread->tid),
                                         to_reference (host, thread->life) });
       recording->has_calls |= thread->lanes.len > 0 && thread->lanes.data[0].steps.len > 0;
       recording->has_samples |= thread->samples.times.len > 0;
@@ -141,7 +143,7 @@ copy_warnings (GPtrArray *target, const GPtrArray *warnings, const char *host)
     {
       const char *text = warnings->pdata[i];
       g_ptr_array_add (target, host != NULL && *host != '\0'
-                                   ? g_strdup_printf ("%s: %s", host, text)
+                                   ? g_strdup_printf (C_ ("host: warning", "%s: %s"), host, text)
                                    : g_strdup (text));
     }
 }
@@ -193,9 +195,15 @@ clear_recording (gpointer data)
       g_free (recording->hosts.data[i].type_map);
     }
   for (gsize i = 0; i < recording->threads.len; i++)
-    g_free (recording->threads.data[i].label);
+    {
+      g_free (recording->threads.data[i].label);
+      g_free (recording->threads.data[i].key);
+    }
   for (gsize i = 0; i < recording->processes.len; i++)
-    g_free (recording->processes.data[i].label);
+    {
+      g_free (recording->processes.data[i].label);
+      g_free (recording->processes.data[i].key);
+    }
   for (gsize i = 0; i < recording->types.len; i++)
     fp_real_type_clear (&recording->types.data[i]);
 
@@ -253,6 +261,7 @@ fp_recording_find_threads (const FpRecording *recording, const char *pattern)
 
       /* A thread's own name can hold a colon too. */
       if (is_called (thread, pattern) || g_str_equal (thread->label, pattern)
+          || g_str_equal (thread->key, pattern)
           || (g_str_has_prefix (pattern, host) && pattern[length] == ':'
               && is_called (thread, pattern + length + 1)))
         g_array_append_val (found, id);

@@ -27,6 +27,7 @@ typedef struct
   FpProcessId process;
   const char *name;
   char *label; /* "worker (8)", or "web:worker (8)" among several hosts */
+  char *key;   /* the label, never translated: for machine formats */
   FpRange life;
 } FpThreadInfo;
 
@@ -36,6 +37,7 @@ typedef struct
   guint32 host;
   const char *name;
   char *label;
+  char *key;
 } FpProcessInfo;
 
 typedef struct

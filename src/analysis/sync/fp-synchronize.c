@@ -204,14 +204,14 @@ warn_of_pairs (FpSync *sync)
                  "have to run backwards."),
               first->name, second->name);
       else if (n > 0)
-        warn (
-            sync,
-            ngettext (
-                "After correction, %lu message between %s and %s still arrives before it was sent.",
-                "After correction, %lu messages between %s and %s still arrive before they were "
-                "sent.",
-                n),
-            (gulong)n, first->name, second->name);
+        warn (sync,
+              ngettext (
+                  "After correction, %'lu message between %s and %s still arrives before it was "
+                  "sent.",
+                  "After correction, %'lu messages between %s and %s still arrive before they were "
+                  "sent.",
+                  n),
+              (gulong)n, first->name, second->name);
     }
 }
 

@@ -343,6 +343,7 @@ fp_chrome_parse (FpReadContext *context,
       return FALSE;
     }
   if (fault != NULL)
+    /* Translators: a file, and a fault such as "line 3: the JSON is cut short" */
     fp_read_context_warn (context, _ ("%s, %s. Only the events before that were read."),
                           fp_input_get_name (input), fault->message);
   return TRUE;

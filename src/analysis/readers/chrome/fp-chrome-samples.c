@@ -224,7 +224,8 @@ fp_chrome_samples_finish (FpChromeSamples *samples)
   if (samples->samples.len == 0)
     return 0;
 
-  const guint16 type = fp_builder_add_type (builder, FP_TYPE_SAMPLES, _ ("Samples"), FP_UNIT_COUNT);
+  const guint16 type
+      = fp_builder_add_type (builder, FP_TYPE_SAMPLES, N_ ("Samples"), FP_UNIT_COUNT);
   for (gsize i = 0; i < samples->samples.len && !fp_builder_has_failed (builder); i++)
     {
       const Sample *sample = &samples->samples.data[i];

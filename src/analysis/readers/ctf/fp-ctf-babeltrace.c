@@ -88,7 +88,7 @@ finish_attempt (FpCtfBabeltrace *self, const Attempt *attempt, GError **error)
     if (!fp_ctf_pool_iterate (self->pool, TRUE))
       return !g_cancellable_set_error_if_cancelled (self->context->cancellable, error);
   if (attempt->failure != NULL)
-    g_set_error_literal (error, FP_ERROR, FP_ERROR_INPUT, attempt->failure);
+    g_set_error_literal (error, FP_ERROR, FP_ERROR_INPUT, _ (attempt->failure));
   return attempt->failure == NULL;
 }
 

@@ -64,7 +64,7 @@ on_answer (const FpCtfWireHeader *header, void *body, gpointer user_data)
       if (header->type == FP_CTF_WIRE_FAILED)
         self->stream.problem
             = g_strdup_printf (_ ("Cannot read %s to its end: %s. Its later events are missing."),
-                               self->stream.path, owned);
+                               self->stream.path, _ (owned));
     }
 }
 

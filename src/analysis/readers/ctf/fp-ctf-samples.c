@@ -33,7 +33,7 @@ get_count_type (FpCtfSamples *self)
 {
   if (self->count_type == FP_NO_TYPE)
     self->count_type
-        = fp_builder_add_type (self->builder, FP_TYPE_SAMPLES, _ ("Samples"), FP_UNIT_COUNT);
+        = fp_builder_add_type (self->builder, FP_TYPE_SAMPLES, N_ ("Samples"), FP_UNIT_COUNT);
   return self->count_type;
 }
 

@@ -15,7 +15,7 @@ typedef enum
   FP_CTF_WIRE_STREAMS, /* for each port, a GVariant dictionary: "aa{sv}" */
   FP_CTF_WIRE_CLASS,   /* the stream's next event class. It precedes the answer that uses it */
   FP_CTF_WIRE_BATCH,   /* records, or nothing at the stream's end */
-  FP_CTF_WIRE_FAILED,  /* the cause, as text */
+  FP_CTF_WIRE_FAILED,  /* the cause, in English: the receiver translates it */
 } FpCtfWireType;
 
 /* The event's name, then the path and FpCtfValueType of each field. */

@@ -2,6 +2,7 @@
 
 #include "readers/perf/fp-perf-script.h"
 
+#include "eventtypes/fp-known-types.h"
 #include "readers/fp-perf.h"
 #include "readers/perf/fp-perf-events.h"
 #include "readers/perf/fp-perf-stacks.h"
@@ -117,8 +118,7 @@ add_count_type (FpBuilder *builder, const Event *event)
 {
   g_autofree char *name = g_strconcat (
       fp_builder_get_capture (builder)->types.data[event->type].name, "_samples", NULL);
-  /* Translators: %s is one of perf's events, such as "cycles" */
-  g_autofree char *long_name = g_strdup_printf (_ ("Samples of %s"), event->name);
+  g_autofree char *long_name = g_strconcat (FP_SAMPLES_OF, event->name, NULL);
 
   return fp_builder_add_type (builder, name, long_name, FP_UNIT_COUNT);
 }

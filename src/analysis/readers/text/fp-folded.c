@@ -256,7 +256,7 @@ static void
 add_column (const Reader *self, guint32 thread, gboolean is_before, int scale)
 {
   const guint16 type = is_before ? fp_builder_add_type (self->builder, FP_TYPE_BASELINE,
-                                                        _ ("Baseline Samples"), FP_UNIT_COUNT)
+                                                        N_ ("Baseline Samples"), FP_UNIT_COUNT)
                                  : fp_text_reader_add_samples_type (self->builder);
 
   fp_builder_get_capture (self->builder)->types.data[type].scale = scale;

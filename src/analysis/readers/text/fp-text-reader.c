@@ -30,7 +30,7 @@ fp_text_reader_get_stand_in (FpBuilder *builder, guint32 serial, FpNameId name)
 guint16
 fp_text_reader_add_samples_type (FpBuilder *builder)
 {
-  return fp_builder_add_type (builder, FP_TYPE_SAMPLES, _ ("Samples"), FP_UNIT_COUNT);
+  return fp_builder_add_type (builder, FP_TYPE_SAMPLES, N_ ("Samples"), FP_UNIT_COUNT);
 }
 
 guint32

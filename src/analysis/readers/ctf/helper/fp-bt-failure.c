@@ -2,6 +2,7 @@
 
 #include <babeltrace2/babeltrace.h>
 #include <glib.h>
+#include <glib/gi18n.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -59,5 +60,5 @@ fp_bt_take_failure (void)
 
   /* A message ends with a full stop, or with ": key=value, …" for debugging. */
   char *clause = message != NULL ? find ("^(.+?)(?:: [\\w-]+=|\\.?(?:\\n|$))", message) : NULL;
-  return clause != NULL ? clause : g_strdup ("libbabeltrace2 gave no reason");
+  return clause != NULL ? clause : g_strdup (N_ ("libbabeltrace2 gave no reason"));
 }

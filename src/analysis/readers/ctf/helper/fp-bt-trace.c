@@ -3,6 +3,8 @@
 #include "readers/ctf/helper/fp-bt-describe.h"
 #include "readers/ctf/helper/fp-bt-failure.h"
 
+#include <glib/gi18n.h>
+
 typedef struct
 {
   bt_self_component_port_input *self_input;
@@ -67,7 +69,7 @@ add_source (FpBtTrace *self)
       && bt_plugin_find ("ctf", BT_TRUE, BT_FALSE, BT_TRUE, BT_TRUE, BT_FALSE, &plugin)
              != BT_PLUGIN_FIND_STATUS_OK)
     {
-      self->failure = g_strdup ("libbabeltrace2's ctf plugin is not installed");
+      self->failure = g_strdup (N_ ("libbabeltrace2's ctf plugin is not installed"));
       return NULL;
     }
 
@@ -261,7 +263,7 @@ const FpBtEncoder *
 fp_bt_trace_read (FpBtTrace *trace, guint port, const FpCtfWireRead *request, GError **error)
 {
   if (!ensure_open (trace, error)
-      || !check (port < trace->n_ports ? NULL : "the trace changed while it was read", error))
+      || !check (port < trace->n_ports ? NULL : N_ ("the trace changed while it was read"), error))
     return NULL;
 
   Port *self = &trace->ports[port];
