@@ -2,6 +2,7 @@
 
 #include "readers/fp-file-reader.h"
 
+#include <fnmatch.h>
 #include <seccomp.h>
 #include <stdlib.h>
 
@@ -56,11 +57,11 @@ char *
 fp_get_syscall_name (const char *machine, gint64 number)
 {
   const gboolean is_shared = number >= FIRST_SHARED_SYSCALL && number <= LAST_SHARED_SYSCALL;
-  const char *architecture = is_shared                                  ? "x86_64"
-                             : machine == NULL                          ? ""
-                             : g_pattern_match_simple ("i?86", machine) ? "x86"
-                             : g_str_has_prefix (machine, "armv")       ? "arm"
-                                                                        : machine;
+  const char *architecture = is_shared                            ? "x86_64"
+                             : machine == NULL                    ? ""
+                             : fnmatch ("i?86", machine, 0) == 0  ? "x86"
+                             : g_str_has_prefix (machine, "armv") ? "arm"
+                                                                  : machine;
   const guint32 token = seccomp_arch_resolve_name (architecture);
   char *known = token != 0 && number >= 0 && number <= G_MAXINT
                     ? seccomp_syscall_resolve_num_arch (token, (int)number)

@@ -1,6 +1,8 @@
 /* Why each wait ended: the interrupts that are open on each CPU, and the wake-ups inside them. */
 #include "readers/fp-scheduler-private.h"
 
+#include <fnmatch.h>
+
 #define NET_RX_SOFTIRQ 3
 #define TIMER_IRQ 0
 
@@ -132,7 +134,7 @@ get_cause (const FpScheduler *self, const FpInterrupt *interrupt)
 
   const char *name = fp_capture_get_name (self->capture, interrupt->name);
   for (guint i = 0; i < G_N_ELEMENTS (handlers); i++)
-    if (g_pattern_match_simple (handlers[i].glob, name))
+    if (fnmatch (handlers[i].glob, name, 0) == 0)
       return handlers[i].cause;
   return FP_STATE_WAIT_IRQ;
 }

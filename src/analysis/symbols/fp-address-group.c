@@ -3,6 +3,8 @@
 #include "base/fp-text.h"
 #include "symbols/fp-demangle.h"
 
+#include <fnmatch.h>
+
 #define DELETED_SUFFIX " (deleted)"
 
 typedef struct
@@ -62,7 +64,7 @@ is_anonymous (const FpBinary *binary)
 {
   return *binary->path == '\0' || g_str_equal (binary->path, "//anon")
          || g_str_has_prefix (binary->path, "[anon")
-         || g_pattern_match_simple ("/tmp/perf-*.map", binary->path);
+         || fnmatch ("/tmp/perf-*.map", binary->path, 0) == 0;
 }
 
 /* For each frame, whether a sample caught a thread there, in the middle of a function. */

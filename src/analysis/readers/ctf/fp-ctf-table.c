@@ -1,8 +1,10 @@
 #include "readers/ctf/fp-ctf-table.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
-/* Names and paths are globs. Alternatives are separated by `|`, the preferred one first. */
+/* Names and paths are globs. Alternatives are separated by `|`, the preferred one first. GLib's
+ * matcher will not do, as it aborts on a name that is not UTF-8. */
 
 typedef struct
 {
@@ -191,7 +193,7 @@ find_event_row (const char *name)
     {
       g_auto (GStrv) globs = g_strsplit (row->names, "|", -1);
       for (guint i = 0; globs[i] != NULL; i++)
-        if (g_pattern_match_simple (globs[i], name))
+        if (fnmatch (globs[i], name, 0) == 0)
           return row;
     }
 }
@@ -225,7 +227,7 @@ bind_row (FpCtfEventClass *self, const FieldRow *row, const FpCtfField *fields, 
   for (guint g = 0; globs[g] != NULL && self->words[row->slot] == FP_CTF_NO_WORD; g++)
     for (guint i = 0; i < n_fields; i++)
       {
-        if (fields[i].type != type || !g_pattern_match_simple (globs[g], fields[i].path))
+        if (fields[i].type != type || fnmatch (globs[g], fields[i].path, 0) != 0)
           continue;
         if (row->n_slots == 0)
           bind_field (self, row->slot, row->type, fields[i].path, i);
