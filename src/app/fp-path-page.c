@@ -41,7 +41,6 @@ typedef struct
   FpRecording *recording;
   FpThreadId thread;
   FpRange range;
-  FpTimeModel *previous; /* or NULL */
 
   FpRecording *baseline; /* or NULL */
   FpThreadId baseline_thread;
@@ -62,7 +61,6 @@ free_question (gpointer data)
   Question *question = data;
 
   fp_recording_unref (question->recording);
-  g_clear_pointer (&question->previous, fp_time_model_unref);
   g_clear_pointer (&question->baseline, fp_recording_unref);
   g_free (question);
 }
@@ -107,10 +105,8 @@ find_answer (gpointer input, GCancellable *cancellable, GError **error)
   if (summary == NULL)
     return NULL;
 
-  const FpTimeQuery query = { .path = path->spans.data,
-                              .n_spans = path->spans.len,
-                              .path_only = TRUE,
-                              .previous = question->previous };
+  const FpTimeQuery query
+      = { .path = path->spans.data, .n_spans = path->spans.len, .path_only = TRUE };
   const FpPathSet *threads = &summary->sets[FP_SET_BY_THREAD];
   Answer answer = { .model = fp_time_model_new (path->recording, &query, cancellable, error) };
   if (answer.model == NULL)
@@ -222,11 +218,9 @@ static void
 ask (FpPathPage *self, FpViewState *state)
 {
   FpRecording *baseline = fp_baseline_get_recording (state);
-  FpTimeModel *previous = fp_time_graph_get_model (self->graph);
   const Question question = { fp_recording_ref (fp_view_state_get_recording (state)),
                               fp_view_state_get_path_thread (state),
                               fp_view_state_get_range (state),
-                              previous != NULL ? fp_time_model_ref (previous) : NULL,
                               baseline != NULL ? fp_recording_ref (baseline) : NULL,
                               fp_baseline_find_path_thread (state),
                               fp_view_state_get_baseline (state)->range };

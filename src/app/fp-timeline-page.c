@@ -5,6 +5,7 @@
 #include "app/fp-call-search.h"
 #include "app/fp-events-pane.h"
 #include "app/fp-ui.h"
+#include "base/fp-search.h"
 #include "widgets/fp-time-graph.h"
 
 #include <glib/gi18n.h>
@@ -15,6 +16,7 @@ struct _FpTimelinePage
 {
   FpPage parent_instance;
   FpJob *job;
+  FpJob *match_job;
   GSimpleActionGroup *actions;
   FpCall wanted_call; /* until a model has it; its thread is FP_NONE for none */
 
@@ -36,8 +38,13 @@ typedef struct
   FpRecording *recording;
   GArray *threads;
   FpCriticalPath *path;
-  FpTimeModel *previous;
 } Request;
+
+typedef struct
+{
+  FpRecording *recording;
+  GRegex *regex;
+} Search;
 
 static FpViewState *
 get_state (FpTimelinePage *self)
@@ -53,7 +60,6 @@ request_free (gpointer data)
   fp_recording_unref (request->recording);
   g_array_unref (request->threads);
   g_clear_pointer (&request->path, fp_critical_path_unref);
-  g_clear_pointer (&request->previous, fp_time_model_unref);
   g_free (request);
 }
 
@@ -66,7 +72,6 @@ make_model (gpointer input, GCancellable *cancellable, GError **error)
     .n_threads = request->threads->len,
     .path = request->path != NULL ? request->path->spans.data : NULL,
     .n_spans = request->path != NULL ? request->path->spans.len : 0,
-    .previous = request->previous,
   };
 
   return fp_time_model_new (request->recording, &query, cancellable, error);
@@ -98,7 +103,6 @@ remake (FpTimelinePage *self)
 {
   FpViewState *state = get_state (self);
   FpCriticalPath *path = fp_view_state_get_path (state);
-  FpTimeModel *previous = fp_time_graph_get_model (self->graph);
   const gboolean has_threads = fp_view_state_get_threads (state)->len > 0
                                || fp_view_state_get_recording (state)->threads.len == 0;
 
@@ -115,9 +119,52 @@ remake (FpTimelinePage *self)
     g_array_ref (fp_view_state_get_threads (state)),
     path != NULL && gtk_toggle_button_get_active (self->overlay) ? fp_critical_path_ref (path)
                                                                  : NULL,
-    previous != NULL ? fp_time_model_ref (previous) : NULL,
   };
   fp_job_start (self->job, g_memdup2 (&request, sizeof request));
+}
+
+static void
+search_free (gpointer data)
+{
+  g_autofree Search *search = data;
+
+  fp_recording_unref (search->recording);
+  g_regex_unref (search->regex);
+}
+
+static gpointer
+find_matches (gpointer input, GCancellable *cancellable, GError **error)
+{
+  const Search *search = input;
+
+  return fp_time_matches_new (search->recording, search->regex, cancellable);
+}
+
+static void
+show_matches (gpointer owner, gpointer matches, const GError *error)
+{
+  fp_time_graph_take_matches (FP_TIMELINE_PAGE (owner)->graph, matches);
+}
+
+/* A pattern that is only half typed matches nothing. Stepping says what is wrong with it. */
+static void
+update_matches (FpTimelinePage *self)
+{
+  FpViewState *state = get_state (self);
+  const char *text = fp_view_state_get_search (state);
+  GRegex *regex = *text != '\0'
+                      ? fp_search_compile (text, fp_view_state_get_search_is_regex (state), NULL)
+                      : NULL;
+
+  if (regex == NULL)
+    {
+      fp_job_cancel (self->match_job);
+      show_matches (self, NULL, NULL);
+      return;
+    }
+
+  const Search search = { fp_recording_ref (fp_view_state_get_recording (state)), regex };
+  fp_job_start (self->match_job, g_memdup2 (&search, sizeof search));
 }
 
 /* The events of the selected state or call, or else of the range. */
@@ -235,6 +282,8 @@ fp_timeline_page_clear (FpPage *page)
   const FpTimeModel *model = fp_time_graph_get_model (self->graph);
 
   fp_job_cancel (self->job);
+  fp_job_cancel (self->match_job);
+  show_matches (self, NULL, NULL);
   self->wanted_call.thread = FP_NONE;
   /* With other clocks or names, the next model takes over this one's zoom and folds. */
   if (model == NULL
@@ -261,6 +310,8 @@ fp_timeline_page_update (FpPage *page, FpViewChange changes)
 {
   if (changes & (FP_CHANGE_THREADS | FP_CHANGE_PATH))
     remake (FP_TIMELINE_PAGE (page));
+  if (changes & FP_CHANGE_SEARCH)
+    update_matches (FP_TIMELINE_PAGE (page));
   if (changes & FP_CHANGE_RANGE)
     show_range (FP_TIMELINE_PAGE (page));
 }
@@ -280,6 +331,8 @@ fp_timeline_page_constructed (GObject *object)
   static const char *const tools[] = { "zoom-out", "zoom-in", "reset", "previous", "next" };
   static const FpJobFuncs funcs
       = { make_model, on_model_made, request_free, (GDestroyNotify)fp_time_model_unref };
+  static const FpJobFuncs match_funcs
+      = { find_matches, show_matches, search_free, (GDestroyNotify)fp_time_matches_free };
   FpTimelinePage *self = FP_TIMELINE_PAGE (object);
 
   G_OBJECT_CLASS (fp_timeline_page_parent_class)->constructed (object);
@@ -298,6 +351,7 @@ fp_timeline_page_constructed (GObject *object)
   self->events_toggle = GTK_TOGGLE_BUTTON (gtk_builder_get_object (builder, "events_toggle"));
   self->events = FP_EVENTS_PANE (gtk_builder_get_object (builder, "events"));
   self->job = fp_view_state_create_job (get_state (self), &funcs, self);
+  self->match_job = fp_view_state_create_job (get_state (self), &match_funcs, self);
 
   fp_call_search_attach (self->graph, get_state (self));
   fp_events_pane_attach (self->events, get_state (self));
@@ -325,6 +379,7 @@ static void
 fp_timeline_page_dispose (GObject *object)
 {
   fp_job_clear (&FP_TIMELINE_PAGE (object)->job);
+  fp_job_clear (&FP_TIMELINE_PAGE (object)->match_job);
   g_clear_object (&FP_TIMELINE_PAGE (object)->actions);
   G_OBJECT_CLASS (fp_timeline_page_parent_class)->dispose (object);
 }

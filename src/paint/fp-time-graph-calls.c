@@ -1,7 +1,7 @@
 #include "paint/fp-time-graph-calls.h"
 
 #define GAP_WIDTH 4 /* a narrower box has no gap after it */
-#define LOOK_AHEAD 6
+#define LOOK_AHEAD 16
 
 static void
 measure_calls (FpTimePlot *plot, const FpLaneSummary *summary, guint32 max_depth)
@@ -9,27 +9,40 @@ measure_calls (FpTimePlot *plot, const FpLaneSummary *summary, guint32 max_depth
   const FpStackId *jumps = plot->model->digest->hosts[plot->host].jumps;
   const FpStep *steps = summary->lane->steps.data;
   const gsize *n = plot->n_steps;
+  FpCallColumn *calls = plot->calls;
 
   fp_lane_summary_count_steps (summary, plot->host_edges, plot->width + 1, plot->n_steps);
 
-  FpStackId stack = n[0] > 0
-                        ? fp_stack_cut (summary->stacks, jumps, steps[n[0] - 1].stack, max_depth)
-                        : FP_EMPTY_STACK;
+  /* In a loop of their own, so that the cache misses overlap. */
+  for (int x = 0; x < plot->width; x++)
+    calls[x].stack = n[x + 1] > 0 ? steps[n[x + 1] - 1].stack : FP_EMPTY_STACK;
   for (int x = 0; x < plot->width; x++)
     {
-      if (n[x + 1] == n[x])
-        {
-          plot->calls[x] = (FpCallColumn){ stack, FP_EMPTY_STACK, G_MAXUINT32 };
-          continue;
-        }
-      fp_lane_summary_prefetch (summary, n[MIN (x + LOOK_AHEAD, plot->width)]);
+      __builtin_prefetch (summary->stacks + calls[MIN (x + LOOK_AHEAD, plot->width - 1)].stack);
 
       const FpDepths depths = fp_lane_summary_measure (summary, n[x], n[x + 1]);
-      stack = fp_stack_cut (summary->stacks, jumps, steps[n[x + 1] - 1].stack, max_depth);
-      plot->calls[x]
-          = (FpCallColumn){ stack, fp_stack_cut (summary->stacks, jumps, depths.deepest, max_depth),
-                            depths.kept };
+      calls[x].stack = x > 0 && n[x + 1] == n[x]
+                           ? calls[x - 1].stack
+                           : fp_stack_cut (summary->stacks, jumps, calls[x].stack, max_depth);
+      calls[x].deepest = fp_stack_cut (summary->stacks, jumps, depths.deepest, max_depth);
+      calls[x].kept = depths.kept;
     }
+}
+
+/* Without a branch, as the columns of a crowded row follow no pattern. */
+static inline guint32
+choose (gboolean condition, guint32 yes, guint32 no)
+{
+  return no ^ ((yes ^ no) & -(guint32)condition);
+}
+
+/* Ends the call that is open at the end of column `left` before column `right`. */
+static void
+end_call (FpTimePlot *plot, FpStackId stack, int left, int right)
+{
+  if (right < plot->width)
+    plot->line[right - 1] = plot->backdrop[right - 1];
+  fp_time_plot_add_run (plot, left, right, stack);
 }
 
 /* A column is solid where a call is open at its end, so that as many are solid as the depth is
@@ -37,36 +50,39 @@ measure_calls (FpTimePlot *plot, const FpLaneSummary *summary, guint32 max_depth
 static void
 set_calls (FpTimePlot *plot, const FpStack *stacks, guint32 depth)
 {
-  const guint8 *tints = plot->model->digest->hosts[plot->host].frame_tints;
+  const guint8 *tints = plot->model->digest->hosts[plot->host].stack_tints;
+  const int width = plot->width;
+  const FpTimeMatches *matches = plot->scene->matches;
+  const gboolean is_searched = matches != NULL && matches->recording == plot->model->recording;
+  const FpFunctionId *functions
+      = fp_functions_get_by_frame (plot->model->recording->functions, plot->host);
+  FpStackId open = FP_EMPTY_STACK; /* at the end of the column before */
+  int left = 0;
 
   plot->runs.len = 0;
-  for (int left = 0, right; left < plot->width; left = right)
+  for (int x = 0; x < width; x++)
     {
-      FpCallColumn *column = &plot->calls[left];
-      const FpStackId id = column->stack;
-      const FpStack *stack = &stacks[id];
-      const FpStack *deepest = &stacks[column->deepest];
+      const FpCallColumn column = plot->calls[x];
+      const gboolean is_open = stacks[column.stack].depth == depth;
+      const gboolean is_reached = stacks[column.deepest].depth == depth;
+      const gboolean is_break = column.kept < depth;
+      const FpStackId shown = choose (is_open, column.stack, column.deepest);
+      const guint8 tint = tints[shown];
 
-      right = left + 1;
-      plot->line[left]
-          = deepest->depth == depth ? plot->faint[tints[deepest->frame]] : plot->backdrop[left];
-      if (stack->depth == depth)
-        {
-          while (right < plot->width && plot->calls[right].kept >= depth)
-            right++;
-          for (int x = left; x < right; x++)
-            {
-              plot->line[x] = plot->solid[tints[stack->frame]];
-              plot->calls[x].stack = stack->parent;
-            }
-          if (right - left >= GAP_WIDTH && right < plot->width)
-            plot->line[right - 1] = plot->backdrop[right - 1];
-          fp_time_plot_add_run (plot, left, right, id);
-        }
-      for (int x = left; x < right; x++)
-        if (stacks[plot->calls[x].deepest].depth == depth)
-          plot->calls[x].deepest = stacks[plot->calls[x].deepest].parent;
+      if (G_UNLIKELY (choose (is_break & (open != FP_EMPTY_STACK), x - left, 0) >= GAP_WIDTH))
+        end_call (plot, open, left, x);
+      left = (int)choose (is_break, x, left);
+      open = choose (is_open, column.stack, FP_EMPTY_STACK);
+      plot->line[x] = choose (is_open, plot->solid[tint],
+                              choose (is_reached, plot->faint[tint], plot->backdrop[x]));
+      if (is_searched && (is_open || is_reached)
+          && matches->of_function[functions[stacks[shown].frame]])
+        plot->line[x] = plot->palette->match;
+      plot->calls[x].stack = choose (is_open, stacks[column.stack].parent, column.stack);
+      plot->calls[x].deepest = choose (is_reached, stacks[column.deepest].parent, column.deepest);
     }
+  if (open != FP_EMPTY_STACK)
+    end_call (plot, open, left, width);
 }
 
 void
@@ -83,6 +99,7 @@ fp_time_plot_paint_calls (FpTimePlot *plot, FpTimeRow last, gint64 index, guint3
 
       set_calls (plot, lane->stacks, depth);
       fp_time_plot_veil (plot, plot->line);
+      fp_time_plot_clear_around (plot, top, 0, is_more ? FP_TIME_WAIT_BAR : height);
       fp_time_canvas_fill_columns (plot->canvas, plot->line, plot->backdrop, top,
                                    is_more ? FP_TIME_WAIT_BAR : height);
       for (gsize i = 0; !is_more && i < plot->runs.len; i++)

@@ -47,6 +47,18 @@ fp_time_canvas_fill (const FpTimeCanvas *canvas, int x, int y, int width, int he
   repeat_line (canvas, left, top, right - left, bottom);
 }
 
+static void
+set_line (guint32 *restrict pixels, const FpColor *restrict colors, int width, int scale)
+{
+  const int n_quick = scale == 1 ? MAX (width, 0) & -FP_TIME_CHUNK : 0;
+
+  for (int x = 0; x < (n_quick & -FP_TIME_CHUNK); x++)
+    pixels[x] = OPAQUE | colors[x];
+  for (int part = 0; part < scale; part++)
+    for (int x = n_quick; x < width; x++)
+      pixels[x * scale + part] = OPAQUE | colors[x];
+}
+
 void
 fp_time_canvas_fill_columns (
     const FpTimeCanvas *canvas, const FpColor *colors, const FpColor *below, int y, int height)
@@ -63,9 +75,7 @@ fp_time_canvas_fill_columns (
     {
       guint32 *pixels = get_pixels (canvas, plot->x, top * scale);
 
-      for (int part = 0; part < scale; part++)
-        for (int x = 0; x < width; x++)
-          pixels[x * scale + part] = OPAQUE | colors[x];
+      set_line (pixels, colors, width, scale);
       repeat_line (canvas, plot->x, top, width, bottom);
       return;
     }

@@ -7,6 +7,10 @@
 /* Waits are a pale box on a thin bar, so that their shape tells them from work. */
 #define FP_TIME_WAIT_BAR 3
 
+/* At -O2, GCC vectorises only a loop that leaves no remainder. */
+#define FP_TIME_CHUNK 16
+#define FP_TIME_WHOLE_CHUNKS(n) (((n) + FP_TIME_CHUNK - 1) & -FP_TIME_CHUNK)
+
 typedef struct
 {
   const FpTimeScene *scene;

@@ -32,6 +32,29 @@ fp_time_plot_write_label (const FpTimePlot *plot,
                         middle, run->right - run->left - 1.5 * FP_TIME_LABEL_PADDING, ink);
 }
 
+/* Shapes lie on a whole backdrop, but no pixel is set twice. */
+void
+fp_time_plot_clear_around (const FpTimePlot *plot, int top, int first, int end)
+{
+  if (plot->canvas->pixels == NULL)
+    first = end = 0;
+  fp_time_canvas_fill_columns (plot->canvas, plot->backdrop, NULL, top, first);
+  fp_time_canvas_fill_columns (plot->canvas, plot->backdrop, NULL, top + end,
+                               plot->scene->row_height - end);
+}
+
+static void
+set_bar_line (FpColor *restrict line,
+              const FpColor *restrict bars,
+              const FpColor *restrict fills,
+              const guint8 *restrict heights,
+              int width,
+              guint8 level)
+{
+  for (int x = 0; x < FP_TIME_WHOLE_CHUNKS (width); x++)
+    line[x] = fills[x] ^ ((fills[x] ^ bars[x]) & -(FpColor)(heights[x] > level));
+}
+
 void
 fp_time_plot_fill_bars (FpTimePlot *plot, int top, int height)
 {
@@ -43,8 +66,7 @@ fp_time_plot_fill_bars (FpTimePlot *plot, int top, int height)
     {
       if (high < height && (high > G_MAXUINT8 || !ends_at[high]))
         continue;
-      for (int x = 0; x < plot->width; x++)
-        plot->line[x] = plot->bar_heights[x] > low ? plot->bars[x] : plot->fills[x];
+      set_bar_line (plot->line, plot->bars, plot->fills, plot->bar_heights, plot->width, low);
       fp_time_canvas_fill_columns (plot->canvas, plot->line, plot->backdrop, top + height - high,
                                    high - low);
       low = high;

@@ -36,7 +36,7 @@ typedef struct
   FpColor state_fills[FP_N_STATES];
   FpColor state_bars[FP_N_STATES];
 
-  /* For each column, and `edges` for one more. */
+  /* For each column, and `edges` for one more. Colours and bytes come in whole chunks. */
   FpTime *edges;
   FpTime *host_edges; /* on the clock of `host` */
   FpColor *backdrop;  /* the grid, tinted where `host` lost events */
@@ -76,6 +76,10 @@ void fp_time_plot_write_label (const FpTimePlot *plot,
                                FpColor fill,
                                double middle,
                                gboolean is_quiet);
+
+/* Draws the backdrop of the row at `top`, whose lines from `first` to before `end` are about to be
+ * filled. */
+void fp_time_plot_clear_around (const FpTimePlot *plot, int top, int first, int end);
 
 /* Draws `bars`, as high as `bar_heights`, in front of `fills`. */
 void fp_time_plot_fill_bars (FpTimePlot *plot, int top, int height);

@@ -2,6 +2,10 @@
 
 #include "paint/fp-palette.h"
 
+/* Those in use. The lock also guards their counts of references. */
+static GSList *digests;
+static GMutex digests_lock;
+
 static int
 compare_losses (gconstpointer a, gconstpointer b)
 {
@@ -49,12 +53,14 @@ host_digest_init (FpHostDigest *digest, const FpRecording *recording, guint inde
   const FpHost *host = &recording->hosts.data[index];
   const FpCapture *capture = host->capture;
   const FpFunctionId *functions = fp_functions_get_by_frame (recording->functions, index);
+  g_autofree guint8 *frame_tints = g_new (guint8, capture->frames.len);
 
   digest->jumps = fp_stack_jumps_new (capture);
-  digest->frame_tints = g_new (guint8, capture->frames.len);
   for (gsize i = 0; i < capture->frames.len; i++)
-    digest->frame_tints[i]
-        = fp_tint_for_name (fp_functions_get (recording->functions, functions[i])->name);
+    frame_tints[i] = fp_tint_for_name (fp_functions_get (recording->functions, functions[i])->name);
+  digest->stack_tints = g_new0 (guint8, capture->stacks.len);
+  for (gsize i = 1; i < capture->stacks.len; i++)
+    digest->stack_tints[i] = frame_tints[capture->stacks.data[i].frame];
   digest->cpus = g_new (FpStateSummary, capture->cpus.len);
   for (gsize i = 0; i < capture->cpus.len; i++)
     fp_state_summary_init_cpu (&digest->cpus[i], &capture->cpus.data[i], capture->range.to);
@@ -64,23 +70,43 @@ host_digest_init (FpHostDigest *digest, const FpRecording *recording, guint inde
   merge_losses (digest, host);
 }
 
-FpTimeDigest *
-fp_time_digest_new (FpRecording *recording)
+static FpTimeDigest *
+find_or_add (FpRecording *recording)
 {
-  FpTimeDigest *digest = g_atomic_rc_box_new (FpTimeDigest);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&digests_lock);
+  FpTimeDigest *digest;
 
+  for (const GSList *item = digests; item != NULL; item = item->next)
+    {
+      digest = item->data;
+      if (digest->recording == recording)
+        {
+          g_ref_count_inc (&digest->references);
+          return digest;
+        }
+    }
+  digest = g_new0 (FpTimeDigest, 1);
   digest->recording = fp_recording_ref (recording);
-  digest->hosts = g_new0 (FpHostDigest, recording->hosts.len);
   digest->threads = g_new0 (FpThreadDigest *, recording->threads.len);
-  for (guint i = 0; i < recording->hosts.len; i++)
-    host_digest_init (&digest->hosts[i], recording, i);
+  g_ref_count_init (&digest->references);
+  digests = g_slist_prepend (digests, digest);
   return digest;
 }
 
 FpTimeDigest *
-fp_time_digest_ref (FpTimeDigest *digest)
+fp_time_digest_get (FpRecording *recording)
 {
-  return g_atomic_rc_box_acquire (digest);
+  FpTimeDigest *digest = find_or_add (recording);
+
+  if (g_once_init_enter (&digest->hosts))
+    {
+      FpHostDigest *hosts = g_new0 (FpHostDigest, recording->hosts.len);
+
+      for (guint i = 0; i < recording->hosts.len; i++)
+        host_digest_init (&hosts[i], recording, i);
+      g_once_init_leave (&digest->hosts, hosts);
+    }
+  return digest;
 }
 
 static void
@@ -94,10 +120,8 @@ thread_digest_free (FpThreadDigest *thread)
 }
 
 static void
-digest_clear (gpointer data)
+digest_free (FpTimeDigest *digest)
 {
-  FpTimeDigest *digest = data;
-
   for (gsize i = 0; i < digest->recording->threads.len; i++)
     g_clear_pointer (&digest->threads[i], thread_digest_free);
   for (gsize i = 0; i < digest->recording->hosts.len; i++)
@@ -111,19 +135,27 @@ digest_clear (gpointer data)
       g_free (host->gauges);
       g_free (host->cpus);
       g_free (host->jumps);
-      g_free (host->frame_tints);
+      g_free (host->stack_tints);
       FP_COLUMN_CLEAR (host->losses);
       FP_COLUMN_CLEAR (host->loss_ends);
     }
   g_free (digest->threads);
   g_free (digest->hosts);
   fp_recording_unref (digest->recording);
+  g_free (digest);
 }
 
 void
 fp_time_digest_unref (FpTimeDigest *digest)
 {
-  g_atomic_rc_box_release_full (digest, digest_clear);
+  g_mutex_lock (&digests_lock);
+
+  const gboolean is_last = g_ref_count_dec (&digest->references);
+  if (is_last)
+    digests = g_slist_remove (digests, digest);
+  g_mutex_unlock (&digests_lock);
+  if (is_last)
+    digest_free (digest);
 }
 
 static void

@@ -14,7 +14,7 @@ typedef struct
 typedef struct
 {
   FpStackId *jumps;
-  guint8 *frame_tints;
+  guint8 *stack_tints; /* of the innermost frame */
   FpStateSummary *cpus;
   FpGaugeSummary *gauges;
   /* Losses that overlap are one. Their ranges are on the reference clock, and never empty. */
@@ -25,12 +25,13 @@ typedef struct
 typedef struct
 {
   FpRecording *recording;
+  grefcount references;
   FpHostDigest *hosts;
   FpThreadDigest **threads; /* each made when it is first wanted */
 } FpTimeDigest;
 
-FpTimeDigest *fp_time_digest_new (FpRecording *recording);
-FpTimeDigest *fp_time_digest_ref (FpTimeDigest *digest);
+/* A reference to the recording's one digest, which is made if nothing holds one. */
+FpTimeDigest *fp_time_digest_get (FpRecording *recording);
 void fp_time_digest_unref (FpTimeDigest *digest);
 
 /* The first call for a thread reads all its columns. */

@@ -379,9 +379,7 @@ fp_time_model_new (FpRecording *recording,
 
   g_autoptr (FpTimeModel) model = g_atomic_rc_box_new0 (FpTimeModel);
   model->recording = recording;
-  model->digest = query->previous != NULL && query->previous->recording == recording
-                      ? fp_time_digest_ref (query->previous->digest)
-                      : fp_time_digest_new (recording);
+  model->digest = fp_time_digest_get (recording);
   model->range = recording->range;
   model->path_only = query->path_only;
   model->path_parts = g_new0 (FpPathPart *, recording->threads.len);

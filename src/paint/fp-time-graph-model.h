@@ -18,9 +18,6 @@ typedef struct
 
   /* Shows just the path, over its own range: a row for each of its threads, with its share. */
   gboolean path_only;
-
-  /* An earlier model, or NULL. If it is of the same recording, its summaries are not made again. */
-  const FpTimeModel *previous;
 } FpTimeQuery;
 
 /* Fails for a recording with no times. */

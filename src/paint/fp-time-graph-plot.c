@@ -146,7 +146,9 @@ paint_head (FpTimePlot *plot, FpTimeRow row, int top)
 {
   const FpTrackStates states = fp_time_model_get_states (plot->model, plot->track);
   const int height = plot->scene->row_height - 3;
+  const gboolean has_bars = plot->track->kind == FP_TRACK_GAUGE || states.summary != NULL;
 
+  fp_time_plot_clear_around (plot, top, 2, has_bars ? 2 + height : 2);
   if (fp_track_is_group (plot->track))
     paint_group (plot, top);
   else if (plot->track->kind == FP_TRACK_GAUGE)
@@ -200,12 +202,13 @@ paint_rows (FpTimePlot *plot, gint64 index, gint64 first_shown)
 
   if (plot->track != &plot->model->tracks.data[row.track])
     turn_to_track (plot, &plot->model->tracks.data[row.track]);
-  fp_time_canvas_fill_columns (plot->canvas, plot->backdrop, NULL, top,
-                               (int)(index - first + 1) * scene->row_height);
   if (row.kind == FP_ROW_HEAD)
     paint_head (plot, row, top);
   else if (row.kind == FP_ROW_INSTANTS)
-    paint_instants (plot, top + scene->row_height / 2);
+    {
+      fp_time_plot_clear_around (plot, top, 0, 0);
+      paint_instants (plot, top + scene->row_height / 2);
+    }
   else
     fp_time_plot_paint_calls (plot, row, index, row.depth - (index - first));
   return first;
@@ -230,7 +233,7 @@ void
 fp_time_plot_paint (const FpTimeCanvas *canvas, const FpColor *grid)
 {
   const FpTimeScene *scene = canvas->scene;
-  const gsize width = scene->plot.width;
+  const gsize width = FP_TIME_WHOLE_CHUNKS (scene->plot.width);
   g_autofree FpTime *edges = g_new0 (FpTime, 2 * (width + 1));
   g_autofree FpColor *colors = g_new0 (FpColor, 4 * width);
   g_autofree guint8 *bytes = g_new0 (guint8, 2 * width);
@@ -242,7 +245,7 @@ fp_time_plot_paint (const FpTimeCanvas *canvas, const FpColor *grid)
     scene->model,
     scene->palette,
     fp_time_scene_get_axis (scene),
-    (int)width,
+    scene->plot.width,
     grid,
     .edges = edges,
     .host_edges = edges + width + 1,

@@ -6,6 +6,7 @@
 #include "paint/fp-palette.h"
 #include "paint/fp-time-graph-axis.h"
 #include "paint/fp-time-graph-item.h"
+#include "paint/fp-time-graph-matches.h"
 
 #define FP_TIME_INDENT 12
 #define FP_TIME_PADDING 8
@@ -21,7 +22,8 @@ typedef struct
   FpTimeItem selection;
   int width;
   int height;
-  gint64 scroll; /* how far the first row lies above its place */
+  gint64 scroll;                /* how far the first row lies above its place */
+  const FpTimeMatches *matches; /* or NULL. Those of another recording are ignored */
 
   /* Set by fp_time_scene_arrange(). */
   const FpTimeModel *model;

@@ -173,6 +173,34 @@ fp_lane_summary_clear (FpLaneSummary *summary)
     }
 }
 
+/* Counts on the lowest level that has no more elements between the edges than there are edges, so
+ * that one pass over them does. Returns that level. */
+static guint
+count_elements (const FpLaneSummary *summary, const FpTime *edges, gsize n_edges, gsize *counts)
+{
+  guint level = summary->n_levels - 1;
+  gsize first = 0, end = 0;
+
+  for (;; level--)
+    {
+      const FpTime *times = summary->times[level];
+
+      first = fp_times_gallop (times, summary->lengths[level], first, edges[0]);
+      end = fp_times_gallop (times, summary->lengths[level], end, edges[n_edges - 1]);
+      if (level == 0 || (end - first) * FP_LANE_FAN_OUT > n_edges)
+        break;
+      first = (first - (first > 0)) * FP_LANE_FAN_OUT;
+      end = (end - (end > 0)) * FP_LANE_FAN_OUT;
+    }
+  for (gsize i = 0; i < n_edges; i++)
+    {
+      while (first < end && summary->times[level][first] < edges[i])
+        first++;
+      counts[i] = first;
+    }
+  return level;
+}
+
 /* A level at a time for all the edges, so that their cache misses overlap. */
 void
 fp_lane_summary_count_steps (const FpLaneSummary *summary,
@@ -180,9 +208,7 @@ fp_lane_summary_count_steps (const FpLaneSummary *summary,
                              gsize n_edges,
                              gsize *counts)
 {
-  for (gsize i = 0; i < n_edges; i++)
-    counts[i] = summary->times[0][0] < edges[i];
-  for (guint level = summary->n_levels; level-- > 0;)
+  for (guint level = count_elements (summary, edges, n_edges, counts); level-- > 0;)
     {
       const FpTime *times = summary->times[level];
       const gsize last = summary->lengths[level] - 1;
@@ -204,18 +230,56 @@ fp_lane_summary_count_steps (const FpLaneSummary *summary,
     }
 }
 
+static inline gsize
+get_element (gsize step, guint level)
+{
+  return step >> (level * FP_LANE_FAN_BITS);
+}
+
+static inline void
+merge_elements (FpDepths *into, const FpLaneSummary *summary, guint level, gsize first, gsize end)
+{
+  for (gsize i = first; i < end; i++)
+    merge (into, get_depths (summary, level, i));
+}
+
+/* Takes `step`, and the steps after (1) or before (-1) it in its element of `level`. It stops at an
+ * element that holds nothing new, which in a crowded stretch is nearly always the first. */
+static inline void
+merge_flank (FpDepths *into, const FpLaneSummary *summary, guint level, gsize step, int direction)
+{
+  while (level > 0)
+    {
+      const FpDepths whole = get_depths (summary, level, get_element (step, level));
+      if (whole.kept >= into->kept && whole.depth <= into->depth)
+        return;
+
+      const gsize child = get_element (step, --level);
+      const gsize eldest = child - child % FP_LANE_FAN_OUT;
+      merge_elements (into, summary, level, direction > 0 ? child + 1 : eldest,
+                      direction > 0 ? eldest + FP_LANE_FAN_OUT : child);
+    }
+  merge (into, get_depths (summary, 0, step));
+}
+
 FpDepths
 fp_lane_summary_measure (const FpLaneSummary *summary, gsize first, gsize end)
 {
   FpDepths depths = { .kept = G_MAXUINT32 };
 
-  for (guint level = 0; first < end; level++, first /= FP_LANE_FAN_OUT, end /= FP_LANE_FAN_OUT)
+  if (end <= first + FP_LANE_FAN_OUT)
     {
-      while (first < end && (first % FP_LANE_FAN_OUT != 0 || level + 1 == summary->n_levels))
-        merge (&depths, get_depths (summary, level, first++));
-      while (first < end && end % FP_LANE_FAN_OUT != 0)
-        merge (&depths, get_depths (summary, level, --end));
+      merge_elements (&depths, summary, 0, first, end);
+      return depths;
     }
+
+  /* The highest level on which the two ends are in different elements. */
+  const guint level = (g_bit_storage (first ^ (end - 1)) - 1) / FP_LANE_FAN_BITS;
+
+  merge_elements (&depths, summary, level, get_element (first, level) + 1,
+                  get_element (end - 1, level));
+  merge_flank (&depths, summary, level, first, 1);
+  merge_flank (&depths, summary, level, end - 1, -1);
   return depths;
 }
 

@@ -58,6 +58,7 @@ typedef struct
   FpStackId deepest;
 } FpDepths;
 
+#define FP_LANE_FAN_BITS 4
 #define FP_LANE_FAN_OUT 16
 #define FP_LANE_MAX_LEVELS 16
 
@@ -82,21 +83,6 @@ void fp_lane_summary_count_steps (const FpLaneSummary *summary,
                                   const FpTime *edges,
                                   gsize n_edges,
                                   gsize *counts);
-
-/* Starts to load what a measurement that ends at `step` will read. */
-static inline void
-fp_lane_summary_prefetch (const FpLaneSummary *summary, gsize step)
-{
-  __builtin_prefetch (summary->lane->steps.data + step);
-  for (guint level = 1; level < MIN (summary->n_levels, 3); level++)
-    {
-      step /= FP_LANE_FAN_OUT;
-      for (gsize i = step - step % FP_LANE_FAN_OUT;
-           i < MIN (step - step % FP_LANE_FAN_OUT + FP_LANE_FAN_OUT, summary->lengths[level]);
-           i += 5)
-        __builtin_prefetch (summary->levels[level] + i);
-    }
-}
 
 /* Of the steps from `first` to before `end`. */
 FpDepths fp_lane_summary_measure (const FpLaneSummary *summary, gsize first, gsize end);

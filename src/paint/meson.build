@@ -29,6 +29,7 @@ paint_sources = files(
   'fp-time-graph-item.c',
   'fp-time-graph-legend.c',
   'fp-time-graph-links.c',
+  'fp-time-graph-matches.c',
   'fp-time-graph-model.c',
   'fp-time-graph-paint.c',
   'fp-time-graph-picture.c',

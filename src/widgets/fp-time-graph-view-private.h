@@ -8,6 +8,7 @@ struct _FpTimeView
   FpCanvas parent_instance;
 
   FpTimeRows *rows;
+  FpTimeMatches *matches;
   FpTimeScene scene;
   FpTime cursor;
   FpTime needle;        /* or FP_TIME_MIN */

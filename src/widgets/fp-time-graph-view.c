@@ -5,6 +5,7 @@
 #include "paint/fp-names.h"
 #include "paint/fp-time-graph-arrows.h"
 #include "paint/fp-time-graph-paint.h"
+#include "widgets/fp-job.h"
 #include "widgets/fp-time-graph-input.h"
 
 #include <glib/gi18n-lib.h>
@@ -182,6 +183,7 @@ fp_time_view_dispose (GObject *object)
 
   self->scene.model = NULL;
   g_clear_pointer (&self->rows, fp_time_rows_free);
+  FP_CLEAR_LATER (&self->matches, fp_time_matches_free);
   G_OBJECT_CLASS (fp_time_view_parent_class)->dispose (object);
 }
 
@@ -223,6 +225,14 @@ fp_time_view_new (GMenuModel *menu)
   fp_canvas_set_menu (FP_CANVAS (self), menu);
   fp_time_input_attach (self);
   return self;
+}
+
+void
+fp_time_view_take_matches (FpTimeView *self, FpTimeMatches *matches)
+{
+  FP_CLEAR_LATER (&self->matches, fp_time_matches_free);
+  self->scene.matches = self->matches = matches;
+  fp_canvas_invalidate (FP_CANVAS (self));
 }
 
 const FpTimeScene *

@@ -12,6 +12,9 @@ G_DECLARE_FINAL_TYPE (FpTimeView, fp_time_view, FP, TIME_VIEW, FpCanvas)
 FpTimeView *fp_time_view_new (GMenuModel *menu);
 void fp_time_view_set_model (FpTimeView *self, FpTimeModel *model);
 
+/* Takes `matches`, which may be NULL. */
+void fp_time_view_take_matches (FpTimeView *self, FpTimeMatches *matches);
+
 /* Its `model` is NULL while there is none, and then none of the functions below may be called. */
 const FpTimeScene *fp_time_view_get_scene (FpTimeView *self);
 

@@ -325,6 +325,12 @@ fp_time_graph_set_model (FpTimeGraph *self, FpTimeModel *model)
     fp_time_view_set_model (self->view, model);
 }
 
+void
+fp_time_graph_take_matches (FpTimeGraph *self, FpTimeMatches *matches)
+{
+  fp_time_view_take_matches (self->view, matches);
+}
+
 FpTimeModel *
 fp_time_graph_get_model (FpTimeGraph *self)
 {

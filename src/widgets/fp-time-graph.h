@@ -11,6 +11,7 @@
  */
 #pragma once
 
+#include "paint/fp-time-graph-matches.h"
 #include "paint/fp-time-graph-model.h"
 
 #include <gtk/gtk.h>
@@ -24,6 +25,9 @@ GtkWidget *fp_time_graph_new (void);
  * recording and range. */
 void fp_time_graph_set_model (FpTimeGraph *self, FpTimeModel *model);
 FpTimeModel *fp_time_graph_get_model (FpTimeGraph *self);
+
+/* Takes `matches`, or NULL, and colours their calls. */
+void fp_time_graph_take_matches (FpTimeGraph *self, FpTimeMatches *matches);
 
 /* The stretch of time on screen. */
 FpRange fp_time_graph_get_view (FpTimeGraph *self);

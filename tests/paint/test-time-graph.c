@@ -332,6 +332,8 @@ test_summaries (void)
                         ==, n_before);
       g_assert_cmpuint (fp_lane_summary_measure (lane, first, end).kept, ==, expected.kept);
       g_assert_cmpuint (fp_lane_summary_measure (lane, first, end).depth, ==, expected.depth);
+      g_assert_cmpuint (lane->stacks[fp_lane_summary_measure (lane, first, end).deepest].depth, ==,
+                        expected.depth);
       fp_lane_summary_count_steps (lane, (FpTime[]){ EPOCH, times[first], FP_TIME_MAX }, 3, counts);
       g_assert_cmpmem (counts, sizeof counts, ((gsize[]){ 0, n_before, 100001 }), sizeof counts);
       fp_state_summary_measure (&digest->states, n_before, (FpRange){ times[first], times[end] },
@@ -373,6 +375,90 @@ test_panning_keeps_pixels (void)
   g_assert_cmpint (n_running, ==, scene->plot.width - 26);
   cairo_surface_destroy (before);
   cairo_surface_destroy (after);
+}
+
+/* Wherever it lies among the blocks, one deep call in a flat stretch is found. */
+static void
+test_lone_peak (void)
+{
+  for (gsize peak = 255; peak < 4700; peak += 481)
+    {
+      FpBuilder *builder = fp_builder_new ("box", NULL);
+      const guint32 thread = add_thread (builder, 1, 1, "flat");
+      const FpStackId low = push (builder, FP_EMPTY_STACK, "low");
+      const FpStackId high = push (builder, low, "high");
+
+      for (gsize i = 0; i < 5000; i++)
+        fp_builder_add_step (builder, thread, 0, EPOCH + (FpTime)i,
+                             i == peak           ? high
+                             : i % 2 == peak % 2 ? FP_EMPTY_STACK
+                                                 : low,
+                             FP_STEP_INFERRED);
+      fp_builder_add_step (builder, thread, 0, EPOCH + 5000, FP_EMPTY_STACK, FP_STEP_INFERRED);
+      fp_builder_count_events (builder, 5000, EPOCH, EPOCH + 5000);
+
+      g_auto (Graph) graph
+          = graph_new (fp_test_recording_from_builder (builder), (FpTimeQuery){ 0 });
+      const FpLaneSummary *lane = &graph.model->tracks.data[1].thread->lanes.data[0];
+
+      for (gsize i = 1; i < 5000; i++)
+        {
+          g_assert_cmpuint (fp_lane_summary_measure (lane, i, 5000).deepest == high, ==, i <= peak);
+          g_assert_cmpuint (fp_lane_summary_measure (lane, 0, i).deepest == high, ==, i > peak);
+        }
+    }
+}
+
+static void
+test_counts_at_every_zoom (void)
+{
+  g_auto (Graph) graph = graph_new (make_dense (), (FpTimeQuery){ 0 });
+  const FpLaneSummary *lane = &graph.model->tracks.data[1].thread->lanes.data[0];
+  FpTime edges[300];
+  gsize counts[G_N_ELEMENTS (edges)];
+
+  for (gint64 pitch = 1; pitch < 50000; pitch *= 3)
+    {
+      for (gsize i = 0; i < G_N_ELEMENTS (edges); i++)
+        edges[i] = EPOCH + 1000000 + ((gint64)i - 150) * pitch;
+      fp_lane_summary_count_steps (lane, edges, G_N_ELEMENTS (edges), counts);
+      for (gsize i = 0; i < G_N_ELEMENTS (edges); i++)
+        g_assert_cmpuint (counts[i], ==,
+                          fp_times_find_after (lane->times[0], lane->lengths[0], edges[i] - 1));
+    }
+}
+
+static void
+test_matches (void)
+{
+  g_auto (Graph) graph = graph_new (
+      fp_test_recording_from_calls ("+main@0 +a@10 -@30 +b@50 -@90 -@100"), (FpTimeQuery){ 0 });
+  g_autoptr (GRegex) regex = g_regex_new ("^b$", 0, 0, NULL);
+  g_autoptr (FpTimeMatches) matches = fp_time_matches_new (graph.model->recording, regex, NULL);
+  FpTimeScene *scene = &graph.scene;
+  const FpTimeAxis axis = fp_time_scene_get_axis (scene);
+  const int a = scene->plot.x + fp_time_axis_get_x (&axis, 25);
+  const int b = scene->plot.x + fp_time_axis_get_x (&axis, 85);
+  const int y = fp_time_scene_get_row_top (scene, fp_time_rows_get_count (graph.rows) - 1) + 1;
+
+  scene->matches = matches;
+  cairo_surface_t *image = fp_time_graph_render (scene, 1);
+  g_assert_cmphex (get_pixel (image, b, y), ==, scene->palette->match);
+  g_assert_cmphex (get_pixel (image, a, y), ==,
+                   fp_palette_get_symbol_color (scene->palette, fp_tint_for_name ("a")));
+  g_assert_cmphex (get_pixel (image, b, y - scene->row_height), !=, scene->palette->match);
+  cairo_surface_destroy (image);
+}
+
+static void
+test_models_share_a_digest (void)
+{
+  g_auto (Graph) first = graph_new (make_system (), (FpTimeQuery){ 0 });
+  g_auto (Graph) second = graph_new (fp_recording_ref (first.model->recording), (FpTimeQuery){ 0 });
+  g_auto (Graph) other = graph_new (make_system (), (FpTimeQuery){ 0 });
+
+  g_assert_true (first.model->digest == second.model->digest);
+  g_assert_true (first.model->digest != other.model->digest);
 }
 
 static void
@@ -502,6 +588,10 @@ main (int argc, char **argv)
   g_test_add_func ("/time-graph/deep-stack", test_deep_stack);
   g_test_add_func ("/time-graph/summaries", test_summaries);
   g_test_add_func ("/time-graph/panning-keeps-pixels", test_panning_keeps_pixels);
+  g_test_add_func ("/time-graph/lone-peak", test_lone_peak);
+  g_test_add_func ("/time-graph/counts-at-every-zoom", test_counts_at_every_zoom);
+  g_test_add_func ("/time-graph/matches", test_matches);
+  g_test_add_func ("/time-graph/models-share-a-digest", test_models_share_a_digest);
   g_test_add_func ("/time-graph/path", test_path);
   g_test_add_func ("/time-graph/path-puts-small-shares-last", test_path_puts_small_shares_last);
   g_test_add_func ("/time-graph/arrows-follow-the-pixels", test_arrows_follow_the_pixels);
