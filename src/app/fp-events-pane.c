@@ -2,7 +2,7 @@
 
 #include "app/fp-events-pane.h"
 
-#include "app/fp-index-model.h"
+#include "app/fp-row-feed.h"
 #include "app/fp-ui.h"
 #include "base/fp-text.h"
 #include "paint/fp-names.h"
@@ -89,7 +89,7 @@ read_events (gpointer input, GCancellable *cancellable, GError **error)
 static void
 show_message (FpEventsPane *self, const char *message)
 {
-  fp_index_model_reset (self->rows, 0);
+  fp_row_feed_start (self->rows, 0);
   FP_CLEAR_LATER (&self->listing, listing_free);
   gtk_label_set_text (self->summary, "");
   gtk_widget_set_visible (self->more, FALSE);
@@ -131,7 +131,7 @@ on_events_read (gpointer owner, gpointer result, const GError *error)
   self->listing = listing;
   if (error != NULL || listing->events->len == 0)
     return;
-  fp_index_model_reset (self->rows, listing->events->len);
+  fp_row_feed_start (self->rows, listing->events->len);
   fp_label_take_text (self->summary, summarize (listing));
   gtk_widget_set_visible (self->more, listing->has_more && listing->limit < MAX_LIMIT);
   gtk_stack_set_visible_child_name (self->stack, "table");
@@ -229,7 +229,7 @@ bind_cell (GtkListItemFactory *factory, GtkListItem *item, FpEventsPane *self)
 
   gtk_label_set_text (GTK_LABEL (gtk_list_item_get_child (item)), text);
   if (get_column (factory) >= COLUMN_THREAD)
-    gtk_widget_set_tooltip_text (gtk_list_item_get_child (item), text);
+    fp_cell_set_tooltip (gtk_list_item_get_child (item), text);
 }
 
 static void
@@ -328,6 +328,7 @@ fp_events_pane_init (FpEventsPane *self)
   self->rows = g_object_new (FP_TYPE_INDEX_MODEL, NULL);
   gtk_widget_init_template (GTK_WIDGET (self));
   add_columns (self);
+  fp_row_feed_attach (self->rows, GTK_WIDGET (self->table));
 
   g_autoptr (GtkSelectionModel) selection
       = g_object_new (GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "model", self->rows, NULL);

@@ -2,6 +2,7 @@
 
 #include "app/fp-function-cells.h"
 
+#include "app/fp-row-feed.h"
 #include "app/fp-ui.h"
 #include "base/fp-text.h"
 #include "symbols/fp-short-name.h"
@@ -92,7 +93,7 @@ fill_name (GtkWidget *cell, const FpTableRow *row, gboolean shortens_templates)
   gtk_widget_set_margin_start (label, !is_group && row->group != FP_NONE ? MEMBER_INDENT : 0);
   fp_label_take_text (GTK_LABEL (note), get_note (row));
   gtk_widget_set_visible (note, *gtk_label_get_text (GTK_LABEL (note)) != '\0');
-  gtk_widget_set_tooltip_text (cell, hint);
+  fp_cell_set_tooltip (cell, hint);
 }
 
 static void
@@ -123,7 +124,7 @@ fp_function_cell_fill (GtkWidget *cell,
     {
       fp_label_take_text (GTK_LABEL (cell),
                           *binary != '\0' ? g_path_get_basename (binary) : g_strdup (""));
-      gtk_widget_set_tooltip_text (cell, binary);
+      fp_cell_set_tooltip (cell, binary);
     }
   else if (metric != NULL)
     fill_cost (FP_COST_CELL (cell), table, metric, value);

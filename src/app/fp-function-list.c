@@ -3,7 +3,7 @@
 #include "app/fp-function-list.h"
 
 #include "app/fp-function-cells.h"
-#include "app/fp-index-model.h"
+#include "app/fp-row-feed.h"
 #include "app/fp-ui.h"
 #include "base/fp-index.h"
 
@@ -142,6 +142,8 @@ static void
 select_row (FpFunctionList *self, guint position)
 {
   self->is_updating = TRUE;
+  if (position != FP_NONE && position >= g_list_model_get_n_items (G_LIST_MODEL (self->model)))
+    fp_row_feed_finish (self->model);
   gtk_single_selection_set_selected (self->selection, position);
   self->is_updating = FALSE;
 }
@@ -185,14 +187,18 @@ refill (FpFunctionList *self, gboolean keeps_place)
 {
   const gboolean had_focus = gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL;
   const guint position = find_position (self, self->toggled_group);
+  const guint n_rows = self->table != NULL ? self->table->rows.len : 0;
 
   self->is_updating = TRUE;
   /* A list whose rows are replaced in one step stays where it was scrolled to. */
   if (!keeps_place)
-    fp_index_model_reset (self->model, 0);
+    fp_row_feed_start (self->model, 0);
   if (self->table != NULL)
     show_columns (self);
-  fp_index_model_reset (self->model, self->table != NULL ? self->table->rows.len : 0);
+  if (keeps_place && !fp_row_feed_is_running (self->model))
+    fp_index_model_reset (self->model, n_rows);
+  else
+    fp_row_feed_start (self->model, n_rows);
   select_row (self, position);
   /* Another order is asked for to see what then comes first. */
   if (!keeps_place && get_row (self, 0) != NULL)
@@ -478,6 +484,9 @@ fp_function_list_dispose (GObject *object)
 {
   FpFunctionList *self = FP_FUNCTION_LIST (object);
 
+  self->is_updating = TRUE;
+  if (self->table != NULL)
+    fp_row_feed_start (self->model, 0);
   fp_job_clear (&self->job);
   FP_CLEAR_LATER (&self->request.spec, fp_table_spec_free);
   FP_CLEAR_LATER (&self->listing, free_listing);
@@ -513,6 +522,7 @@ fp_function_list_init (FpFunctionList *self)
   self->selection = gtk_single_selection_new (G_LIST_MODEL (self->model));
   g_object_set (self->selection, "autoselect", FALSE, "can-unselect", TRUE, NULL);
   self->view = GTK_COLUMN_VIEW (gtk_column_view_new (GTK_SELECTION_MODEL (self->selection)));
+  fp_row_feed_attach (self->model, GTK_WIDGET (self->view));
   gtk_column_view_set_reorderable (self->view, FALSE);
   gtk_widget_add_css_class (GTK_WIDGET (self->view), "functions");
   self->empty

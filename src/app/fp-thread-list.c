@@ -2,7 +2,7 @@
 
 #include "app/fp-thread-list.h"
 
-#include "app/fp-index-model.h"
+#include "app/fp-row-feed.h"
 #include "app/fp-thread-rows.h"
 #include "app/fp-ui.h"
 #include "base/fp-text.h"
@@ -113,6 +113,13 @@ on_only (Cell *cell)
     tick (cell->list, row->first, row->count, TRUE, TRUE);
 }
 
+static void
+set_hint (GtkWidget *widget, const char *hint)
+{
+  fp_cell_set_tooltip (widget, hint);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, hint, -1);
+}
+
 /* A thread's row keeps the arrow's room, so that the ticks line up. */
 static void
 show_fold (const Cell *cell, const FpThreadRow *row)
@@ -123,7 +130,7 @@ show_fold (const Cell *cell, const FpThreadRow *row)
   gtk_button_set_icon_name (cell->fold, row->is_folded ? "pan-end-symbolic" : "pan-down-symbolic");
   gtk_widget_set_child_visible (GTK_WIDGET (cell->fold), row->kind != FP_ROW_THREAD);
   gtk_widget_set_margin_start (GTK_WIDGET (cell->fold), row->indent * INDENT);
-  fp_widget_set_hint (GTK_WIDGET (cell->fold), hint);
+  set_hint (GTK_WIDGET (cell->fold), hint);
 }
 
 static void
@@ -138,6 +145,7 @@ on_fold (Cell *cell)
   const guint position = gtk_list_item_get_position (cell->item);
   const guint before = rows->shown.len;
 
+  fp_row_feed_finish (cell->list->model);
   fp_thread_rows_toggle_fold (rows, position);
   show_fold (cell, row);
   if (row->is_folded)
@@ -226,8 +234,8 @@ bind_cell (FpThreadList *self, GtkListItem *item)
                               (const char *[]){ row->kind == FP_ROW_THREAD ? "body" : "heading",
                                                 row->has_stacks ? NULL : "dim-label", NULL });
   show_fold (cell, row);
-  fp_widget_set_hint (GTK_WIDGET (cell->check), description);
-  fp_widget_set_hint (cell->only_button, only);
+  set_hint (GTK_WIDGET (cell->check), description);
+  set_hint (cell->only_button, only);
   show_tick (item, FP_CHANGE_THREADS);
 }
 
@@ -255,7 +263,7 @@ show_rows (gpointer owner, gpointer rows, const GError *error)
 
   FP_CLEAR_LATER (&self->rows, fp_thread_rows_free);
   self->rows = rows;
-  fp_index_model_reset (self->model, rows != NULL ? self->rows->shown.len : 0);
+  fp_row_feed_start (self->model, rows != NULL ? self->rows->shown.len : 0);
   gtk_widget_set_visible (self->no_match, rows != NULL && self->rows->rows.len == 0);
 }
 
@@ -344,6 +352,8 @@ fp_thread_list_dispose (GObject *object)
 {
   FpThreadList *self = FP_THREAD_LIST (object);
 
+  if (self->rows != NULL)
+    fp_row_feed_start (self->model, 0);
   fp_job_clear (&self->job);
   FP_CLEAR_LATER (&self->rows, fp_thread_rows_free);
   g_clear_pointer (&self->ticked, g_free);
@@ -377,6 +387,7 @@ static void
 fp_thread_list_init (FpThreadList *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  fp_row_feed_attach (self->model, GTK_WIDGET (self->list));
 #if GTK_CHECK_VERSION(4, 12, 0)
   gtk_list_view_set_tab_behavior (self->list, GTK_LIST_TAB_ITEM);
 #endif

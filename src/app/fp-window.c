@@ -10,6 +10,7 @@
 #include "app/fp-search-bar.h"
 #include "app/fp-thread-list.h"
 #include "app/fp-ui.h"
+#include "app/fp-warm-up.h"
 #include "app/fp-welcome.h"
 #include "app/fp-window-actions.h"
 
@@ -307,6 +308,7 @@ fp_window_init (FpWindow *self)
   fp_baseline_bar_attach (self->baseline_bar, self->state, GTK_WIDGET (self));
   fp_export_actions_attach (self, self->menu_button);
   fp_window_actions_accept_drops (self);
+  fp_warm_up_attach (GTK_WIDGET (self));
   sidebar = g_property_action_new ("sidebar", self->thread_list, "visible");
   g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (sidebar));
 

@@ -1,6 +1,7 @@
 /* Usage: bench-stall TRACE
  * Opens the trace in an idle window, and prints the longest that the main loop was kept from
- * polling, up to a second after the flame graph appeared. */
+ * polling, up to a second after the flame graph appeared. "stall-cpu" is the most CPU time that
+ * it used between two polls, which means something on a busy machine too. */
 #include "app/fp-application.h"
 #include "app/fp-window-actions.h"
 #include "widgets/fp-flame-view.h"
@@ -10,14 +11,33 @@
 
 static gint64 last_poll;
 static gint64 longest;
+static double cpu_at_last_poll;
+static double most_cpu;
+
+static double
+get_cpu_time (void)
+{
+  struct timespec time;
+
+  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &time);
+  return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static void
+start_timing (void)
+{
+  last_poll = g_get_monotonic_time ();
+  cpu_at_last_poll = get_cpu_time ();
+}
 
 static int
 timed_poll (GPollFD *fds, guint n_fds, int timeout)
 {
   longest = MAX (longest, g_get_monotonic_time () - last_poll);
+  most_cpu = MAX (most_cpu, get_cpu_time () - cpu_at_last_poll);
 
   const int result = g_poll (fds, n_fds, timeout);
-  last_poll = g_get_monotonic_time ();
+  start_timing ();
   return result;
 }
 
@@ -39,7 +59,7 @@ shows_frames (GtkWidget *widget)
 static void
 finish (gpointer application)
 {
-  g_print ("stall %g\n", (double)longest / G_USEC_PER_SEC);
+  g_print ("stall %g\nstall-cpu %g\n", (double)longest / G_USEC_PER_SEC, most_cpu);
   g_action_group_activate_action (application, "quit", NULL);
 }
 
@@ -58,7 +78,7 @@ open_trace (gpointer path)
   GApplication *application = g_application_get_default ();
   g_autoptr (GFile) file = g_file_new_for_commandline_arg (path);
 
-  last_poll = g_get_monotonic_time ();
+  start_timing ();
   g_main_context_set_poll_func (NULL, timed_poll);
   fp_window_open_files (
       FP_WINDOW (gtk_application_get_active_window (GTK_APPLICATION (application))), &file, 1);

@@ -30,7 +30,7 @@ foreach name : [
   )
 endforeach
 
-foreach name : ['activity', 'job']
+foreach name : ['activity', 'job', 'row-feed']
   test(name,
     executable('test-' + name, 'test-@0@.c'.format(name), dependencies: [app_dep, test_support_dep]),
     protocol: 'tap',
