@@ -230,7 +230,7 @@ add_calls_type (const FpCallgrindPart *part)
     return FP_NO_TYPE;
 
   const guint16 type
-      = fp_builder_add_type (part->builder, FP_TYPE_CALLS, _ ("Calls"), FP_UNIT_COUNT);
+      = fp_builder_add_type (part->builder, FP_TYPE_CALLS, N_ ("Calls"), FP_UNIT_COUNT);
   for (gsize i = 0; i < part->graph.types.len; i++)
     if (part->graph.types.data[i] == type)
       return FP_NO_TYPE;

@@ -375,7 +375,7 @@ read_events (Reader *reader, char *value)
           = g_str_equal (event, "ns") || (reader->is_own && g_strv_contains (own_times, event));
       const guint16 type
           = g_str_equal (event, FP_TYPE_CALLS)
-                ? fp_builder_add_type (reader->builder, FP_TYPE_CALLS, _ ("Calls"), FP_UNIT_COUNT)
+                ? fp_builder_add_type (reader->builder, FP_TYPE_CALLS, N_ ("Calls"), FP_UNIT_COUNT)
                 : fp_add_event_type (reader->builder, event,
                                      is_time ? FP_UNIT_NANOSECONDS : FP_UNIT_COUNT, NULL);
 
