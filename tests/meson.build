@@ -32,4 +32,5 @@ if get_option('gui')
   subdir('window')
 endif
 
+subdir('locale')
 subdir('bench')
