@@ -237,7 +237,12 @@ class App:
         self.key("ctrl+l")
         self.find(type="GtkText", focused=True, within="GtkFileChooserWidget")
         self.key("ctrl+a")
+        # The chooser completes what is typed at the end of its entry, at a moment of its own.
+        self.type("|")
+        self.key("Home")
         self.type(str(path))
+        self.key("Delete")
+        self.find(str(path), type="GtkText", within="GtkFileChooserWidget")
 
         def accept() -> bool:
             # The chooser ignores Enter until it has looked at the path.

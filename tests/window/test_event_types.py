@@ -66,7 +66,7 @@ class Editor(WindowTest):
     def test_completion_and_ratio(self):
         app = self.open()
         self.add("off")
-        app.find("off_cpu", type="GtkButton", within="FpFormulaField")
+        app.find("off_cpu", type="GtkLabel", within="FpFormulaField")
         app.key("Tab")
         app.type(" / time")
         self.formula("off_cpu / time")
