@@ -28,8 +28,8 @@ test_german (void)
   assert_text (fp_format_count (-1234567), "-1.234.567");
   assert_text (fp_format_duration (1.48e9), "1,48" NBSP "s");
   assert_text (fp_format_duration (3600e9), "3.600" NBSP "s");
-  assert_text (fp_format_share (0.283), "28,3" NBSP "%");
-  assert_text (fp_format_share (0.0001), "<0,1" NBSP "%");
+  assert_text (fp_format_share (0.283), "28,3" NARROW "%");
+  assert_text (fp_format_share (0.0001), "<0,1" NARROW "%");
 }
 
 static void
@@ -38,7 +38,7 @@ test_french (void)
   adopt ("fr_FR.UTF-8");
   assert_text (fp_format_count (1234567), "1" NARROW "234" NARROW "567");
   assert_text (fp_format_duration (20500), "20,5" NBSP "µs");
-  assert_text (fp_format_share (1), "100" NBSP "%");
+  assert_text (fp_format_share (1), "100" NARROW "%");
 }
 
 static void
