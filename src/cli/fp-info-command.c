@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#define LABEL_WIDTH 13
+#define LABEL_WIDTH 20
 #define ID_WIDTH 8
 
 static gboolean
