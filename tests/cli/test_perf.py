@@ -2,11 +2,10 @@ import lzma
 import os
 import shutil
 import signal
-import subprocess
 import unittest
 from unittest import mock
 
-from command_line import PIPELINE
+from stand_in import make_pipeline_sysroot
 from text_input import DATA, TextInputTest
 
 SCRIPT = DATA / "perf/perf-script.txt.xz"
@@ -177,22 +176,6 @@ class ScriptTest(TextInputTest):
         )
 
 
-def link_stand_in(path):
-    """perf takes names only from ELF: one with the recorded program's build id and symbols."""
-    lines = (PIPELINE / "sysroot/opt/demo/pipeline.nm").read_text().splitlines()
-    symbols = [line.split("\t")[0].split() for line in lines if "\t" in line]
-    source = "".join(
-        f".org 0x{start} - 0x1000\n.type {name}, %function\n.size {name}, 0x{size}\n{name}: .skip 0x{size}\n"
-        for start, size, _, name in symbols
-    )
-    path.parent.mkdir(parents=True)
-    subprocess.run(
-        ["gcc", "-shared", "-nostdlib", "-x", "assembler", "-", "-o", path,
-         "-Wl,-Ttext=0x1000,-z,max-page-size=0x1000,--build-id=0x0a73c960efcb17e0b38d737ccb688416dcd889d8"],
-        input=source, text=True, check=True, capture_output=True,
-    )
-
-
 class DataTest(TextInputTest):
     def make_folder(self):
         folder = self.scratch / "-a b;$(c)"
@@ -210,7 +193,7 @@ class DataTest(TextInputTest):
     @unittest.skipUnless(shutil.which("perf"), "needs perf")
     def test_folder_with_sysroot_and_kallsyms(self):
         folder = self.make_folder()
-        link_stand_in(folder / "sysroot/opt/demo/pipeline")
+        make_pipeline_sysroot(folder / "sysroot")
         (self.scratch / "tmp").mkdir()
         with mock.patch.dict(os.environ, TMPDIR=str(self.scratch / "tmp")):
             stacks = self.stacks(folder, *PATH)

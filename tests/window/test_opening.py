@@ -7,6 +7,7 @@ import unittest
 from pathlib import Path
 
 from harness import PIPELINE, ROOT, WITH_CHOOSER, WindowTest
+from stand_in import make_pipeline_sysroot
 
 
 class Opening(WindowTest):
@@ -107,7 +108,7 @@ class PerfData(WindowTest):
         self.assertFalse(app.screen().all(type="frame", text="hash_candidate"))
         app.click("More Ways to Open")
         app.click("Add Binaries Folder…")
-        app.choose("Choose the Folder", PIPELINE / "sysroot")
+        app.choose("Choose the Folder", make_pipeline_sysroot(self.folder() / "sysroot"))
         app.frame("hash_candidate")
 
     def test_the_path_keeps_time_to_itself(self):
