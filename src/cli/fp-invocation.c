@@ -424,6 +424,14 @@ answer_missing_type (const FpInvocation *call, const char *name, GError **error)
 
   g_autofree char *message
       = g_strdup_printf (_ ("This recording has no event type “%s”. It has: %s"), name, list->str);
+  if (strpbrk (name, " +*/") != NULL)
+    {
+      g_set_error (
+          error, FP_ERROR, FP_ERROR_USAGE,
+          _ ("%s. To use a formula, give it a name: --define 'mine=FORMULA' --metric mine"),
+          message);
+      return NULL;
+    }
   if (!g_strv_contains (standard, name))
     {
       g_set_error_literal (error, FP_ERROR, FP_ERROR_USAGE, message);

@@ -15,6 +15,9 @@ class FoldedTest(TextInputTest):
             self.stacks(path, "--metric=baseline"), {"main;parse": 10, "main;gone": Decimal("0.5")}
         )
 
+    def test_two_columns_after_a_last_semicolon(self):
+        self.assertEqual(self.stacks(self.write("a;b; 1 2\na;c 3 4\n")), {"a;b": 2, "a;c": 4})
+
     def test_lines_that_share_part_of_a_name(self):
         text = "a;bc;d 1\na;b;d 2\na;b;d;e 3\nab;c 4\na;bc;e 5\n"
         expected = {"a;bc;d": 1, "a;b;d": 2, "a;b;d;e": 3, "ab;c": 4, "a;bc;e": 5}

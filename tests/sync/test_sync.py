@@ -62,6 +62,12 @@ class Sync(CommandLineTest):
         (self.scratch / name).write_bytes(text.encode())
         return self.scratch / name
 
+    def test_reference_of_a_long_chain_is_its_middle(self):
+        lines = [f"{a} {b} {t} {t}.001" for i in range(200) for t, a, b in
+                 ((1, i, i + 1), (2, i + 1, i), (3, i, i + 1), (4, i + 1, i))]
+        (self.scratch / "chain").write_text("\n".join(["201", *lines, ""]))
+        self.assertEqual(self.json("sync", self.scratch / "chain")["reference"], "100")
+
     def test_host_outside_the_loaded_range_is_left_out(self):
         # The client's clock is the earliest, by more than two seconds.
         info = self.json("info", RPC, "--load-from", "+1s", "--load-to", "+2s")

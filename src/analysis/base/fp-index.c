@@ -11,8 +11,10 @@ grow (FpIndex *index)
   const gsize old_size = old != NULL ? index->mask + 1 : 0;
   const gsize size = MAX (FIRST_SIZE, 2 * old_size);
 
-  index->slots = g_new0 (FpIndexSlot, size);
+  index->slots = g_new (FpIndexSlot, size);
   fp_prefer_huge_pages (index->slots);
+  /* A fresh page that is read before it is written would fault twice. */
+  memset (index->slots, 0, size * sizeof (FpIndexSlot));
   index->mask = size - 1;
   for (gsize i = 0; i < old_size; i++)
     if (old[i].value_plus_one != 0)

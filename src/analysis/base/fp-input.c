@@ -11,6 +11,7 @@
 #include <glib/gi18n-lib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #define BLOCK_SIZE ((gsize)1 << 16)
 
@@ -25,7 +26,9 @@ struct FpInput
   guint64 n_lines;
 
   struct archive *archive;
-  int fd;
+  /* libarchive does not check gzip's sums, so a file passes through zlib first. */
+  gzFile file;
+  char *block;
   gboolean is_drained;
   GError *error;
   char *name;
@@ -36,10 +39,39 @@ struct FpInput
   FpMemoryGuard guard;
 };
 
+static la_ssize_t
+read_file (struct archive *archive, void *data, const void **block)
+{
+  const FpInput *input = data;
+  const int length = gzread (input->file, input->block, BLOCK_SIZE);
+
+  /* A failure is reported at the end, so that what came before it is kept. */
+  *block = input->block;
+  return MAX (length, 0);
+}
+
+/* Or NULL. */
+static const char *
+get_file_failure (const FpInput *input)
+{
+  int code = Z_OK;
+  const char *message = gzerror (input->file, &code);
+
+  /* It begins with zlib's name for the file. */
+  return code != Z_OK ? strchr (message, ' ') + 1 : NULL;
+}
+
+static gboolean
+has_failed (const FpInput *input, int status)
+{
+  return status < ARCHIVE_WARN || (status == ARCHIVE_EOF && get_file_failure (input) != NULL);
+}
+
 static void
 note_damage (FpInput *input)
 {
-  const char *cause = archive_error_string (input->archive);
+  const char *failure = get_file_failure (input);
+  const char *cause = failure != NULL ? failure : archive_error_string (input->archive);
 
   g_set_error (&input->error, FP_ERROR, FP_ERROR_INPUT, _ ("It is damaged or cut short (%s)"),
                cause != NULL ? cause : g_strerror (EIO));
@@ -72,10 +104,10 @@ refill (FpInput *input)
     }
 
   const int status = archive_read_data_block (input->archive, &block, &size, &offset);
-  const gint64 n_consumed = archive_filter_bytes (input->archive, -1);
+  const gint64 n_consumed = input->progress != NULL ? gzoffset (input->file) : 0;
   fp_progress_advance (input->progress, n_consumed - input->n_reported);
   input->n_reported = n_consumed;
-  if (status < ARCHIVE_WARN)
+  if (has_failed (input, status))
     note_damage (input);
   else if (status != ARCHIVE_EOF && !fp_memory_guard_check (&input->guard, size * GROWTH))
     note_lack_of_memory (input);
@@ -103,7 +135,6 @@ new_input (void)
 {
   FpInput *input = g_new0 (FpInput, 1);
 
-  input->fd = -1;
   fp_memory_guard_init (&input->guard, NULL);
   input->capacity = 2 * FP_INPUT_HEAD_SIZE;
   input->buffer = g_malloc (input->capacity + 1);
@@ -126,7 +157,7 @@ read_head (FpInput *input, int status, GError **error)
 
   if (status >= ARCHIVE_WARN)
     status = archive_read_next_header (input->archive, &entry);
-  if (status < ARCHIVE_WARN)
+  if (has_failed (input, status))
     note_damage (input);
   input->is_drained |= status == ARCHIVE_EOF;
   while (input->end < FP_INPUT_HEAD_SIZE + 3 && refill (input))
@@ -146,24 +177,26 @@ fp_input_open (const char *path, FpProgress *progress, GCancellable *cancellable
   struct stat status = { 0 };
 
   /* A pipe that nobody writes to would block a plain open() for ever. */
-  input->fd = is_stdin ? fcntl (STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                       : open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  const int cause = input->fd < 0 || fstat (input->fd, &status) != 0 ? errno
-                    : S_ISDIR (status.st_mode)                       ? EISDIR
-                                                                     : 0;
+  const int fd = is_stdin ? fcntl (STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                          : open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  const int cause = fd < 0 || fstat (fd, &status) != 0 ? errno
+                    : S_ISDIR (status.st_mode)         ? EISDIR
+                                                       : 0;
+  input->file = gzdopen (fd, "rb");
   if (cause != 0)
     {
       g_set_error_literal (error, FP_ERROR, FP_ERROR_INPUT, g_strerror (cause));
       return NULL;
     }
   if (!is_stdin)
-    fcntl (input->fd, F_SETFL, 0);
+    fcntl (fd, F_SETFL, 0);
   input->name = fp_text_sanitize (is_stdin ? _ ("standard input") : name, -1);
   if (!is_stdin && S_ISREG (status.st_mode))
     input->path = g_canonicalize_filename (path, NULL);
   input->progress = g_file_test (path, G_FILE_TEST_IS_REGULAR) ? progress : NULL;
   input->cancellable = cancellable;
-  if (!read_head (input, archive_read_open_fd (input->archive, input->fd, BLOCK_SIZE), error))
+  input->block = g_malloc (BLOCK_SIZE);
+  if (!read_head (input, archive_read_open (input->archive, input, NULL, read_file, NULL), error))
     return NULL;
   return g_steal_pointer (&input);
 }
@@ -183,8 +216,8 @@ void
 fp_input_free (FpInput *input)
 {
   archive_read_free (input->archive);
-  if (input->fd >= 0)
-    close (input->fd);
+  g_clear_pointer (&input->file, gzclose);
+  g_free (input->block);
   g_clear_error (&input->error);
   g_free (input->buffer);
   g_free (input->name);
@@ -207,7 +240,8 @@ fp_input_get_path (const FpInput *input)
 gboolean
 fp_input_is_compressed (const FpInput *input)
 {
-  return archive_filter_code (input->archive, 0) != ARCHIVE_FILTER_NONE;
+  return archive_filter_code (input->archive, 0) != ARCHIVE_FILTER_NONE
+         || (input->file != NULL && !gzdirect (input->file));
 }
 
 const char *

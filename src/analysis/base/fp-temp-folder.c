@@ -42,33 +42,22 @@ fp_temp_folder_new (const char *label, GError **error)
   if (!removes_at_exit)
     removes_at_exit = atexit (remove_all) == 0;
 
-  FpTempFolder *folder = g_atomic_rc_box_new (FpTempFolder);
+  FpTempFolder *folder = g_new (FpTempFolder, 1);
   *folder = (FpTempFolder){ path, g_strdup (label) };
   folders = g_slist_prepend (folders, folder);
   return folder;
 }
 
-static void
-clear_folder (gpointer folder)
+void
+fp_temp_folder_free (FpTempFolder *folder)
 {
   remove_tree (folder, NULL);
   G_LOCK (folders);
   folders = g_slist_remove (folders, folder);
   G_UNLOCK (folders);
-  g_free (((FpTempFolder *)folder)->path);
-  g_free (((FpTempFolder *)folder)->label);
-}
-
-FpTempFolder *
-fp_temp_folder_ref (FpTempFolder *folder)
-{
-  return g_atomic_rc_box_acquire (folder);
-}
-
-void
-fp_temp_folder_unref (FpTempFolder *folder)
-{
-  g_atomic_rc_box_release_full (folder, clear_folder);
+  g_free (folder->path);
+  g_free (folder->label);
+  g_free (folder);
 }
 
 GOutputStream *

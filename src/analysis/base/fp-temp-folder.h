@@ -1,5 +1,4 @@
-/* A private temporary folder, removed with all in it when its last reference goes or the program
- * exits. */
+/* A private temporary folder, removed with all in it when it is freed or the program exits. */
 #pragma once
 
 #include "base/fp-base.h"
@@ -11,8 +10,7 @@ typedef struct
 } FpTempFolder;
 
 FpTempFolder *fp_temp_folder_new (const char *label, GError **error);
-FpTempFolder *fp_temp_folder_ref (FpTempFolder *folder);
-void fp_temp_folder_unref (FpTempFolder *folder);
+void fp_temp_folder_free (FpTempFolder *folder);
 
 /* Makes or empties a file, and the folders above it. `path` must be inside a temporary folder. */
 GOutputStream *fp_temp_folder_create_file (const char *path, GError **error);
@@ -20,4 +18,4 @@ GOutputStream *fp_temp_folder_create_file (const char *path, GError **error);
 /* For a program's main(): from now on, a signal that ends it removes the folders first. */
 void fp_temp_folders_remove_on_signals (void);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (FpTempFolder, fp_temp_folder_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FpTempFolder, fp_temp_folder_free)

@@ -71,8 +71,11 @@ fp_format_share (double fraction)
   /* Translators: a percentage too small to show */
   if (percent > 0 && percent < 0.05)
     return g_strdup_printf (_ ("<%.1f%%"), 0.1);
+  if (percent < 0 && percent > -0.05)
+    return g_strdup_printf (_ (">%.1f%%"), -0.1);
   /* Translators: a percentage */
-  return g_strdup_printf (_ ("%.*f%%"), fabs (percent) >= 99.95 || percent == 0 ? 0 : 1, percent);
+  return g_strdup_printf (_ ("%.*f%%"), fabs (percent) >= 99.95 || percent == 0 ? 0 : 1,
+                          percent + 0.0);
 }
 
 void

@@ -31,15 +31,14 @@ parse_exponent (const char *text, const char *end, gint64 *power)
   return p;
 }
 
-const char *
-fp_parse_decimal (const char *text, const char *end, int scale, gint64 *value)
+/* An unsigned number, as `*number` times 10^`*exponent`. */
+static inline const char *
+scan (const char *p, const char *end, __int128 *number, gint64 *exponent)
 {
-  gboolean is_negative;
   gboolean in_fraction = FALSE;
   gboolean has_digits = FALSE;
   __int128 digits;
-  gint64 power = scale;
-  const char *p = parse_sign (text, end, &is_negative);
+  gint64 power = 0;
   guint64 whole = 0;
 
   /* Most digits come before the point, and fit in one word. */
@@ -65,10 +64,37 @@ fp_parse_decimal (const char *text, const char *end, int scale, gint64 *value)
       else
         power += !in_fraction;
     }
-  if (!has_digits)
-    return NULL;
-  p = parse_exponent (p, end, &power);
+  *number = digits;
+  *exponent = power;
+  return has_digits ? parse_exponent (p, end, exponent) : NULL;
+}
 
+const char *
+fp_parse_unscaled (const char *text, const char *end, guint64 *digits, int *scale)
+{
+  __int128 number;
+  gint64 power;
+  const char *stop = scan (text, end, &number, &power);
+
+  for (; number > G_MAXUINT64; power++)
+    number /= 10;
+  for (*digits = (guint64)number; power < 0 && *digits != 0 && *digits % 10 == 0; power++)
+    *digits /= 10;
+  *scale = *digits != 0 ? (int)-power : 0;
+  return stop;
+}
+
+const char *
+fp_parse_decimal (const char *text, const char *end, int scale, gint64 *value)
+{
+  gboolean is_negative;
+  __int128 digits;
+  gint64 power;
+  const char *p = scan (parse_sign (text, end, &is_negative), end, &digits, &power);
+
+  if (p == NULL)
+    return NULL;
+  power += scale;
   for (; power > 0 && digits != 0 && digits <= G_MAXINT64; power--)
     digits *= 10;
   for (; power < 0 && digits != 0; power++)

@@ -8,5 +8,9 @@
  * does not fit. */
 const char *fp_parse_decimal (const char *text, const char *end, int scale, gint64 *value);
 
+/* The same for a number with no sign, at the least scale that keeps it: it is digits / 10^scale.
+ * Digits that do not fit are dropped. */
+const char *fp_parse_unscaled (const char *text, const char *end, guint64 *digits, int *scale);
+
 /* "1.5s", "20ms", "-3us", "250ns" or "250". */
 gboolean fp_parse_duration (const char *text, gint64 *nanoseconds);

@@ -15,4 +15,7 @@ analysis_sources += files(
   'fp-text.c',
   'fp-time-parse.c',
 )
-analysis_deps += dependency('libarchive', include_type: 'system')
+analysis_deps += [
+  dependency('libarchive', include_type: 'system'),
+  dependency('zlib', include_type: 'system'),
+]

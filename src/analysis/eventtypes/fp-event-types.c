@@ -216,7 +216,9 @@ fp_event_types_list_metrics (const FpEventTypes *types)
 gboolean
 fp_event_type_check (const FpEventType *type, GError **error)
 {
-  if (type->status == FP_STATUS_MISTAKEN)
+  if (type->status == FP_STATUS_MISTAKEN && strlen (type->formula) > FP_FORMULA_MAX_LENGTH)
+    g_set_error (error, FP_ERROR, FP_ERROR_USAGE, "%s: %s", type->name, type->problem);
+  else if (type->status == FP_STATUS_MISTAKEN)
     g_set_error (error, FP_ERROR, FP_ERROR_USAGE,
                  _ ("The event type “%s” has a mistake at character %ld of “%s”. %s"), type->name,
                  g_utf8_strlen (type->formula, type->mistake.start) + 1, type->formula,

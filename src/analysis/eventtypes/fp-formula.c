@@ -145,7 +145,7 @@ static gboolean
 parse_group (Parser *parser, FpFormulaTerm *term)
 {
   if (++parser->depth > FP_FORMULA_MAX_NESTING)
-    return fail_at_token (parser, _ ("Parentheses are nested too deeply"));
+    return fail_at_token (parser, _ ("Parentheses are nested more than 32 deep"));
   advance (parser);
   term->group = parse_formula (parser);
   if (term->group == NULL)
@@ -245,7 +245,7 @@ fp_formula_parse (const char *text, FpTextSpan *mistake, GError **error)
 
   if (strlen (text) > FP_FORMULA_MAX_LENGTH)
     {
-      fail (&parser, (FpTextSpan){ 0 }, _ ("The formula is too long"));
+      fail (&parser, (FpTextSpan){ 0 }, _ ("The formula is longer than 10,000 bytes"));
       return NULL;
     }
   advance (&parser);

@@ -153,6 +153,10 @@ fp_archive_read (FpReadContext *context, FpInput *input, GError **error)
         return FALSE;
     }
 
+  /* A compressed file's checksum follows the archive's last entry. */
+  for (gsize length; status == ARCHIVE_EOF && fp_input_read_block (input, &length) != NULL;)
+    continue;
+
   const char *name = fp_input_get_name (input);
   const char *cause = archive_error_string (archive) != NULL ? archive_error_string (archive) : "";
   if (status != ARCHIVE_EOF && unpacking.size == 0)

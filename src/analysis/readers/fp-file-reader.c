@@ -146,6 +146,7 @@ fp_line_warnings_add (FpLineWarnings *warnings, guint64 line, const char *format
 {
   va_list args;
 
+  warnings->last_line = line;
   if (warnings->count++ >= FP_MAX_LINE_WARNINGS)
     return;
   va_start (args, format);
@@ -153,6 +154,14 @@ fp_line_warnings_add (FpLineWarnings *warnings, guint64 line, const char *format
   va_end (args);
   fp_read_context_warn (warnings->context, _ ("%s, line %lu: %s"),
                         fp_input_get_name (warnings->input), (gulong)line, sentence);
+}
+
+void
+fp_line_warnings_check_end (FpLineWarnings *warnings, const FpLine *line)
+{
+  if (line->is_unterminated && warnings->last_line != line->number)
+    fp_line_warnings_add (warnings, line->number,
+                          _ ("It does not end in a newline, so the file may have been cut short."));
 }
 
 void

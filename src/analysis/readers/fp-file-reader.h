@@ -33,11 +33,15 @@ typedef struct
   FpReadContext *context;
   const FpInput *input;
   guint64 count;
+  guint64 last_line;
 } FpLineWarnings;
 
 /* Gives "FILE, line N: SENTENCE". */
 void fp_line_warnings_add (FpLineWarnings *warnings, guint64 line, const char *format, ...)
     G_GNUC_PRINTF (3, 4);
+
+/* For the last line read. Tools end every line, so one with no newline may have lost its end. */
+void fp_line_warnings_check_end (FpLineWarnings *warnings, const FpLine *line);
 void fp_line_warnings_finish (FpLineWarnings *warnings);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FpLineWarnings, fp_line_warnings_finish)

@@ -305,7 +305,7 @@ fp_load (const FpLoadOptions *options,
       = g_ptr_array_new_with_free_func ((GDestroyNotify)fp_capture_unref);
   g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) archives
-      = g_ptr_array_new_with_free_func ((GDestroyNotify)fp_temp_folder_unref);
+      = g_ptr_array_new_with_free_func ((GDestroyNotify)fp_temp_folder_free);
   FpReadContext context = {
     cancellable, progress, builders, warnings, .options = options->read, .archives = archives
   };

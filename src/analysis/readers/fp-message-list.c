@@ -138,7 +138,8 @@ gboolean
 fp_message_list_read (FpReadContext *context, FpInput *input, GError **error)
 {
   g_autoptr (GPtrArray) hosts = g_ptr_array_new ();
-  FpLine line;
+  g_auto (FpLineWarnings) warnings = { context, input };
+  FpLine line = { 0 };
 
   while (fp_input_read_line (input, &line))
     {
@@ -152,6 +153,7 @@ fp_message_list_read (FpReadContext *context, FpInput *input, GError **error)
           return FALSE;
         }
     }
+  fp_line_warnings_check_end (&warnings, &line);
   for (guint i = 0; i < hosts->len; i++)
     {
       FpNetwork *network = &fp_builder_get_capture (hosts->pdata[i])->network;

@@ -238,6 +238,8 @@ load_text (FpSymbolFile *file, FpFunctions *functions, GCancellable *cancellable
   if (text == NULL)
     return FALSE;
 
+  const gboolean is_cut = !g_str_has_suffix (text, "\n") && !g_str_has_suffix (text, "\r");
+  g_autofree char *path = fp_text_sanitize (file->path, -1);
   g_autoptr (GPtrArray) lines = split_lines (text);
   const Census census = take_census (lines);
   /* A line with a size reads both ways, as does a map's line whose size is a single letter. */
@@ -254,16 +256,16 @@ load_text (FpSymbolFile *file, FpFunctions *functions, GCancellable *cancellable
                : census.is_kernel || !census.has_addresses ? FP_SYMBOL_FILE_KERNEL
                                                            : FP_SYMBOL_FILE_NM;
   if (is_nm && !census.has_addresses)
-    {
-      g_autofree char *path = fp_text_sanitize (file->path, -1);
-      fp_functions_warn (
-          functions,
-          _ ("Every address in %s is zero, so it gives no names. Copy /proc/kallsyms as root: the "
-             "kernel hides its addresses from other users."),
-          path);
-    }
+    fp_functions_warn (
+        functions,
+        _ ("Every address in %s is zero, so it gives no names. Copy /proc/kallsyms as root: the "
+           "kernel hides its addresses from other users."),
+        path);
   else
     add_lines (file, lines, functions);
+  if (is_cut)
+    fp_functions_warn (functions, _ ("%s, line %lu: %s"), path, (gulong)lines->len,
+                       _ ("It does not end in a newline, so the file may have been cut short."));
   fp_symbol_table_seal (file->table);
   return TRUE;
 }

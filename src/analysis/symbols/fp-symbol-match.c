@@ -114,6 +114,21 @@ rate_kernel (const FpAddressGroup *group, const FpSymbolFile *file, const char *
 }
 
 static void
+warn_of_unlisted (const FpAddressGroup *group, const FpSymbolFile *file, FpFunctions *functions)
+{
+  g_autofree char *path = fp_text_sanitize (file->path, -1);
+
+  fp_functions_warn (
+      functions,
+      ngettext ("%u kernel address is in no function that %s lists. It may be in generated code, "
+                "such as BPF, or in a module that was loaded later.",
+                "%u kernel addresses are in no function that %s lists. They may be in generated "
+                "code, such as BPF, or in a module that was loaded later.",
+                group->n_unnamed),
+      group->n_unnamed, path);
+}
+
+static void
 warn_of_rival (const FpAddressGroup *group,
                const FpSymbolFile *used,
                const FpSymbolFile *rival,
@@ -158,6 +173,8 @@ apply_best_kernel (FpAddressGroup *group,
       warn_of_rival (group, best, files->pdata[i], host, functions);
   /* A few addresses lie in code that the kernel generates; most would mean another boot. */
   group->has_all_symbols = group->n_unnamed <= group->addresses->len / 2;
+  if (group->has_all_symbols && group->n_unnamed > 0)
+    warn_of_unlisted (group, best, functions);
   if (best->kind == FP_SYMBOL_FILE_ELF)
     best->kind = FP_SYMBOL_FILE_KERNEL;
 }

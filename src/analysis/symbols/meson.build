@@ -16,6 +16,5 @@ analysis_sources += files(
 analysis_deps += [
   dependency('libdw', include_type: 'system'),
   dependency('libelf', include_type: 'system'),
-  dependency('zlib', include_type: 'system'),
   cc.find_library('iberty'),
 ]

@@ -4,6 +4,9 @@
 
 #include <glib/gi18n.h>
 
+/* Trying every host as the centre takes cubic time. */
+#define MAX_HOSTS_TRIED 64
+
 typedef FP_COLUMN (guint32) Indices;
 
 typedef struct
@@ -83,6 +86,39 @@ search_from (Graph *graph, guint32 root)
   return sum;
 }
 
+/* The farthest host through which more than half of the last search's paths lead. Its sum of
+ * distances is no more than that of the search's root. */
+static guint32
+find_median (const Graph *graph)
+{
+  g_autofree guint32 *n_beyond = g_new0 (guint32, graph->sync->hosts.len);
+
+  for (gsize i = graph->reached.len; i-- > 1;)
+    {
+      const guint32 host = graph->reached.data[i];
+
+      if (++n_beyond[host] > graph->reached.len / 2)
+        return host;
+      n_beyond[get_other (&graph->sync->pairs.data[graph->nodes[host].via], host)]
+          += n_beyond[host];
+    }
+  return graph->reached.data[0];
+}
+
+/* From the last search's root. It finds the best host where the pairs form a tree. */
+static guint32
+walk_to_centre (Graph *graph)
+{
+  guint32 centre = find_median (graph);
+
+  for (guint i = 0; i < MAX_HOSTS_TRIED && centre != graph->reached.data[0]; i++)
+    {
+      search_from (graph, centre);
+      centre = find_median (graph);
+    }
+  return centre;
+}
+
 /* Of the hosts with no clock that `member` reaches, the nearest to the rest. */
 static guint32
 find_centre (Graph *graph, guint32 member)
@@ -90,6 +126,9 @@ find_centre (Graph *graph, guint32 member)
   search_from (graph, member);
 
   const gsize n = graph->reached.len;
+  if (n > MAX_HOSTS_TRIED)
+    return walk_to_centre (graph);
+
   g_autofree guint32 *group = g_memdup2 (graph->reached.data, n * sizeof (guint32));
   guint32 best = member;
   double least = INFINITY;

@@ -2,6 +2,7 @@
  * dealt out among them, so the self cost of every function, and so the total, stays exact. A box
  * holds a share of its function for each type, on the assumption that a function does the same
  * whoever calls it. */
+#include "base/fp-huge-pages.h"
 #include "readers/callgrind/fp-callgrind-names.h"
 #include "readers/callgrind/fp-callgrind-part.h"
 
@@ -306,7 +307,7 @@ add_box (Flame *flame, guint32 node, Box box)
   box.stack = fp_builder_push_frame (flame->part->builder, box.stack,
                                      flame->part->nodes.data[node].frame);
   FP_COLUMN_APPEND (flame->boxes, box);
-  FP_COLUMN_RESERVE (flame->shares, flame->n_types);
+  FP_COLUMN_RESERVE_HUGE (flame->shares, flame->n_types);
   flame->shares.len += flame->n_types;
   return flame->shares.data + flame->shares.len - flame->n_types;
 }

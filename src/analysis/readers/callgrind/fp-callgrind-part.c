@@ -28,10 +28,6 @@ fp_callgrind_part_free (FpCallgrindPart *part)
   FP_COLUMN_CLEAR (part->counts);
   fp_index_clear (&part->node_by_symbol);
   fp_index_clear (&part->arc_by_ends);
-  for (gsize i = 0; i < part->line_by_place.len; i++)
-    fp_index_clear (&part->line_by_place.data[i]);
-  FP_COLUMN_CLEAR (part->line_by_place);
-  fp_index_clear (&part->place_by_frame);
   fp_index_clear (&part->chains);
   fp_index_clear (&part->node_by_name);
   g_free (part);
@@ -104,6 +100,22 @@ give_frame (FpCallgrindPart *part, guint32 index)
     fp_index_insert (&part->node_by_name, node->symbol.name, namesake != FP_NONE, index);
 }
 
+static gsize
+get_line_row (FpCallgrindPart *part, const FpGraphLine *line)
+{
+  FpCallGraph *graph = &part->graph;
+  const guint32 hash = 2 * (line->line + 101 * line->file) + line->is_call;
+  guint32 *row = &part->recent_lines[hash % FP_CALLGRIND_RECENT_LINES];
+
+  if (*row < graph->lines.len && memcmp (&graph->lines.data[*row], line, sizeof *line) == 0)
+    return *row;
+  *row = graph->lines.len;
+  FP_COLUMN_RESERVE_HUGE (graph->lines, 1);
+  FP_COLUMN_APPEND (graph->lines, *line);
+  add_row (part, &graph->line_costs);
+  return graph->lines.len - 1;
+}
+
 void
 fp_callgrind_part_add (FpCallgrindPart *part, const FpCallgrindCosts *costs)
 {
@@ -115,20 +127,8 @@ fp_callgrind_part_add (FpCallgrindPart *part, const FpCallgrindCosts *costs)
 
   const FpGraphLine line
       = { part->nodes.data[costs->node].frame, costs->file, costs->line, costs->callee != FP_NONE };
-  const gsize place = get_number (&part->place_by_frame, line.frame, 0);
-  if (place == part->line_by_place.len)
-    FP_COLUMN_APPEND (part->line_by_place, (FpIndex){ 0 });
+  const gsize row = get_line_row (part, &line);
 
-  FpIndex *rows = &part->line_by_place.data[place];
-  const guint64 key = (guint64)line.line << 1 | line.is_call;
-  gsize row = fp_index_lookup (rows, line.file, key);
-  if (row == FP_NONE)
-    {
-      row = graph->lines.len;
-      fp_index_insert (rows, line.file, key, row);
-      FP_COLUMN_APPEND (graph->lines, line);
-      add_row (part, &graph->line_costs);
-    }
   /* A function's calls of itself would count its other lines again. */
   if (!line.is_call
       || part->nodes.data[costs->callee].symbol.name != part->nodes.data[costs->node].symbol.name)

@@ -5,6 +5,8 @@
 #include "base/fp-index.h"
 #include "model/fp-builder.h"
 
+#define FP_CALLGRIND_RECENT_LINES 1024
+
 /* A function's name, taken apart. */
 typedef struct
 {
@@ -37,9 +39,9 @@ typedef struct
   FP_COLUMN (gint64) counts; /* by arc; the costs are the graph's `edge_costs` */
 
   FpIndex node_by_symbol, arc_by_ends;
-  /* One for each frame, so that a function's lines stay in the CPU's cache while it is read. */
-  FP_COLUMN (FpIndex) line_by_place;
-  FpIndex place_by_frame;
+  /* Rows of the graph's lines, by a hash. A line may have several rows, so merging only saves
+   * memory, and an index of them all would take more than it saves. */
+  guint32 recent_lines[FP_CALLGRIND_RECENT_LINES];
   FpIndex chains;       /* numbers them */
   FpIndex node_by_name; /* of those with a frame; the second key is 1 if frames share the name */
 } FpCallgrindPart;

@@ -2,14 +2,11 @@
 
 #include "readers/callgrind/fp-callgrind-reader.h"
 
-#include "base/fp-text.h"
-#include "readers/callgrind/fp-callgrind-names.h"
+#include "readers/callgrind/fp-callgrind-header.h"
 #include "readers/callgrind/fp-callgrind-part.h"
 
 #include <glib/gi18n-lib.h>
 
-#define MAX_COLUMNS 200
-#define MAX_POSITIONS 3
 #define BLANKS " \t"
 
 /* Each has its own table of compressed names. */
@@ -46,10 +43,7 @@ typedef struct
   guint64 line_number;
   GError *error;
 
-  FpDecoration decoration;
-  gboolean is_own; /* Flamepath wrote it */
-  gboolean counts_calls;
-  gboolean ends_with_total; /* its creator always writes one last */
+  FpCallgrindHeader header;
   gboolean lacks_total;
   gulong n_negative; /* costs */
   FpIndex names;     /* by table and number */
@@ -58,15 +52,6 @@ typedef struct
   GHashTable *part_by_key;
   GPtrArray *parts;
 
-  /* The header. */
-  gint64 pid, tid;
-  FpNameId command;
-  guint16 types[MAX_COLUMNS];
-  guint n_types;
-  guint n_positions;
-  guint line_position; /* which of them is the line, or FP_NONE */
-
-  /* The body. */
   FpCallgrindPart *part; /* NULL before its first costs */
   Place current, callee;
   guint32 source_file; /* `current.file`, or one inlined in it */
@@ -151,10 +136,10 @@ parse_position (char *at, guint64 *position)
 static gboolean
 parse_costs (Reader *reader, char *at, gint64 *costs, guint *n_costs)
 {
-  for (guint i = 0; i < reader->n_positions && at != NULL; i++)
+  for (guint i = 0; i < reader->header.n_positions && at != NULL; i++)
     {
       guint64 address = 0;
-      at = parse_position (at, i == reader->line_position ? &reader->line : &address);
+      at = parse_position (at, i == reader->header.line_position ? &reader->line : &address);
     }
   for (*n_costs = 0; at != NULL && *at != '\0';)
     {
@@ -164,7 +149,7 @@ parse_costs (Reader *reader, char *at, gint64 *costs, guint *n_costs)
       at = parse_number (at + is_negative, &cost);
       if (at == NULL || cost > G_MAXINT64 || (*at != '\0' && !is_blank (*at)))
         return FALSE;
-      if (*n_costs == reader->n_types)
+      if (*n_costs == reader->header.n_types)
         {
           warn (reader, _ ("It has more costs than “events:” names, and those are left out."));
           break;
@@ -181,20 +166,22 @@ get_part (Reader *reader)
 {
   g_autoptr (GString) key = g_string_new (NULL);
   /* Every process numbers its threads from 1, and a file of all its threads has no number. */
-  const guint32 thread = fp_builder_get_thread (reader->builder, reader->pid,
-                                                reader->tid >= 0 ? reader->tid : reader->pid, 0);
+  const guint32 thread = fp_builder_get_thread (
+      reader->builder, reader->header.pid,
+      reader->header.tid >= 0 ? reader->header.tid : reader->header.pid, 0);
 
   g_string_printf (key, "%u", thread);
-  for (guint i = 0; i < reader->n_types; i++)
-    g_string_append_printf (key, " %u", reader->types[i]);
+  for (guint i = 0; i < reader->header.n_types; i++)
+    g_string_append_printf (key, " %u", reader->header.types[i]);
 
   FpCallgrindPart *part = g_hash_table_lookup (reader->part_by_key, key->str);
   if (part != NULL)
     return part;
-  part = fp_callgrind_part_new (reader->builder, thread, reader->types, reader->n_types);
-  part->separates_recursion = reader->is_own;
-  part->counts_calls = reader->counts_calls;
-  fp_builder_name_thread (reader->builder, thread, reader->command);
+  part = fp_callgrind_part_new (reader->builder, thread, reader->header.types,
+                                reader->header.n_types);
+  part->separates_recursion = reader->header.is_own;
+  part->counts_calls = reader->header.counts_calls;
+  fp_builder_name_thread (reader->builder, thread, reader->header.command);
   g_hash_table_insert (reader->part_by_key, g_strdup (key->str), part);
   g_ptr_array_add (reader->parts, part);
   return part;
@@ -218,13 +205,13 @@ read_costs (Reader *reader, char *text)
 {
   const Next kind = reader->next;
   Place callee = reader->callee;
-  gint64 costs[MAX_COLUMNS];
+  gint64 costs[FP_CALLGRIND_MAX_COLUMNS];
   guint n_costs;
 
   reader->next = NEXT_SELF;
   if (kind == NEXT_CALL || kind == NEXT_NOTHING)
     reader->callee.object = reader->callee.file = FP_NONE;
-  if (G_UNLIKELY (reader->n_types == 0))
+  if (G_UNLIKELY (reader->header.n_types == 0))
     {
       fail (reader, FP_ERROR_INPUT,
             _ ("There are costs before the “events:” line that names them"));
@@ -250,7 +237,7 @@ read_costs (Reader *reader, char *text)
                            reader->n_calls,
                            reader->source_file != FP_NONE ? reader->source_file : FP_NO_NAME,
                            MIN (reader->line, G_MAXINT32), costs, n_costs });
-  reader->lacks_total = reader->ends_with_total;
+  reader->lacks_total = reader->header.ends_with_total;
   reader->n_costs++;
 }
 
@@ -262,7 +249,7 @@ intern (Reader *reader, Table table, const char *text)
   if (table != FUNCTIONS)
     return g_str_equal (text, "???") ? FP_NO_NAME : fp_builder_intern (reader->builder, text, -1);
 
-  const FpDecoratedName name = fp_callgrind_split_name (text, reader->decoration);
+  const FpDecoratedName name = fp_callgrind_split_name (text, reader->header.decoration);
   FP_COLUMN_APPEND (
       reader->symbols,
       (FpCallgrindSymbol){ fp_builder_intern (reader->builder, text, name.length), name.is_nested,
@@ -353,108 +340,10 @@ static void
 begin_part (Reader *reader)
 {
   reader->part = NULL;
-  reader->tid = -1;
-  reader->n_positions = 1;
-  reader->line_position = 0;
+  fp_callgrind_header_begin_part (&reader->header);
   reader->line = 0;
   reader->current = reader->callee = reader->function = nowhere;
   reader->source_file = reader->node = FP_NONE;
-}
-
-static void
-read_events (Reader *reader, char *value)
-{
-  char *rest;
-
-  reader->n_types = 0;
-  for (const char *event = strtok_r (value, BLANKS, &rest); event != NULL;
-       event = strtok_r (NULL, BLANKS, &rest))
-    {
-      const char *const own_times[] = { FP_TYPE_TIME, FP_TYPE_CPU, FP_TYPE_OFF_CPU, NULL };
-      const gboolean is_time
-          = g_str_equal (event, "ns") || (reader->is_own && g_strv_contains (own_times, event));
-      const guint16 type
-          = g_str_equal (event, FP_TYPE_CALLS)
-                ? fp_builder_add_type (reader->builder, FP_TYPE_CALLS, N_ ("Calls"), FP_UNIT_COUNT)
-                : fp_add_event_type (reader->builder, event,
-                                     is_time ? FP_UNIT_NANOSECONDS : FP_UNIT_COUNT, NULL);
-
-      if (reader->n_types == MAX_COLUMNS || type == FP_NO_TYPE)
-        {
-          fail (reader, FP_ERROR_LIMIT, _ ("There are more than 200 event types"));
-          return;
-        }
-      reader->types[reader->n_types++] = type;
-    }
-}
-
-static void
-read_positions (Reader *reader, char *value)
-{
-  char *rest;
-
-  reader->n_positions = 0;
-  reader->line_position = FP_NONE;
-  for (const char *key = strtok_r (value, BLANKS, &rest); key != NULL;
-       key = strtok_r (NULL, BLANKS, &rest))
-    {
-      if (IS ("line"))
-        reader->line_position = reader->n_positions;
-      reader->n_positions++;
-    }
-  if (reader->n_positions == 0 || reader->n_positions > MAX_POSITIONS)
-    fail (reader, FP_ERROR_INPUT, _ ("“positions:” must name “line”, “instr” or both"));
-}
-
-/* Cuts `text` at `separator`, and returns a copy of what followed, or NULL. */
-static char *
-cut_off (char *text, char separator)
-{
-  char *at = strchr (text, separator);
-
-  if (at == NULL)
-    return NULL;
-  *at = '\0';
-  return fp_text_sanitize (g_strstrip (g_strdelimit (at + 1, "\t", ' ')), -1);
-}
-
-/* NAME [= FORMULA] [: LONG NAME] */
-static void
-read_definition (Reader *reader, char *value)
-{
-  FpTypeDefinition definition = { .long_name = cut_off (value, ':') };
-
-  definition.formula = cut_off (value, '=');
-  definition.name = fp_type_name_from_event (g_strstrip (value));
-  FP_COLUMN_APPEND (fp_builder_get_capture (reader->builder)->definitions, definition);
-}
-
-static void
-read_creator (Reader *reader, const char *creator)
-{
-  const gboolean is_valgrind = g_str_has_prefix (creator, "callgrind");
-
-  reader->is_own = g_str_has_prefix (creator, "flamepath");
-  reader->ends_with_total = is_valgrind || reader->is_own || g_str_has_prefix (creator, "xdebug 3");
-  reader->decoration = is_valgrind      ? FP_DECORATION_CALLERS
-                       : reader->is_own ? FP_DECORATION_LEVELS
-                                        : FP_DECORATION_NONE;
-}
-
-static void
-read_command (Reader *reader, char *command)
-{
-  command[strcspn (command, BLANKS)] = '\0';
-
-  const char *slash = strrchr (command, '/');
-  reader->command = fp_builder_intern (reader->builder, slash != NULL ? slash + 1 : command, -1);
-}
-
-static void
-read_id (Reader *reader, const char *text, gint64 *id)
-{
-  if (!g_ascii_string_to_signed (text, 10, 0, G_MAXINT64, id, NULL))
-    warn (reader, _ ("Its number cannot be read."));
 }
 
 /* KEY: VALUE. Returns whether the key is known. */
@@ -465,29 +354,28 @@ read_header (Reader *reader, const char *key, char *value)
       && (IS ("events") || IS ("positions") || IS ("pid") || IS ("thread") || IS ("part")))
     begin_part (reader);
 
-  if (IS ("events"))
-    read_events (reader, value);
-  else if (IS ("positions"))
-    read_positions (reader, value);
-  else if (IS ("event"))
-    read_definition (reader, value);
-  else if (IS ("creator"))
-    read_creator (reader, value);
-  else if (IS ("cmd"))
-    read_command (reader, value);
-  else if (IS ("pid") || IS ("thread"))
-    read_id (reader, value, IS ("pid") ? &reader->pid : &reader->tid);
-  else if (IS ("desc"))
-    reader->counts_calls &= !g_str_equal (value, "Calls: not counted");
-  else if (IS ("summary") || IS ("totals"))
+  if (IS ("summary") || IS ("totals"))
     {
       reader->lacks_total = FALSE;
-      if (reader->n_types == 0)
+      if (reader->header.n_types == 0)
         fail (reader, FP_ERROR_INPUT,
               _ ("There are costs before the “events:” line that names them"));
     }
+  else if (IS ("pid") || IS ("thread"))
+    {
+      if (!g_ascii_string_to_signed (value, 10, 0, G_MAXINT64,
+                                     IS ("pid") ? &reader->header.pid : &reader->header.tid, NULL))
+        warn (reader, _ ("Its number cannot be read."));
+    }
   else
-    return IS ("version") || IS ("part");
+    {
+      g_autoptr (GError) error = NULL;
+      const gboolean is_known = fp_callgrind_header_read (&reader->header, key, value, &error);
+
+      if (error != NULL)
+        fail (reader, error->code, error->message);
+      return is_known;
+    }
   return TRUE;
 }
 
@@ -506,7 +394,7 @@ read_line (Reader *reader, const FpLine *line)
   /* Xdebug puts a row of equals signs between the runs that it appends. */
   if (text == line->end || *text == '#' || strncmp (text, "====", 4) == 0)
     return;
-  if (reader->n_types == 0 && strchr (text, '\r') != NULL)
+  if (reader->header.n_types == 0 && strchr (text, '\r') != NULL)
     {
       fail (reader, FP_ERROR_INPUT, _ ("Its lines end in carriage returns, with no newlines"));
       return;
@@ -545,9 +433,12 @@ fp_callgrind_probe (const char *head, gsize length)
 }
 
 static gboolean
-finish (Reader *reader, FpReadContext *context, const FpInput *input, GError **error)
+finish (Reader *reader, const FpLine *last_line, GError **error)
 {
-  if (reader->error == NULL && reader->n_types == 0)
+  FpReadContext *context = reader->warnings->context;
+  const FpInput *input = reader->warnings->input;
+
+  if (reader->error == NULL && reader->header.n_types == 0)
     g_set_error_literal (&reader->error, FP_ERROR, FP_ERROR_INPUT,
                          _ ("It has no “events:” line that names its costs"));
   if (reader->error != NULL)
@@ -559,6 +450,8 @@ finish (Reader *reader, FpReadContext *context, const FpInput *input, GError **e
     return fp_input_check (input, error);
   if ((reader->lacks_total || reader->next == NEXT_CALL) && fp_input_check (input, NULL))
     warn (reader, _ ("The file ends without its totals, so it may have been cut short."));
+  if (reader->header.ends_every_line)
+    fp_line_warnings_check_end (reader->warnings, last_line);
   if (reader->n_negative > 0)
     fp_read_context_warn (context,
                           ngettext ("%s has %'lu negative cost, which counts as zero.",
@@ -582,22 +475,16 @@ fp_callgrind_read (FpReadContext *context, FpInput *input, GError **error)
       = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GPtrArray) parts
       = g_ptr_array_new_with_free_func ((GDestroyNotify)fp_callgrind_part_free);
-  Reader reader = { fp_read_context_get_untimed_builder (context),
-                    &warnings,
-                    .decoration = FP_DECORATION_CALLERS,
-                    .counts_calls = TRUE,
-                    .chains = chains,
-                    .part_by_key = part_by_key,
-                    .parts = parts,
-                    .pid = -1 };
+  Reader reader = { fp_read_context_get_untimed_builder (context), &warnings, .chains = chains,
+                    .part_by_key = part_by_key, .parts = parts };
   g_autofree char *name = g_path_get_basename (fp_input_get_name (input));
-  FpLine line;
+  FpLine line = { 0 };
 
-  reader.command = fp_builder_intern (reader.builder, name, -1);
+  fp_callgrind_header_init (&reader.header, reader.builder, name);
   begin_part (&reader);
   while (reader.error == NULL && fp_input_read_line (input, &line))
     read_line (&reader, &line);
   FP_COLUMN_CLEAR (reader.symbols);
   fp_index_clear (&reader.names);
-  return finish (&reader, context, input, error);
+  return finish (&reader, &line, error);
 }

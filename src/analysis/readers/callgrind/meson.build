@@ -1,5 +1,6 @@
 analysis_sources += files(
   'fp-callgrind-flame.c',
+  'fp-callgrind-header.c',
   'fp-callgrind-names.c',
   'fp-callgrind-part.c',
   'fp-callgrind-reader.c',

@@ -9,7 +9,7 @@
 void
 fp_ctf_scratch_clear (FpCtfScratch *scratch)
 {
-  g_clear_slist (&scratch->folders, (GDestroyNotify)fp_temp_folder_unref);
+  g_clear_slist (&scratch->folders, (GDestroyNotify)fp_temp_folder_free);
 }
 
 static gboolean

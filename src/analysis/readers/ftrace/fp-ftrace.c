@@ -234,10 +234,12 @@ fp_ftrace_read (FpReadContext *context, FpInput *input, GError **error)
                   fp_ftrace_graph_new (builder) };
   gsize length;
   FpFtraceSyntax syntax = fp_ftrace_syntax_begin (fp_input_peek (input, &length));
-  FpLine line;
+  FpLine line = { 0 };
 
   while (!fp_builder_has_failed (builder) && fp_input_read_line (input, &line))
     read_line (&self, &syntax, &line);
+  if (!syntax.is_html || syntax.in_trace)
+    fp_line_warnings_check_end (&warnings, &line);
   fp_text_events_offer (builder, FP_FTRACE_FORMAT, input);
   fp_ftrace_graph_finish (self.graph);
   fp_tracepoints_finish (self.tracepoints);

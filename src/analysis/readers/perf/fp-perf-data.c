@@ -22,7 +22,7 @@ typedef struct
 static void
 clear_scratch (Scratch *scratch)
 {
-  g_clear_pointer (&scratch->folder, fp_temp_folder_unref);
+  g_clear_pointer (&scratch->folder, fp_temp_folder_free);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Scratch, clear_scratch)

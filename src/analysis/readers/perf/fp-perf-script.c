@@ -337,7 +337,7 @@ fp_perf_script_read_text (FpLineWarnings *warnings, FpInput *text, GError **erro
   g_auto (Reader) self
       = { .warnings = warnings,
           .events = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, free_event) };
-  FpLine line;
+  FpLine line = { 0 };
 
   while (fp_input_read_line (text, &line))
     {
@@ -347,6 +347,7 @@ fp_perf_script_read_text (FpLineWarnings *warnings, FpInput *text, GError **erro
       if (self.builder != NULL && fp_builder_has_failed (self.builder))
         return self.builder;
     }
+  fp_line_warnings_check_end (warnings, &line);
   /* Past damage, the rest of the last stack is missing. */
   if (fp_input_check (text, NULL))
     end_sample (&self);

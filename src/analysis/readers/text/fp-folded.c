@@ -2,12 +2,12 @@
 
 #include "readers/text/fp-folded.h"
 
+#include "base/fp-time-parse.h"
 #include "readers/text/fp-text-reader.h"
 
 #include <glib/gi18n-lib.h>
 
 #define MAX_SCALE 18
-#define MAX_EXPONENT 9999
 
 /* digits / 10^scale */
 typedef struct
@@ -47,38 +47,10 @@ clear_reader (Reader *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Reader, clear_reader)
 
-/* Takes "12", "0.25", ".5" and "6.25e-2". Digits past the nineteenth are dropped. */
 static gboolean
 parse_count (FpSlice word, Count *count)
 {
-  gboolean has_point = FALSE, has_digits = FALSE;
-  gint64 exponent = 0;
-
-  *count = (Count){ 0 };
-  for (; word.start < word.end && (fp_is_digit (*word.start) || (*word.start == '.' && !has_point));
-       word.start++)
-    if (*word.start == '.')
-      has_point = TRUE;
-    else
-      {
-        const gboolean fits = count->digits < G_MAXUINT64 / 10;
-
-        has_digits = TRUE;
-        if (fits)
-          count->digits = 10 * count->digits + (*word.start - '0');
-        count->scale += has_point - !fits;
-      }
-  if (fp_slice_take_prefix (&word, "e") || fp_slice_take_prefix (&word, "E"))
-    {
-      fp_slice_take_prefix (&word, "+");
-      if (!fp_slice_take_integer (&word, &exponent))
-        return FALSE;
-    }
-  count->scale
-      = count->digits != 0 ? count->scale - (int)CLAMP (exponent, -MAX_EXPONENT, MAX_EXPONENT) : 0;
-  for (; count->scale > 0 && count->digits % 10 == 0; count->scale--)
-    count->digits /= 10;
-  return has_digits && fp_slice_is_empty (word);
+  return fp_parse_unscaled (word.start, word.end, &count->digits, &count->scale) == word.end;
 }
 
 /* Takes the count from the end of a line, which must have more than that. */
@@ -94,7 +66,7 @@ take_count (FpSlice *line, Count *count)
   return TRUE;
 }
 
-/* "#1;main 5" is a stack. */
+/* "#1;main 5" and "//pkg:target 5" are stacks. */
 static gboolean
 is_comment (FpSlice line)
 {
@@ -103,8 +75,7 @@ is_comment (FpSlice line)
   if (fp_slice_is_empty (line) || fp_slice_has_prefix (line, "# ")
       || fp_slice_has_prefix (line, "// "))
     return TRUE;
-  return (*line.start == '#' || fp_slice_has_prefix (line, "//"))
-         && (fp_slice_find_char (line, ';') == NULL || !take_count (&line, &count));
+  return (*line.start == '#' || fp_slice_has_prefix (line, "//")) && !take_count (&line, &count);
 }
 
 gboolean
@@ -179,13 +150,13 @@ add_row (Reader *self, FpSlice line)
     return FALSE;
 
   const char *semicolon = fp_slice_find_last_char (line, ';');
-  FpSlice leaf = { semicolon != NULL ? semicolon + 1 : line.start, line.end };
+  const FpSlice leaf = { semicolon != NULL ? semicolon + 1 : line.start, line.end };
 
   row.callers = push_callers (self, (FpSlice){ line.start, leaf.start });
   row.leaf = fp_slice_intern (leaf, self->builder);
-  self->has_two_columns = self->has_two_columns && take_count (&leaf, &row.before);
+  self->has_two_columns = self->has_two_columns && take_count (&line, &row.before);
   if (self->has_two_columns)
-    row.short_leaf = fp_slice_intern (leaf, self->builder);
+    row.short_leaf = fp_slice_intern ((FpSlice){ leaf.start, line.end }, self->builder);
   FP_COLUMN_APPEND (self->rows, row);
   return TRUE;
 }
@@ -285,7 +256,7 @@ fp_folded_read (FpReadContext *context, FpInput *input, GError **error)
   g_auto (Reader) self = { .builder = fp_text_reader_add_builder (context, NULL),
                            .has_two_columns = TRUE,
                            .last_callers = g_string_new (NULL) };
-  FpLine line;
+  FpLine line = { 0 };
   int scale;
 
   while (!fp_builder_has_failed (self.builder) && fp_input_read_line (input, &line))
@@ -296,6 +267,7 @@ fp_folded_read (FpReadContext *context, FpInput *input, GError **error)
         fp_line_warnings_add (&warnings, line.number,
                               _ ("It does not end in a count of zero or more, and was left out."));
     }
+  fp_line_warnings_check_end (&warnings, &line);
   if (fp_read_is_abandoned (input))
     return fp_input_check (input, error);
   if (self.rows.len == 0)
