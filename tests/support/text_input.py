@@ -45,7 +45,8 @@ class TextInputTest(CommandLineTest):
                 with self.subTest(expected=expected, variant=variant):
                     got = self.stacks(self.write(variant), *metric)
                     self.assertEqual(got, parse_folded(expected.read_text()))
-            self.run_cli("info", self.write(text.replace("\n", "\r")), status=1)
+            refusal = self.run_cli("info", self.write(text.replace("\n", "\r")), status=1)
+            self.assertIn("carriage returns", refusal.stderr)
 
     def check_phases(self, path: Path, phases: list[tuple[int, str, int, int]]) -> None:
         """`phases` are what the traced program logged. The first is its main thread's."""

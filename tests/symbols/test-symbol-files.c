@@ -201,7 +201,7 @@ test_kallsyms (Fixture *f)
       assert_name (f, in_module, "ext4_sync");
       g_assert_cmpstr (function_of (f, in_module)->binary, ==, "[ext4]");
       assert_name (f, in_gap, "0xffffffff81000210");
-      assert_warnings (f, "1 kernel address is in no function that *kallsyms* lists*");
+      assert_warnings (f, "1 kernel address is in no function that *names lists*");
     }
 }
 

@@ -11,6 +11,7 @@
 #include "readers/perf/fp-perf-data.h"
 #include "readers/perf/fp-perf-script.h"
 #include "readers/text/fp-folded.h"
+#include "readers/text/fp-text-reader.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -92,6 +93,8 @@ fp_read_file (FpReadContext *context, const char *path, GError **error)
 
   if (length == 0)
     g_set_error (error, FP_ERROR, FP_ERROR_INPUT, _ ("“%s” is empty"), name);
+  else if (strlen (head) == length && !fp_text_reader_check_line_ends (input, error))
+    g_prefix_error (error, "%s: ", name);
   else
     g_set_error (error, FP_ERROR, FP_ERROR_INPUT,
                  _ ("“%s” is not in a format that Flamepath reads"), name);

@@ -4,6 +4,7 @@
 
 #include "readers/callgrind/fp-callgrind-header.h"
 #include "readers/callgrind/fp-callgrind-part.h"
+#include "readers/text/fp-text-reader.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -394,11 +395,6 @@ read_line (Reader *reader, const FpLine *line)
   /* Xdebug puts a row of equals signs between the runs that it appends. */
   if (text == line->end || *text == '#' || strncmp (text, "====", 4) == 0)
     return;
-  if (reader->header.n_types == 0 && strchr (text, '\r') != NULL)
-    {
-      fail (reader, FP_ERROR_INPUT, _ ("Its lines end in carriage returns, with no newlines"));
-      return;
-    }
   if (reader->next == NEXT_CALL)
     warn (reader, _ ("The costs of the call before it are missing."));
   reader->next = NEXT_SELF;
@@ -469,6 +465,9 @@ finish (Reader *reader, const FpLine *last_line, GError **error)
 gboolean
 fp_callgrind_read (FpReadContext *context, FpInput *input, GError **error)
 {
+  if (!fp_text_reader_check_line_ends (input, error))
+    return FALSE;
+
   g_auto (FpLineWarnings) warnings = { context, input };
   g_autoptr (GStringChunk) chains = g_string_chunk_new (1 << 16);
   g_autoptr (GHashTable) part_by_key
