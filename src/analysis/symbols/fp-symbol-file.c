@@ -7,6 +7,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#define MAX_LINES 20000000
 #define BLANKS " \t"
 #define CODE_TYPES "TtWwi"
 #define KERNEL_SPACE (G_GUINT64_CONSTANT (1) << 63)
@@ -115,7 +116,7 @@ is_code (const Line *line)
   return strchr (CODE_TYPES, line->type) != NULL;
 }
 
-/* Cuts `text` into trimmed lines. */
+/* Cuts `text` into trimmed lines, and stops at one too many. */
 static GPtrArray *
 split_lines (char *text)
 {
@@ -123,7 +124,7 @@ split_lines (char *text)
 
   if (g_str_has_prefix (text, "\xef\xbb\xbf"))
     text += 3;
-  while (*text != '\0')
+  while (*text != '\0' && lines->len <= MAX_LINES)
     {
       char *end = text + strcspn (text, "\r\n");
       char *next = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
@@ -241,6 +242,12 @@ load_text (FpSymbolFile *file, FpFunctions *functions, GCancellable *cancellable
   const gboolean is_cut = !g_str_has_suffix (text, "\n") && !g_str_has_suffix (text, "\r");
   g_autofree char *path = fp_text_sanitize (file->path, -1);
   g_autoptr (GPtrArray) lines = split_lines (text);
+  if (lines->len > MAX_LINES)
+    {
+      g_set_error (error, FP_ERROR, FP_ERROR_LIMIT, _ ("It has more than %'d lines"), MAX_LINES);
+      return FALSE;
+    }
+
   const Census census = take_census (lines);
   /* A line with a size reads both ways, as does a map's line whose size is a single letter. */
   const gboolean is_nm = census.n_nm_code > 0 && census.n_nm >= census.n_perf;

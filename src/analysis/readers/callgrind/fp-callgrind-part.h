@@ -5,7 +5,7 @@
 #include "base/fp-index.h"
 #include "model/fp-builder.h"
 
-#define FP_CALLGRIND_RECENT_LINES 1024
+#define FP_CALLGRIND_RECENT_LINES 256
 
 /* A function's name, taken apart. */
 typedef struct
