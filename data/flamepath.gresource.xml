@@ -2,7 +2,6 @@
 <gresources>
   <gresource prefix="/org/flamepath/Flamepath">
     <file>style.css</file>
-    <file alias="gtk/help-overlay.ui">ui/help-overlay.ui</file>
     <file>ui/fp-advice-view.ui</file>
     <file>ui/fp-baseline-bar.ui</file>
     <file>ui/fp-clocks-page.ui</file>

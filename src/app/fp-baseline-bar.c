@@ -7,18 +7,25 @@
 #include "app/fp-ui.h"
 #include "app/fp-warnings.h"
 #include "base/fp-text.h"
-#include "readers/fp-load.h"
 
 #include <glib/gi18n.h>
+
+typedef struct
+{
+  GStrv paths;
+  GStrv sysroots;
+  GStrv symbol_files;
+} Request;
 
 struct _FpBaselineBar
 {
   GtkBox parent_instance;
   FpViewState *state;
+  FpLoader *loader;
   FpJob *job;
   GSimpleActionGroup *actions;
-  char *loading_name; /* NULL unless a baseline is being read */
-  char *name;
+  GStrv loading_paths; /* NULL unless a baseline is being read */
+  GStrv paths;
 
   GtkLabel *summary;
   GtkLabel *note;
@@ -41,10 +48,13 @@ describe_range (const FpRecording *recording, FpRange range)
 static char *
 describe (FpBaselineBar *self, const FpBaseline *baseline)
 {
-  if (self->loading_name != NULL)
-    return g_strdup_printf (_ ("Opening “%s” as the baseline…"), self->loading_name);
+  GStrv paths = self->loading_paths != NULL ? self->loading_paths : self->paths;
+  g_autofree char *name = paths != NULL ? fp_name_paths ((const char *const *)paths) : NULL;
+
+  if (self->loading_paths != NULL)
+    return g_strdup_printf (_ ("Opening “%s” as the baseline…"), name);
   if (baseline->kind == FP_BASELINE_RECORDING)
-    return g_strdup_printf (_ ("Baseline: “%s”"), self->name);
+    return g_strdup_printf (_ ("Baseline: “%s”"), name);
   if (baseline->kind == FP_BASELINE_RANGE)
     return describe_range (fp_view_state_get_recording (self->state), baseline->range);
   return g_strdup (_ ("Baseline: first column"));
@@ -56,7 +66,7 @@ advise (FpBaselineBar *self, const FpBaseline *baseline)
   g_autoptr (FpMetric) metric = fp_baseline_find_metric (self->state);
   const FpRange range = fp_view_state_get_range (self->state);
 
-  if (self->loading_name != NULL || baseline->kind == FP_BASELINE_NONE)
+  if (self->loading_paths != NULL || baseline->kind == FP_BASELINE_NONE)
     return g_strdup ("");
   if (metric == NULL)
     return g_strdup_printf (_ ("The baseline has no “%s”"),
@@ -79,7 +89,7 @@ refresh (FpBaselineBar *self)
 {
   const FpBaseline *baseline = fp_view_state_get_baseline (self->state);
   const gboolean is_open = fp_view_state_get_recording (self->state) != NULL;
-  const gboolean is_shown = baseline->kind != FP_BASELINE_NONE || self->loading_name != NULL;
+  const gboolean is_shown = baseline->kind != FP_BASELINE_NONE || self->loading_paths != NULL;
 
   enable (self, "folder", is_open);
   enable (self, "file", is_open);
@@ -96,16 +106,32 @@ static void
 set_baseline (FpBaselineBar *self, FpBaseline baseline)
 {
   fp_job_cancel (self->job);
-  g_clear_pointer (&self->loading_name, g_free);
+  g_clear_pointer (&self->loading_paths, g_strfreev);
   fp_view_state_set_baseline (self->state, &baseline);
 }
 
-static gpointer
-load (gpointer paths, GCancellable *cancellable, GError **error)
+static void
+request_free (gpointer data)
 {
+  g_autofree Request *request = data;
+
+  g_strfreev (request->paths);
+  g_strfreev (request->sysroots);
+  g_strfreev (request->symbol_files);
+}
+
+static gpointer
+load (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Request *request = data;
+  const FpLoadOptions options = {
+    .paths = (const char *const *)request->paths,
+    .symbols.sysroots = (const char *const *)request->sysroots,
+    .symbols.symbol_files = (const char *const *)request->symbol_files,
+  };
   FpProgress progress = { 0 };
 
-  return fp_load (&(FpLoadOptions){ .paths = paths }, &progress, cancellable, error);
+  return fp_load (&options, &progress, cancellable, error);
 }
 
 static void
@@ -113,7 +139,7 @@ on_loaded (gpointer owner, gpointer result, const GError *error)
 {
   FpBaselineBar *self = owner;
   g_autoptr (FpRecording) recording = result;
-  g_autofree char *name = g_steal_pointer (&self->loading_name);
+  g_auto (GStrv) paths = g_steal_pointer (&self->loading_paths);
 
   if (recording == NULL)
     {
@@ -121,20 +147,40 @@ on_loaded (gpointer owner, gpointer result, const GError *error)
       refresh (self);
       return;
     }
-  g_free (self->name);
-  self->name = g_steal_pointer (&name);
+  g_strfreev (self->paths);
+  self->paths = g_steal_pointer (&paths);
   set_baseline (self, (FpBaseline){ FP_BASELINE_RECORDING, recording, FP_RANGE_ALL });
+}
+
+void
+fp_baseline_bar_open (FpBaselineBar *self, const char *const *paths)
+{
+  if (fp_view_state_get_recording (self->state) == NULL)
+    return;
+
+  const FpSymbolOptions symbols = fp_loader_get_options (self->loader).symbols;
+  const Request request = { g_strdupv ((GStrv)paths), g_strdupv ((GStrv)symbols.sysroots),
+                            g_strdupv ((GStrv)symbols.symbol_files) };
+
+  g_strfreev (self->loading_paths);
+  self->loading_paths = g_strdupv (request.paths);
+  fp_job_start (self->job, g_memdup2 (&request, sizeof request));
+  refresh (self);
+}
+
+/* Otherwise only one side would have the new names, and nothing would match. */
+static void
+on_recording_loaded (FpBaselineBar *self, FpLoaderTask task)
+{
+  if (task == FP_LOADER_NAME
+      && fp_view_state_get_baseline (self->state)->kind == FP_BASELINE_RECORDING)
+    fp_baseline_bar_open (self, (const char *const *)self->paths);
 }
 
 static void
 on_chosen (GtkWidget *widget, const char *const *paths)
 {
-  FpBaselineBar *self = FP_BASELINE_BAR (widget);
-
-  g_free (self->loading_name);
-  self->loading_name = fp_name_paths (paths);
-  fp_job_start (self->job, g_strdupv ((GStrv)paths));
-  refresh (self);
+  fp_baseline_bar_open (FP_BASELINE_BAR (widget), paths);
 }
 
 static void
@@ -185,27 +231,33 @@ on_state_changed (FpBaselineBar *self, FpViewChange changes)
   if (changes & FP_CHANGE_RECORDING)
     {
       fp_job_cancel (self->job);
-      g_clear_pointer (&self->loading_name, g_free);
+      g_clear_pointer (&self->loading_paths, g_strfreev);
     }
   if (changes & (FP_CHANGE_BASELINE | FP_CHANGE_RANGE | FP_CHANGE_METRIC))
     refresh (self);
 }
 
 void
-fp_baseline_bar_attach (FpBaselineBar *self, FpViewState *state, GtkWidget *window)
+fp_baseline_bar_attach (FpBaselineBar *self,
+                        FpViewState *state,
+                        FpLoader *loader,
+                        GtkWidget *window)
 {
   static const FpJobFuncs funcs
-      = { load, on_loaded, (GDestroyNotify)g_strfreev, (GDestroyNotify)fp_recording_unref };
+      = { load, on_loaded, request_free, (GDestroyNotify)fp_recording_unref };
   static const GActionEntry entries[] = {
     { "folder", choose_folder }, { "file", choose_file }, { "range", keep_range }, { "stop", stop }
   };
 
   self->state = g_object_ref (state);
+  self->loader = g_object_ref (loader);
   self->job = fp_view_state_create_job (state, &funcs, self);
   self->actions = g_simple_action_group_new ();
   g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries),
                                    self);
   gtk_widget_insert_action_group (window, "compare", G_ACTION_GROUP (self->actions));
+  g_signal_connect_object (loader, "loaded", G_CALLBACK (on_recording_loaded), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (state, "changed", G_CALLBACK (on_state_changed), self,
                            G_CONNECT_SWAPPED);
   refresh (self);
@@ -218,9 +270,10 @@ fp_baseline_bar_dispose (GObject *object)
 
   fp_job_clear (&self->job);
   g_clear_object (&self->state);
+  g_clear_object (&self->loader);
   g_clear_object (&self->actions);
-  g_clear_pointer (&self->loading_name, g_free);
-  g_clear_pointer (&self->name, g_free);
+  g_clear_pointer (&self->loading_paths, g_strfreev);
+  g_clear_pointer (&self->paths, g_strfreev);
   G_OBJECT_CLASS (fp_baseline_bar_parent_class)->dispose (object);
 }
 

@@ -2,11 +2,17 @@
  * compare.file, compare.range and compare.stop. */
 #pragma once
 
-#include "app/fp-view-state.h"
+#include "app/fp-loader.h"
 
 #include <gtk/gtk.h>
 
 #define FP_TYPE_BASELINE_BAR (fp_baseline_bar_get_type ())
 G_DECLARE_FINAL_TYPE (FpBaselineBar, fp_baseline_bar, FP, BASELINE_BAR, GtkBox)
 
-void fp_baseline_bar_attach (FpBaselineBar *self, FpViewState *state, GtkWidget *window);
+void fp_baseline_bar_attach (FpBaselineBar *self,
+                             FpViewState *state,
+                             FpLoader *loader,
+                             GtkWidget *window);
+
+/* Compares with the recording at `paths`, which is named with the open one's symbols. */
+void fp_baseline_bar_open (FpBaselineBar *self, const char *const *paths);

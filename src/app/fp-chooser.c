@@ -43,7 +43,9 @@ answer (Question *question, GListModel *model)
 
   for (guint i = 0; model != NULL && i < g_list_model_get_n_items (model); i++)
     g_ptr_array_add (files, g_list_model_get_item (model, i));
-  if (widget != NULL)
+  /* A window that was closed meanwhile may not be freed yet. */
+  if (widget != NULL && gtk_widget_get_root (widget) != NULL
+      && gtk_widget_get_realized (GTK_WIDGET (gtk_widget_get_root (widget))))
     fp_chooser_deliver (widget, (GFile *const *)files->pdata, files->len, question->chosen);
   g_weak_ref_clear (&question->widget);
   g_free (question);

@@ -3,8 +3,8 @@
 #include "app/fp-loader.h"
 
 #include "app/fp-ui.h"
+#include "app/fp-view-carry.h"
 #include "base/fp-memory.h"
-#include "readers/fp-load.h"
 #include "readers/perf/fp-perf-events.h"
 
 #include <glib/gi18n.h>
@@ -23,19 +23,11 @@ typedef struct
   FpProgress progress;
 } Request;
 
-typedef enum
-{
-  TASK_OPEN,
-  TASK_ADD,
-  TASK_NAME,
-  TASK_CORRECT
-} Task;
-
 typedef struct
 {
   Request *request;
-  Task task;
-  FpRecording *open; /* and how many paths made it; NULL for TASK_OPEN */
+  FpLoaderTask task;
+  FpRecording *open; /* and how many paths made it; NULL for FP_LOADER_OPEN */
   guint n_read;
 } Input;
 
@@ -45,7 +37,7 @@ struct _FpLoader
   FpViewState *state;
   FpJob *job;
   Request *loading;
-  Task task;
+  FpLoaderTask task;
   Request *open;
   GStrv too_large;
   guint progress_timer;
@@ -54,6 +46,7 @@ struct _FpLoader
 G_DEFINE_FINAL_TYPE (FpLoader, fp_loader, G_TYPE_OBJECT)
 
 static guint changed_signal;
+static guint loaded_signal;
 static guint failed_signal;
 
 static void
@@ -83,32 +76,47 @@ input_free (gpointer data)
   g_clear_pointer (&input->open, fp_recording_unref);
 }
 
-static gpointer
-load (gpointer data, GCancellable *cancellable, GError **error)
+/* perf names its own addresses, as the file is read. */
+static gboolean
+has_perf_data (const FpRecording *recording)
 {
-  const Input *input = data;
-  Request *request = input->request;
-  const FpLoadOptions options = {
+  for (gsize host = 0; host < recording->hosts.len; host++)
+    {
+      const FpCapture *capture = recording->hosts.data[host].capture;
+
+      for (gsize i = 0; i < capture->origins.len; i++)
+        if (g_str_equal (capture->origins.data[i].format, FP_PERF_DATA_FORMAT))
+          return TRUE;
+    }
+  return FALSE;
+}
+
+static FpLoadOptions
+get_options (const Request *request)
+{
+  return (FpLoadOptions){
     .paths = (const char *const *)request->paths,
     .symbols.sysroots = (const char *const *)request->sysroots,
     .symbols.symbol_files = (const char *const *)request->symbol_files,
     .sync = fp_clock_settings_get_options (&request->clocks),
     .read = request->read,
   };
+}
 
-  switch (input->task)
-    {
-    case TASK_ADD:
-      return fp_load_more (input->open, &options, input->n_read, &request->progress, cancellable,
-                           error);
-    case TASK_NAME:
-      return fp_load_symbols (input->open, &options, cancellable, error);
-    case TASK_CORRECT:
-      return fp_load_clocks (input->open, &options.sync, cancellable, error);
-    case TASK_OPEN:
-    default:
-      return fp_load (&options, &request->progress, cancellable, error);
-    }
+static gpointer
+load (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Input *input = data;
+  FpProgress *progress = &input->request->progress;
+  const FpLoadOptions options = get_options (input->request);
+
+  if (input->task == FP_LOADER_ADD)
+    return fp_load_more (input->open, &options, input->n_read, progress, cancellable, error);
+  if (input->task == FP_LOADER_CORRECT)
+    return fp_load_clocks (input->open, &options.sync, cancellable, error);
+  if (input->task == FP_LOADER_NAME && !has_perf_data (input->open))
+    return fp_load_symbols (input->open, &options, cancellable, error);
+  return fp_load (&options, progress, cancellable, error);
 }
 
 static gboolean
@@ -139,22 +147,27 @@ on_loaded (gpointer owner, gpointer result, const GError *error)
     {
       g_clear_pointer (&self->open, request_unref);
       self->open = g_steal_pointer (&self->loading);
-      fp_view_state_set_recording (self->state, recording);
+      if (self->task == FP_LOADER_RELOAD || self->task == FP_LOADER_NAME)
+        fp_view_state_carry_over (self->state, recording);
+      else
+        fp_view_state_set_recording (self->state, recording);
     }
   forget_load (self);
+  if (recording != NULL)
+    g_signal_emit (self, loaded_signal, 0, self->task);
   announce (self);
   if (error != NULL)
     g_signal_emit (self, failed_signal, 0, error->message);
 }
 
 static void
-start (FpLoader *self, Request *request, Task task)
+start (FpLoader *self, Request *request, FpLoaderTask task)
 {
   Input *input = g_new0 (Input, 1);
 
   input->request = g_atomic_rc_box_acquire (request);
   input->task = self->task = task;
-  if (task != TASK_OPEN)
+  if (task != FP_LOADER_OPEN)
     {
       input->open = fp_recording_ref (fp_view_state_get_recording (self->state));
       input->n_read = g_strv_length (self->open->paths);
@@ -166,24 +179,40 @@ start (FpLoader *self, Request *request, Task task)
   announce (self);
 }
 
+static void
+open_anew (FpLoader *self, const FpLoadOptions *options)
+{
+  Request *request;
+
+  g_return_if_fail (options->paths[0] != NULL);
+
+  request = g_atomic_rc_box_new0 (Request);
+  request->name = fp_name_paths (options->paths);
+  request->paths = g_strdupv ((GStrv)options->paths);
+  request->sysroots = g_strdupv ((GStrv)options->symbols.sysroots);
+  request->symbol_files = g_strdupv ((GStrv)options->symbols.symbol_files);
+  request->read = options->read;
+  start (self, request, FP_LOADER_OPEN);
+}
+
 void
 fp_loader_open (FpLoader *self, const char *const *paths)
 {
-  fp_loader_open_part (self, paths, &(FpReadOptions){ 0 });
+  open_anew (self, &(FpLoadOptions){ paths });
 }
 
 void
 fp_loader_open_part (FpLoader *self, const char *const *paths, const FpReadOptions *read)
 {
-  Request *request;
+  open_anew (self, &(FpLoadOptions){ paths, .read = *read });
+}
 
-  g_return_if_fail (paths[0] != NULL);
-
-  request = g_atomic_rc_box_new0 (Request);
-  request->name = fp_name_paths (paths);
-  request->paths = g_strdupv ((GStrv)paths);
-  request->read = *read;
-  start (self, request, TASK_OPEN);
+void
+fp_loader_open_with_symbols (FpLoader *self,
+                             const char *const *paths,
+                             const FpSymbolOptions *symbols)
+{
+  open_anew (self, &(FpLoadOptions){ paths, *symbols });
 }
 
 /* The newest choice is searched first. Either argument may be NULL. */
@@ -223,40 +252,37 @@ is_open (const FpLoader *self)
   return fp_view_state_get_recording (self->state) != NULL;
 }
 
-/* perf names its own addresses, as the file is read. */
-static gboolean
-has_perf_data (const FpRecording *recording)
-{
-  for (gsize host = 0; host < recording->hosts.len; host++)
-    {
-      const FpCapture *capture = recording->hosts.data[host].capture;
-
-      for (gsize i = 0; i < capture->origins.len; i++)
-        if (g_str_equal (capture->origins.data[i].format, FP_PERF_DATA_FORMAT))
-          return TRUE;
-    }
-  return FALSE;
-}
-
 static void
 name_again (FpLoader *self, const char *const *sysroots, const char *const *symbol_files)
 {
   if (is_open (self))
-    start (self, extend (self->open, NULL, sysroots, symbol_files),
-           has_perf_data (fp_view_state_get_recording (self->state)) ? TASK_OPEN : TASK_NAME);
+    start (self, extend (self->open, NULL, sysroots, symbol_files), FP_LOADER_NAME);
+}
+
+void
+fp_loader_reload (FpLoader *self)
+{
+  if (is_open (self))
+    start (self, extend (self->open, NULL, NULL, NULL), FP_LOADER_RELOAD);
+}
+
+FpLoadOptions
+fp_loader_get_options (FpLoader *self)
+{
+  return get_options (self->open);
 }
 
 void
 fp_loader_add_traces (FpLoader *self, const char *const *paths)
 {
   if (is_open (self))
-    start (self, extend (self->open, paths, NULL, NULL), TASK_ADD);
+    start (self, extend (self->open, paths, NULL, NULL), FP_LOADER_ADD);
 }
 
 static gboolean
 is_correcting (const FpLoader *self)
 {
-  return self->loading != NULL && self->task == TASK_CORRECT;
+  return self->loading != NULL && self->task == FP_LOADER_CORRECT;
 }
 
 const FpClockSettings *
@@ -275,7 +301,7 @@ fp_loader_set_clocks (FpLoader *self, const FpClockSettings *settings)
 
   fp_clock_settings_clear (&request->clocks);
   request->clocks = fp_clock_settings_copy (settings);
-  start (self, request, TASK_CORRECT);
+  start (self, request, FP_LOADER_CORRECT);
 }
 
 const char *const *
@@ -365,6 +391,8 @@ fp_loader_class_init (FpLoaderClass *klass)
   G_OBJECT_CLASS (klass)->dispose = fp_loader_dispose;
   changed_signal = g_signal_new ("changed", FP_TYPE_LOADER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                  G_TYPE_NONE, 0);
+  loaded_signal = g_signal_new ("loaded", FP_TYPE_LOADER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                G_TYPE_NONE, 1, G_TYPE_UINT);
   failed_signal = g_signal_new ("failed", FP_TYPE_LOADER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                 G_TYPE_NONE, 1, G_TYPE_STRING);
 }

@@ -4,17 +4,36 @@
 
 #include "app/fp-clock-settings.h"
 #include "app/fp-view-state.h"
-#include "readers/fp-read-options.h"
+#include "readers/fp-load.h"
+
+typedef enum
+{
+  FP_LOADER_OPEN,
+  FP_LOADER_RELOAD,
+  FP_LOADER_ADD,
+  FP_LOADER_NAME,
+  FP_LOADER_CORRECT
+} FpLoaderTask;
 
 #define FP_TYPE_LOADER (fp_loader_get_type ())
 G_DECLARE_FINAL_TYPE (FpLoader, fp_loader, FP, LOADER, GObject)
 
-/* Signals: "changed", when a load starts, advances or ends; "failed" (const char *message). */
+/* Signals: "changed", when a load starts, advances or ends; "loaded" (FpLoaderTask task); "failed"
+ * (const char *message). */
 FpLoader *fp_loader_new (FpViewState *state);
 
 /* All the paths make one recording. */
 void fp_loader_open (FpLoader *self, const char *const *paths);
 void fp_loader_open_part (FpLoader *self, const char *const *paths, const FpReadOptions *read);
+void fp_loader_open_with_symbols (FpLoader *self,
+                                  const char *const *paths,
+                                  const FpSymbolOptions *symbols);
+
+/* Reads the open recording's files again, and keeps the view. */
+void fp_loader_reload (FpLoader *self);
+
+/* What made the open recording. It is borrowed until the next load ends. */
+FpLoadOptions fp_loader_get_options (FpLoader *self);
 
 /* The paths of the last load if it was refused as too large for memory, or else NULL. */
 const char *const *fp_loader_get_too_large (FpLoader *self);

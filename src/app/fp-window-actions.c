@@ -4,6 +4,7 @@
 
 #include "app/fp-chooser.h"
 #include "app/fp-range-dialog.h"
+#include "app/fp-shortcuts.h"
 #include "app/fp-warnings.h"
 
 #include <glib/gi18n.h>
@@ -94,6 +95,12 @@ open_path (GtkWidget *window, const char *action, GVariant *parameter)
 }
 
 static void
+reload (GtkWidget *window, const char *action, GVariant *parameter)
+{
+  fp_loader_reload (get_loader (window));
+}
+
+static void
 cancel_load (GtkWidget *window, const char *action, GVariant *parameter)
 {
   fp_loader_cancel (get_loader (window));
@@ -123,6 +130,12 @@ show_warnings (GtkWidget *window, const char *action, GVariant *parameter)
 {
   fp_warnings_show (GTK_WINDOW (window),
                     fp_view_state_get_recording (get_state (window))->warnings);
+}
+
+static void
+show_shortcuts (GtkWidget *window, const char *action, GVariant *parameter)
+{
+  fp_shortcuts_show (GTK_WINDOW (window));
 }
 
 static void
@@ -193,11 +206,13 @@ static const struct
   { "win.add-folder", NULL, add_folder, TRUE, NULL },
   { "win.add-file", NULL, add_file, TRUE, NULL },
   { "win.open-path", "ay", open_path, FALSE, NULL },
+  { "win.reload", NULL, reload, TRUE, "<Control>r|F5" },
   { "win.cancel-load", NULL, cancel_load, FALSE, NULL },
   { "win.close-recording", NULL, close_recording, TRUE, "<Control><Shift>w" },
   { "win.choose-sysroot", NULL, choose_sysroot, TRUE, NULL },
   { "win.choose-symbol-file", NULL, choose_symbol_file, TRUE, NULL },
   { "win.warnings", NULL, show_warnings, TRUE, NULL },
+  { "win.shortcuts", NULL, show_shortcuts, FALSE, "<Control>question" },
   { "win.page", "s", show_page, TRUE, NULL },
   { "win.critical-path", "(uxx)", show_critical_path, TRUE, NULL },
   { "win.event-types", NULL, toggle_editor, TRUE, "<Control>e" },
@@ -212,14 +227,16 @@ fp_window_actions_install (GtkWidgetClass *window_class)
 {
   for (guint i = 0; i < G_N_ELEMENTS (actions); i++)
     {
-      guint key;
-      GdkModifierType modifiers;
-
       gtk_widget_class_install_action (window_class, actions[i].name, actions[i].parameter_type,
                                        actions[i].activate);
-      if (actions[i].shortcut != NULL
-          && gtk_accelerator_parse (actions[i].shortcut, &key, &modifiers))
-        gtk_widget_class_add_binding_action (window_class, key, modifiers, actions[i].name, NULL);
+      if (actions[i].shortcut != NULL)
+        {
+          g_autoptr (GtkShortcut) shortcut
+              = gtk_shortcut_new (gtk_shortcut_trigger_parse_string (actions[i].shortcut),
+                                  gtk_named_action_new (actions[i].name));
+
+          gtk_widget_class_add_shortcut (window_class, shortcut);
+        }
     }
 }
 

@@ -6,8 +6,10 @@
 #include "app/fp-event-editor.h"
 #include "app/fp-export-actions.h"
 #include "app/fp-notices.h"
+#include "app/fp-panes.h"
 #include "app/fp-range-bar.h"
 #include "app/fp-search-bar.h"
+#include "app/fp-settings.h"
 #include "app/fp-thread-list.h"
 #include "app/fp-ui.h"
 #include "app/fp-warm-up.h"
@@ -19,12 +21,16 @@
 /* A narrower window shows the threads or the event types, but not both. */
 #define TWO_PANELS_WIDTH 1100
 #define SHORT_HEIGHT 700
+/* A stored size is not trusted to fit a surface. */
+#define MAX_SIDE 16384
 
 struct _FpWindow
 {
   AdwApplicationWindow parent_instance;
   FpViewState *state;
   FpLoader *loader;
+  GStrv wanted_baseline; /* for the recording that is loading */
+  AdwToast *warnings_toast;
 
   AdwViewSwitcherTitle *title;
   GtkWidget *open_button;
@@ -36,6 +42,7 @@ struct _FpWindow
   FpNotices *notices;
   AdwToastOverlay *toasts;
   GtkStack *screens;
+  FpWelcome *welcome;
   GtkLabel *loading_title;
   GtkProgressBar *progress;
   FpThreadList *thread_list;
@@ -53,7 +60,18 @@ G_DEFINE_FINAL_TYPE (FpWindow, fp_window, ADW_TYPE_APPLICATION_WINDOW)
 static void
 focus_page (FpWindow *self)
 {
-  gtk_widget_grab_focus (adw_view_stack_get_visible_child (self->pages));
+  GtkWidget *page = adw_view_stack_get_visible_child (self->pages);
+
+  gtk_widget_grab_focus (page);
+
+  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
+
+  /* GTK lets a hidden widget take the focus, and then delivers no key at all. */
+  if (focus != NULL && !gtk_widget_get_mapped (focus) && gtk_widget_get_mapped (page))
+    {
+      gtk_window_set_focus (GTK_WINDOW (self), NULL);
+      gtk_widget_child_focus (page, GTK_DIR_TAB_FORWARD);
+    }
 }
 
 static void
@@ -135,6 +153,8 @@ on_state_changed (FpWindow *self, FpViewChange changes)
 {
   if (!(changes & FP_CHANGE_RECORDING))
     return;
+  if (self->warnings_toast != NULL)
+    adw_toast_dismiss (self->warnings_toast);
   leave_empty_page (self, fp_view_state_get_recording (self->state));
   show_screen (self);
 }
@@ -143,6 +163,14 @@ FpWindow *
 fp_window_new (GtkApplication *application)
 {
   return g_object_new (FP_TYPE_WINDOW, "application", application, NULL);
+}
+
+void
+fp_window_open (FpWindow *self, const FpLoadOptions *options, const char *const *baseline)
+{
+  fp_loader_open_with_symbols (self->loader, options->paths, &options->symbols);
+  g_strfreev (self->wanted_baseline);
+  self->wanted_baseline = g_strdupv ((GStrv)baseline);
 }
 
 FpViewState *
@@ -231,6 +259,90 @@ fp_window_realize (GtkWidget *widget)
 }
 
 static void
+restore_layout (FpWindow *self)
+{
+  GSettings *settings = fp_settings_get ();
+  g_autoptr (GtkSelectionModel) pages = adw_view_stack_get_pages (self->pages);
+  int width, height;
+
+  g_settings_get (settings, "window-size", "(ii)", &width, &height);
+  gtk_window_set_default_size (GTK_WINDOW (self), CLAMP (width, 1, MAX_SIDE),
+                               CLAMP (height, 1, MAX_SIDE));
+  if (g_settings_get_boolean (settings, "window-maximized"))
+    gtk_window_maximize (GTK_WINDOW (self));
+  gtk_widget_set_visible (GTK_WIDGET (self->thread_list),
+                          g_settings_get_boolean (settings, "sidebar-visible"));
+  for (guint i = 0; i < g_list_model_get_n_items (G_LIST_MODEL (pages)); i++)
+    {
+      g_autoptr (AdwViewStackPage) page = g_list_model_get_item (G_LIST_MODEL (pages), i);
+
+      fp_panes_remember (adw_view_stack_page_get_child (page), adw_view_stack_page_get_name (page));
+    }
+  fp_panes_remember (GTK_WIDGET (self), "window");
+}
+
+/* However the window ends, it is unrealized first. */
+static void
+fp_window_unrealize (GtkWidget *widget)
+{
+  const FpWindow *self = FP_WINDOW (widget);
+  GSettings *settings = fp_settings_get ();
+  int width, height;
+
+  gtk_window_get_default_size (GTK_WINDOW (widget), &width, &height);
+  g_settings_set (settings, "window-size", "(ii)", width, height);
+  g_settings_set_boolean (settings, "window-maximized",
+                          gtk_window_is_maximized (GTK_WINDOW (widget)));
+  g_settings_set_boolean (
+      settings, "sidebar-visible",
+      gtk_widget_get_visible (GTK_WIDGET (self->thread_list))
+          || (self->sidebar_gave_way && gtk_widget_get_visible (GTK_WIDGET (self->editor))));
+  GTK_WIDGET_CLASS (fp_window_parent_class)->unrealize (widget);
+}
+
+static void
+on_warnings_dismissed (FpWindow *self)
+{
+  g_clear_object (&self->warnings_toast);
+}
+
+/* Missing names have a banner of their own. */
+static void
+point_to_warnings (FpWindow *self, const FpRecording *recording)
+{
+  const guint n_warnings = recording->warnings->len;
+
+  if (n_warnings <= fp_functions_get_warnings (recording->functions)->len)
+    return;
+
+  g_autofree char *title = g_strdup_printf (
+      ngettext ("This trace has %u warning", "This trace has %u warnings", n_warnings), n_warnings);
+
+  self->warnings_toast = g_object_new (ADW_TYPE_TOAST, "title", title, "button-label", _ ("_View"),
+                                       "action-name", "win.warnings", NULL);
+  g_signal_connect_object (self->warnings_toast, "dismissed", G_CALLBACK (on_warnings_dismissed),
+                           self, G_CONNECT_SWAPPED);
+  adw_toast_overlay_add_toast (self->toasts, g_object_ref (self->warnings_toast));
+}
+
+static void
+on_loaded (FpWindow *self, FpLoaderTask task)
+{
+  if (task != FP_LOADER_NAME && task != FP_LOADER_CORRECT)
+    point_to_warnings (self, fp_view_state_get_recording (self->state));
+  if (self->wanted_baseline != NULL)
+    fp_baseline_bar_open (self->baseline_bar, (const char *const *)self->wanted_baseline);
+}
+
+static void
+on_loader_changed (FpWindow *self)
+{
+  if (!fp_loader_is_loading (self->loader))
+    g_clear_pointer (&self->wanted_baseline, g_strfreev);
+  show_screen (self);
+}
+
+static void
 on_load_failed (FpWindow *self, const char *message)
 {
   fp_show_error (GTK_WIDGET (self), message);
@@ -243,6 +355,11 @@ fp_window_dispose (GObject *object)
 {
   FpWindow *self = FP_WINDOW (object);
 
+  /* Its parts may outlive it, and they share the loader. */
+  if (self->loader != NULL)
+    g_object_run_dispose (G_OBJECT (self->loader));
+  g_clear_pointer (&self->wanted_baseline, g_strfreev);
+  g_clear_object (&self->warnings_toast);
   g_clear_object (&self->loader);
   g_clear_object (&self->state);
   G_OBJECT_CLASS (fp_window_parent_class)->dispose (object);
@@ -255,6 +372,7 @@ fp_window_class_init (FpWindowClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = fp_window_dispose;
   widget_class->realize = fp_window_realize;
+  widget_class->unrealize = fp_window_unrealize;
   g_type_ensure (FP_TYPE_BASELINE_BAR);
   g_type_ensure (FP_TYPE_EVENT_EDITOR);
   g_type_ensure (FP_TYPE_NOTICES);
@@ -273,6 +391,7 @@ fp_window_class_init (FpWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FpWindow, notices);
   gtk_widget_class_bind_template_child (widget_class, FpWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, FpWindow, screens);
+  gtk_widget_class_bind_template_child (widget_class, FpWindow, welcome);
   gtk_widget_class_bind_template_child (widget_class, FpWindow, loading_title);
   gtk_widget_class_bind_template_child (widget_class, FpWindow, progress);
   gtk_widget_class_bind_template_child (widget_class, FpWindow, thread_list);
@@ -299,23 +418,26 @@ fp_window_init (FpWindow *self)
   /* libadwaita gives the arrow no accessible name. */
   fp_widget_set_hint (gtk_widget_get_last_child (self->open_button), _ ("More Ways to Open"));
 
+  fp_welcome_attach (self->welcome, self->loader);
   fp_notices_attach (self->notices, self->state);
   fp_thread_list_attach (self->thread_list, self->state);
   fp_range_bar_attach (self->range_bar, self->state);
   fp_search_bar_attach (self->search_bar, self->state, GTK_TOGGLE_BUTTON (self->search_button));
   fp_event_editor_attach (self->editor, self->state);
   fp_pages_add_all (self->pages, self->state);
-  fp_baseline_bar_attach (self->baseline_bar, self->state, GTK_WIDGET (self));
+  fp_baseline_bar_attach (self->baseline_bar, self->state, self->loader, GTK_WIDGET (self));
   fp_export_actions_attach (self, self->menu_button);
   fp_window_actions_accept_drops (self);
   fp_warm_up_attach (GTK_WIDGET (self));
+  restore_layout (self);
   sidebar = g_property_action_new ("sidebar", self->thread_list, "visible");
   g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (sidebar));
 
   g_object_bind_property (self->state, "busy", self->spinner, "spinning", G_BINDING_DEFAULT);
   g_signal_connect_object (self->state, "changed", G_CALLBACK (on_state_changed), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_swapped (self->loader, "changed", G_CALLBACK (show_screen), self);
+  g_signal_connect_swapped (self->loader, "changed", G_CALLBACK (on_loader_changed), self);
+  g_signal_connect_swapped (self->loader, "loaded", G_CALLBACK (on_loaded), self);
   g_signal_connect_swapped (self->loader, "failed", G_CALLBACK (on_load_failed), self);
   g_signal_connect_swapped (self->search_bar, "closed", G_CALLBACK (focus_page), self);
   show_screen (self);

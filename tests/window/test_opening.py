@@ -64,6 +64,20 @@ class Opening(WindowTest):
         app.click("Warnings")
         app.find(re.compile("lost|discarded"), within="AdwWindow")
 
+    def test_a_toast_leads_to_the_warnings(self):
+        app = self.start(ROOT / "tests/data/lossy")
+        app.click(app.find("View", within="AdwToastWidget"))
+        app.find(re.compile("lost|discarded"), within="AdwWindow")
+
+    def test_shortcuts_and_about_fit_a_small_screen(self):
+        app = self.start(size=(800, 600))
+        app.key("ctrl+question")
+        app.find("Reload", within="AdwPreferencesWindow")
+        self.assertLessEqual(app.find(type="AdwPreferencesWindow").bounds[3], 600)
+        app.ask("close-dialogs")
+        app.ask("do", "app.about")
+        self.assertLessEqual(app.find(type="AdwAboutWindow").bounds[3], 600)
+
     def test_cancel(self):
         # A decoder that never answers keeps the load going for as long as the test needs.
         helper = self.folder() / "helper"
