@@ -6,13 +6,12 @@ Widgets are found by what host.c reports: `type`, template `id`, `text`, accessi
 
 from __future__ import annotations
 
-import functools
 import json
+import math
 import os
 import re
 import select
 import subprocess
-import sys
 import tempfile
 import time
 import unittest
@@ -24,6 +23,7 @@ from typing import Any, TypeVar
 ROOT = Path(__file__).resolve().parents[2]
 PIPELINE = ROOT / "data/examples/pipeline"
 TIMEOUT = 60
+DOUBLE_CLICK_SECONDS = 0.45
 HEADLESS = {
     "DBUS_SESSION_BUS_ADDRESS": "disabled:",
     "G_DEBUG": "fatal-warnings",
@@ -43,10 +43,6 @@ SECONDS = {"ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1.0}
 T = TypeVar("T")
 Match = str | bool | re.Pattern[str]
 Point = tuple[int, int]
-
-
-class NotSeen(AssertionError):
-    """The window never came to show what a test waited for."""
 
 
 def seconds(text: str) -> float:
@@ -99,7 +95,8 @@ class Widget:
 
 
 class App:
-    """One run of the application. Pass the `home` of an earlier run to keep its settings."""
+    """One run of the application. Pass the `home` of an earlier run to keep its settings. The
+    window fills a screen of that `size`, unless it is to `keep_size`."""
 
     def __init__(
         self,
@@ -107,11 +104,13 @@ class App:
         size: Point = (1280, 800),
         home: Path | None = None,
         env: dict[str, str] | None = None,
+        keep_size: bool = False,
     ) -> None:
+        self._last_click = (0.0, (0, 0))
         self._scratch = tempfile.TemporaryDirectory(prefix="flamepath-window-")
         self.home = home or Path(self._scratch.name)
         self._server = subprocess.Popen(
-            ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"]
+            ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-r"]
             + ["-screen", "0", f"{size[0]}x{size[1]}x24"],
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -134,7 +133,8 @@ class App:
         try:
             self.find(type="FpWindow")
             self._window = self.focus_window("Flamepath$")
-            self.resize(*size)
+            if not keep_size:
+                self.resize(*size)
         except BaseException:
             self._stop()
             raise
@@ -163,31 +163,36 @@ class App:
         finally:
             self._stop()
 
-    def screen(self) -> Widget:
+    def ask(self, command: str, argument: Path | str = "") -> Any:
+        """Runs one of host.c's commands."""
         assert self._host.stdin
-        self._host.stdin.write(b"\n")
+        self._host.stdin.write(os.fsencode(f"{command} {argument}\n"))
         self._host.stdin.flush()
-        windows = json.loads(self._read_line(self._host), object_hook=lambda d: Widget(**d))
-        return Widget("screen", [0, 0, 0, 0], children=windows)
+        return json.loads(self._read_line(self._host), object_hook=lambda d: Widget(**d))
+
+    def rest(self) -> None:
+        """Waits until the input so far, the jobs that it started and the layout are done."""
+        self.ask("rest")
+
+    def screen(self) -> Widget:
+        return Widget("screen", [0, 0, 0, 0], children=self.ask("screen"))
 
     def wait(self, condition: Callable[[], T], what: str = "a condition") -> T:
         deadline = time.monotonic() + TIMEOUT
         while not (result := condition()):
             if time.monotonic() > deadline:
-                raise NotSeen(f"waited for {what}, and saw {self.screen().texts()}")
+                raise AssertionError(f"waited for {what}, and saw {self.screen().texts()}")
             time.sleep(0.05)
         return result
 
     def find(self, label: Match | None = None, within: str = "", **wanted: Match) -> Widget:
         """Waits for a widget to be there and at rest. `within` is an ancestor's type."""
-        seen: list[list[int]] = []
 
         def look() -> list[Widget]:
+            self.rest()
             screen = self.screen()
             scopes = screen.all(type=within) if within else [screen]
-            found = [widget for scope in scopes for widget in scope.all(label, **wanted)]
-            seen.append(found[0].bounds if found else [])
-            return found if seen[-2:-1] == seen[-1:] else []
+            return [widget for scope in scopes for widget in scope.all(label, **wanted)]
 
         return self.wait(look, f"{label or ''} {wanted}")[0]
 
@@ -211,46 +216,54 @@ class App:
         self.xdotool("windowmove", self._window, 0, 0, "windowsize", self._window, width, height)
         self.wait(lambda: abs(self.find(type="FpWindow").width - width) <= 24, "the new size")
 
-    def hover(self, target: Widget | Point | str) -> None:
+    def launch_again(self, *arguments: Path | str, **options: Any) -> None:
+        """Starts the program a second time on the same desktop, and waits for it to end."""
+        command = [self._env["FP_WINDOW_HOST"], *arguments]
+        subprocess.run(command, env=self._env, check=True, timeout=TIMEOUT, **options)
+
+    def hover(self, target: Widget | Point | str) -> Point:
         if isinstance(target, str):
             target = self.find(target, sensitive=True)
-        self.xdotool("mousemove", *(target.at() if isinstance(target, Widget) else target))
+        point = target.at() if isinstance(target, Widget) else target
+        self.xdotool("mousemove", *point)
+        return point
 
     def click(self, target: Widget | Point | str, button: int = 1, count: int = 1) -> None:
-        self.hover(target)
-        self.xdotool("click", "--repeat", count, "--delay", 20, button)
+        point = self.hover(target)
+        # Two clicks in quick succession would be a double-click.
+        when, where = self._last_click
+        if math.dist(point, where) < 10:
+            time.sleep(max(0, when + DOUBLE_CLICK_SECONDS - time.monotonic()))
+        self.xdotool("click", "--repeat", count, "--delay", 1, button)
+        self._last_click = (time.monotonic(), point)
+        self.rest()
 
     def drag(self, start: Point, end: Point) -> None:
         middle = [(a + b) // 2 for a, b in zip(start, end)]
         self.xdotool("mousemove", *start, "mousedown", 1, "mousemove", *middle)
         self.xdotool("mousemove", *end, "mouseup", 1)
+        self.rest()
 
     def key(self, *keys: str) -> None:
-        self.xdotool("key", *keys)
+        for key in keys:
+            self.xdotool("key", key)
+            self.rest()
 
     def type(self, text: str) -> None:
         self.xdotool("type", "--", text)
+        self.rest()
 
     def choose(self, title: str, path: Path) -> None:
         """Answers the file chooser with that title."""
         self.focus_window(title)
         self.key("ctrl+l")
         self.find(type="GtkText", focused=True, within="GtkFileChooserWidget")
-        self.key("ctrl+a")
-        # The chooser completes what is typed at the end of its entry, at a moment of its own.
-        self.type("|")
-        self.key("Home")
-        self.type(str(path))
-        self.key("Delete")
-        self.find(str(path), type="GtkText", within="GtkFileChooserWidget")
+        self.ask("choose", path)
 
         def accept() -> bool:
-            # The chooser ignores Enter until it has looked at the path.
-            if gone := not self.screen().all(type="GtkFileChooserWidget"):
-                return gone
-            self.key("Return")
-            time.sleep(0.5)
-            return False
+            time.sleep(0.3)
+            self.ask("choose")
+            return not self.screen().all(type="GtkFileChooserWidget")
 
         self.wait(accept, "the chooser to close")
         self.focus_window("Flamepath$")
@@ -268,30 +281,7 @@ class App:
         Path(path).write_bytes(shots[-1])
 
 
-def with_second_try(test: Callable[[WindowTest], None]) -> Callable[[WindowTest], None]:
-    """On a busy machine, real input can land on a widget that has just moved. A wrong value, a
-    warning, a crash or a leak still fails at once."""
-
-    @functools.wraps(test)
-    def run(self: WindowTest) -> None:
-        try:
-            test(self)
-        except NotSeen as miss:
-            print(f"Trying {self.id()} again: {str(miss)[:200]}", file=sys.stderr)
-            self.doCleanups()
-            self.setUp()
-            test(self)
-
-    return run
-
-
 class WindowTest(unittest.TestCase):
-    def __init_subclass__(cls) -> None:
-        super().__init_subclass__()
-        for name, test in list(vars(cls).items()):
-            if name.startswith("test_"):
-                setattr(cls, name, with_second_try(test))
-
     def start(self, *paths: Path | str, **options: Any) -> App:
         app = App(*paths, **options)
         self.addCleanup(app.close)

@@ -1,6 +1,8 @@
-/* The real application, which also answers each line on its standard input with one line of JSON
- * that lists the widgets on screen. It quits when that input ends. */
+/* The real application, which also answers each command on its standard input with one line of
+ * JSON; see run_command(). It quits when that input ends. */
 #include "app/fp-application.h"
+#include "app/fp-chooser.h"
+#include "app/fp-window.h"
 #include "base/fp-locale.h"
 #include "paint/fp-names.h"
 #include "widgets/fp-flame-view.h"
@@ -8,7 +10,7 @@
 #include "widgets/fp-time-graph.h"
 
 #include <gdk/x11/gdkx.h>
-#include <glib-unix.h>
+#include <malloc.h>
 #include <yajl/yajl_gen.h>
 
 static void
@@ -45,6 +47,13 @@ put_accessible (yajl_gen json, const char *key, GtkWidget *widget, GtkAccessible
   put_member (json, key, value);
 }
 
+/* Asking the X server once for each widget would take most of a test's time. */
+static struct
+{
+  GtkNative *native;
+  int left, top;
+} origin;
+
 /* Turns a box in the widget's coordinates into one on the screen. */
 static void
 put_bounds (yajl_gen json, GtkWidget *widget, const graphene_rect_t *box)
@@ -54,17 +63,18 @@ put_bounds (yajl_gen json, GtkWidget *widget, const graphene_rect_t *box)
   const int scale = gtk_widget_get_scale_factor (widget);
   graphene_point_t corner = { 0 };
   double dx, dy;
-  int left, top;
   Window child;
 
   g_assert_true (gtk_widget_compute_point (widget, GTK_WIDGET (native), &box->origin, &corner));
   gtk_native_get_surface_transform (native, &dx, &dy);
-  XTranslateCoordinates (display, gdk_x11_surface_get_xid (gtk_native_get_surface (native)),
-                         DefaultRootWindow (display), 0, 0, &left, &top, &child);
+  if (origin.native != native)
+    XTranslateCoordinates (display, gdk_x11_surface_get_xid (gtk_native_get_surface (native)),
+                           DefaultRootWindow (display), 0, 0, &origin.left, &origin.top, &child);
+  origin.native = native;
   put_text (json, "bounds");
   yajl_gen_array_open (json);
-  yajl_gen_integer (json, lround (left + (corner.x + dx) * scale));
-  yajl_gen_integer (json, lround (top + (corner.y + dy) * scale));
+  yajl_gen_integer (json, lround (origin.left + (corner.x + dx) * scale));
+  yajl_gen_integer (json, lround (origin.top + (corner.y + dy) * scale));
   yajl_gen_integer (json, lroundf (box->size.width * scale));
   yajl_gen_integer (json, lroundf (box->size.height * scale));
   yajl_gen_array_close (json);
@@ -130,14 +140,6 @@ read_text (GtkWidget *widget)
   return NULL;
 }
 
-/* The items of a submenu that is sliding in are not yet where their bounds say. */
-static gboolean
-is_sliding_menu (GtkWidget *widget)
-{
-  return GTK_IS_STACK (widget) && gtk_stack_get_transition_running (GTK_STACK (widget))
-         && gtk_widget_get_ancestor (widget, GTK_TYPE_POPOVER_MENU) != NULL;
-}
-
 static void
 put_widget (yajl_gen json, GtkWidget *widget)
 {
@@ -145,7 +147,7 @@ put_widget (yajl_gen json, GtkWidget *widget)
   graphene_rect_t box;
 
   if (!gtk_widget_get_mapped (widget) || !gtk_widget_compute_bounds (widget, widget, &box)
-      || box.size.width <= 0 || is_sliding_menu (widget))
+      || box.size.width <= 0)
     return;
   text = read_text (widget);
   yajl_gen_map_open (json);
@@ -171,29 +173,274 @@ put_widget (yajl_gen json, GtkWidget *widget)
   yajl_gen_map_close (json);
 }
 
-static gboolean
-on_request (int fd, GIOCondition condition, gpointer application)
+static void
+print_screen (void)
 {
   g_autoptr (GList) windows = gtk_window_list_toplevels ();
+  yajl_gen json = yajl_gen_alloc (NULL);
   const unsigned char *output;
-  yajl_gen json;
   size_t length;
-  char newline;
 
-  if (read (fd, &newline, 1) != 1)
-    {
-      g_action_group_activate_action (application, "quit", NULL);
-      return G_SOURCE_REMOVE;
-    }
-  json = yajl_gen_alloc (NULL);
+  origin.native = NULL;
   yajl_gen_array_open (json);
   for (const GList *item = windows; item != NULL; item = item->next)
     put_widget (json, item->data);
   yajl_gen_array_close (json);
   yajl_gen_get_buf (json, &output, &length);
-  g_print ("%s\n", output);
+  puts ((const char *)output);
   yajl_gen_free (json);
+}
+
+/* The linker sends the application's calls of these functions to their wrappers. */
+#define WRAP(name) __typeof__ (name) __real_##name, __wrap_##name
+WRAP (g_task_run_in_thread);
+WRAP (fp_choose);
+WRAP (fp_choose_new_file);
+
+static int n_tasks;
+static int n_started_tasks;
+
+static void
+on_task_freed (gpointer data, GObject *task)
+{
+  g_atomic_int_add (&n_tasks, -1);
+}
+
+void
+__wrap_g_task_run_in_thread (GTask *task, GTaskThreadFunc func)
+{
+  g_atomic_int_inc (&n_tasks);
+  g_atomic_int_inc (&n_started_tasks);
+  g_object_weak_ref (G_OBJECT (task), on_task_freed, NULL);
+  __real_g_task_run_in_thread (task, func);
+}
+
+/* These replace the file choosers, so random input cannot write outside the test. */
+static char *standing_answer;
+static char *standing_new_file;
+
+void
+__wrap_fp_choose (GtkWidget *widget, FpChooserKind kind, const char *title, FpChosenFunc chosen)
+{
+  if (standing_answer != NULL)
+    chosen (widget, (const char *const[]){ standing_answer, NULL });
+  else
+    __real_fp_choose (widget, kind, title, chosen);
+}
+
+void
+__wrap_fp_choose_new_file (GtkWidget *widget,
+                           const char *title,
+                           const char *name,
+                           FpChosenFunc chosen)
+{
+  if (standing_new_file != NULL)
+    chosen (widget, (const char *const[]){ standing_new_file, NULL });
+  else
+    __real_fp_choose_new_file (widget, title, name, chosen);
+}
+
+static GtkWindow *
+get_window (void)
+{
+  return gtk_application_get_active_window (GTK_APPLICATION (g_application_get_default ()));
+}
+
+/* A slow load is a state of its own, which a test may want to see. */
+static gboolean
+is_working (void)
+{
+  GtkWindow *window = get_window ();
+
+  return g_atomic_int_get (&n_tasks) > 0
+         && !(FP_IS_WINDOW (window)
+              && fp_loader_is_slow (fp_window_get_loader (FP_WINDOW (window))));
+}
+
+static gboolean
+wake (gpointer data)
+{
   return G_SOURCE_CONTINUE;
+}
+
+/* Handles the input that was sent so far, and lays out each window. */
+static void
+await_frame (void)
+{
+  g_autolist (GtkWidget) windows = gtk_window_list_toplevels ();
+
+  g_list_foreach (windows, (GFunc)(GCallback)g_object_ref, NULL);
+  gdk_display_sync (gdk_display_get_default ());
+  g_main_context_iteration (NULL, FALSE);
+  while (XPending (gdk_x11_display_get_xdisplay (gdk_display_get_default ())))
+    g_main_context_iteration (NULL, FALSE);
+  for (const GList *item = windows; item != NULL; item = item->next)
+    if (gtk_widget_get_mapped (item->data))
+      {
+        g_autoptr (GdkFrameClock) clock = g_object_ref (gtk_widget_get_frame_clock (item->data));
+        const gint64 frame = gdk_frame_clock_get_frame_counter (clock);
+
+        gdk_frame_clock_request_phase (clock, GDK_FRAME_CLOCK_PHASE_LAYOUT);
+        while (gtk_widget_get_mapped (item->data)
+               && gdk_frame_clock_get_frame_counter (clock) == frame)
+          g_main_context_iteration (NULL, TRUE);
+      }
+}
+
+/* A result changes the layout, and a layout can start a job: so two frames pass with neither. */
+static void
+come_to_rest (void)
+{
+  const guint timer = g_timeout_add (10, wake, NULL);
+
+  for (int n_quiet = 0; n_quiet < 2;)
+    {
+      const int n_before = g_atomic_int_get (&n_started_tasks);
+      const gboolean was_working = is_working ();
+
+      while (is_working ())
+        g_main_context_iteration (NULL, TRUE);
+      await_frame ();
+      n_quiet = was_working || g_atomic_int_get (&n_started_tasks) != n_before ? 0 : n_quiet + 1;
+    }
+  g_source_remove (timer);
+}
+
+/* A chooser ignores the answer until it has looked at the path, so it must be repeated. An Enter
+ * key that came just too late would press a button in the window behind. */
+static void
+answer_chooser (const char *path)
+{
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
+
+  for (const GList *item = windows; item != NULL; item = item->next)
+    if (GTK_IS_FILE_CHOOSER_DIALOG (item->data) && gtk_widget_get_mapped (item->data))
+      {
+        if (*path != '\0')
+          gtk_editable_set_text (GTK_EDITABLE (gtk_window_get_focus (item->data)), path);
+        else
+          gtk_dialog_response (item->data, GTK_RESPONSE_ACCEPT);
+      }
+}
+
+static void
+close_dialogs (void)
+{
+  g_autolist (GtkWidget) windows = gtk_window_list_toplevels ();
+
+  g_list_foreach (windows, (GFunc)(GCallback)g_object_ref, NULL);
+  for (const GList *item = windows; item != NULL; item = item->next)
+    if (!FP_IS_WINDOW (item->data))
+      gtk_window_close (item->data);
+}
+
+#ifdef __SANITIZE_ADDRESS__
+size_t __sanitizer_get_current_allocated_bytes (void);
+#endif
+
+static void
+count_released (gpointer is_done)
+{
+  g_atomic_int_set ((int *)is_done, TRUE);
+  g_main_context_wakeup (NULL);
+}
+
+/* After the worker that frees large things has caught up. */
+static gsize
+count_live_bytes (void)
+{
+  int is_done = FALSE;
+
+  fp_release_later (&is_done, count_released);
+  while (!g_atomic_int_get (&is_done))
+    g_main_context_iteration (NULL, TRUE);
+#ifdef __SANITIZE_ADDRESS__
+  return __sanitizer_get_current_allocated_bytes ();
+#else
+  return mallinfo2 ().uordblks + mallinfo2 ().hblkhd;
+#endif
+}
+
+static void
+act (const char *command, const char *argument)
+{
+  GtkWidget *window = GTK_WIDGET (get_window ());
+
+  if (g_str_equal (command, "rest"))
+    come_to_rest ();
+  else if (g_str_equal (command, "choose"))
+    answer_chooser (argument);
+  else if (g_str_equal (command, "close-dialogs"))
+    close_dialogs ();
+  else if (g_str_equal (command, "answer"))
+    {
+      g_free (standing_answer);
+      standing_answer = g_strdup (argument);
+    }
+  else if (g_str_equal (command, "save-as"))
+    {
+      g_free (standing_new_file);
+      standing_new_file = g_strdup (argument);
+    }
+  else if (g_str_equal (command, "open"))
+    gtk_widget_activate_action_variant (window, "win.open-path",
+                                        g_variant_new_bytestring (argument));
+  else if (g_str_equal (command, "page"))
+    gtk_widget_activate_action (window, "win.page", "s", argument);
+  else if (g_str_equal (command, "do"))
+    gtk_widget_activate_action (window, argument, NULL);
+  else if (g_str_equal (command, "replace-window"))
+    {
+      g_application_activate (g_application_get_default ());
+      gtk_window_close (GTK_WINDOW (window));
+    }
+  else
+    g_error ("No such command: %s", command);
+}
+
+/* A line is a word, a space and an argument. */
+static gboolean
+run_command (GIOChannel *input, GIOCondition condition, gpointer application)
+{
+  g_autofree char *line = NULL;
+  g_auto (GStrv) words = NULL;
+  gsize end;
+
+  if (g_io_channel_read_line (input, &line, NULL, &end, NULL) != G_IO_STATUS_NORMAL)
+    {
+      g_action_group_activate_action (application, "quit", NULL);
+      return G_SOURCE_REMOVE;
+    }
+  line[end] = '\0';
+  words = g_strsplit (line, " ", 2);
+  if (g_str_equal (words[0], "screen"))
+    print_screen ();
+  else if (g_str_equal (words[0], "heap"))
+    printf ("%zu\n", count_live_bytes ());
+  else
+    {
+      act (words[0], words[1]);
+      puts ("null");
+    }
+  fflush (stdout);
+  return G_SOURCE_CONTINUE;
+}
+
+/* Random input must not reach the links in About, which start a browser. Other tests turn off
+ * animations, so that nothing slides away from under a click. */
+static void
+on_startup (GApplication *application)
+{
+  g_autoptr (GIOChannel) input = g_io_channel_unix_new (STDIN_FILENO);
+
+  if (g_getenv ("FP_RANDOM_INPUT") != NULL)
+    g_action_map_remove_action (G_ACTION_MAP (application), "about");
+  else
+    g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, NULL);
+  g_io_channel_set_encoding (input, NULL, NULL);
+  g_io_channel_set_line_term (input, "\n", 1);
+  g_io_add_watch_full (input, GDK_PRIORITY_REDRAW, G_IO_IN | G_IO_HUP, run_command, application,
+                       NULL);
 }
 
 #ifdef __SANITIZE_ADDRESS__
@@ -218,7 +465,6 @@ main (int argc, char **argv)
 
   fp_locale_init ();
   application = fp_application_new ();
-  g_unix_fd_add_full (GDK_PRIORITY_REDRAW, STDIN_FILENO, G_IO_IN | G_IO_HUP, on_request,
-                      application, NULL);
+  g_signal_connect_after (application, "startup", G_CALLBACK (on_startup), NULL);
   return g_application_run (G_APPLICATION (application), argc, argv);
 }

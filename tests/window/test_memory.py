@@ -1,0 +1,28 @@
+"""What a trace took is given back when it is closed."""
+
+from statistics import median
+
+from harness import PIPELINE, WindowTest
+
+PAGES = ["timeline", "functions", "critical-path", "clocks", "flame"]
+# A leak of one widget, or of one small table, in each round is several times this.
+MOST_BYTES_A_ROUND = 400
+
+
+class Memory(WindowTest):
+    def test_opening_and_closing(self):
+        app = self.start(size=(800, 600))
+        sizes = []
+        for i in range(110):
+            app.ask("open", PIPELINE)
+            app.find(type="FpWindow", text="pipeline – Flamepath")
+            app.ask("page", PAGES[i % len(PAGES)])
+            app.rest()
+            app.ask("do", "win.close-recording")
+            app.find("Examples")
+            sizes.append(app.ask("heap"))
+        # Caches fill in the first rounds, and now and then later. A leak grows in every stretch.
+        stretch = 2 * len(PAGES)
+        growth = [(b - a) / stretch for a, b in zip(sizes[10:], sizes[10 + stretch :])]
+        self.assertLess(median(growth), MOST_BYTES_A_ROUND, sizes)
+        self.assertLess(sizes[-1] - sizes[14], 1 << 20, sizes)
