@@ -269,6 +269,7 @@ fp_folded_read (FpReadContext *context, FpInput *input, GError **error)
     }
   fp_line_warnings_check_end (&warnings, &line);
   if (fp_read_is_abandoned (input))
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it does not see the cleanup */
     return fp_input_check (input, error);
   if (self.rows.len == 0)
     {
