@@ -21,6 +21,7 @@
 /* A narrower window shows the threads or the event types, but not both. */
 #define TWO_PANELS_WIDTH 1100
 #define SHORT_HEIGHT 700
+#define WARNINGS_TOAST_SECONDS 10
 /* A stored size is not trusted to fit a surface. */
 #define MAX_SIDE 16384
 
@@ -60,18 +61,17 @@ G_DEFINE_FINAL_TYPE (FpWindow, fp_window, ADW_TYPE_APPLICATION_WINDOW)
 static void
 focus_page (FpWindow *self)
 {
-  GtkWidget *page = adw_view_stack_get_visible_child (self->pages);
+  gtk_widget_grab_focus (adw_view_stack_get_visible_child (self->pages));
+}
 
-  gtk_widget_grab_focus (page);
-
+/* GTK can leave the focus on a hidden widget, and then ignores the window's shortcuts. */
+static void
+rescue_focus (FpWindow *self)
+{
   GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
 
-  /* GTK lets a hidden widget take the focus, and then delivers no key at all. */
-  if (focus != NULL && !gtk_widget_get_mapped (focus) && gtk_widget_get_mapped (page))
-    {
-      gtk_window_set_focus (GTK_WINDOW (self), NULL);
-      gtk_widget_child_focus (page, GTK_DIR_TAB_FORWARD);
-    }
+  if (focus != NULL && !gtk_widget_get_mapped (focus) && gtk_widget_get_mapped (GTK_WIDGET (self)))
+    gtk_window_set_focus (GTK_WINDOW (self), NULL);
 }
 
 static void
@@ -256,6 +256,8 @@ fp_window_realize (GtkWidget *widget)
   GTK_WIDGET_CLASS (fp_window_parent_class)->realize (widget);
   g_signal_connect_object (gtk_native_get_surface (GTK_NATIVE (widget)), "notify::height",
                            G_CALLBACK (on_height_changed), widget, G_CONNECT_SWAPPED);
+  g_signal_connect_object (gtk_widget_get_frame_clock (widget), "after-paint",
+                           G_CALLBACK (rescue_focus), widget, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
 }
 
 static void
@@ -318,8 +320,9 @@ point_to_warnings (FpWindow *self, const FpRecording *recording)
   g_autofree char *title = g_strdup_printf (
       ngettext ("This trace has %u warning", "This trace has %u warnings", n_warnings), n_warnings);
 
-  self->warnings_toast = g_object_new (ADW_TYPE_TOAST, "title", title, "button-label", _ ("_View"),
-                                       "action-name", "win.warnings", NULL);
+  self->warnings_toast
+      = g_object_new (ADW_TYPE_TOAST, "title", title, "button-label", _ ("_View"), "action-name",
+                      "win.warnings", "timeout", WARNINGS_TOAST_SECONDS, NULL);
   g_signal_connect_object (self->warnings_toast, "dismissed", G_CALLBACK (on_warnings_dismissed),
                            self, G_CONNECT_SWAPPED);
   adw_toast_overlay_add_toast (self->toasts, g_object_ref (self->warnings_toast));

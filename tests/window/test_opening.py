@@ -65,7 +65,8 @@ class Opening(WindowTest):
         app.find(re.compile("lost|discarded"), within="AdwWindow")
 
     def test_a_toast_leads_to_the_warnings(self):
-        app = self.start(ROOT / "tests/data/lossy")
+        app = self.start()
+        app.ask("open", ROOT / "tests/data/lossy")
         app.click(app.find("View", within="AdwToastWidget"))
         app.find(re.compile("lost|discarded"), within="AdwWindow")
 

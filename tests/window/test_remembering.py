@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import subprocess
 
 from harness import PIPELINE, ROOT, WITH_CHOOSER, WindowTest, seconds
 
@@ -67,8 +68,9 @@ class Remembering(WindowTest):
         app.key("alt+3", "ctrl+e")
         app.click(app.find("hash_candidate", within="FpFunctionList"))
         self.assertEqual([app.find(type=part).bounds[2:] for part in parts], [b[2:] for b in chosen])
-        app.click("Main Menu")
-        app.wait(lambda: any(item.all("Dark") for item in app.screen().all(type="GtkModelButton", checked=True)))
+        app.screenshot(self.home / "window.png")
+        lightness = ["convert", self.home / "window.png", "-format", "%[fx:mean]", "info:"]
+        self.assertLess(float(subprocess.check_output(lightness)), 0.5)
 
     def test_what_the_first_release_stored(self):
         """Never change this text. The unknown members stand for a later release's."""
