@@ -170,11 +170,16 @@ class DamageTest(CommandLineTest):
             self.open(flipped)
         self.path.write_bytes(self.data)
 
-        self.use(folder / "metadata", (folder / "metadata").read_bytes(), folder, "--decoder=direct")
+        self.use(folder / "metadata", (folder / "metadata").read_bytes(), folder)
         for at in self.some(range(len(self.data))):
             self.assert_told_or_harmless(self.data[:at])
         for flipped in self.flips():
             self.open(flipped)
+
+    def test_cut_metadata_never_reaches_libbabeltrace2(self):
+        folder = shutil.copytree(ROOT / "tests/data/plugin", self.scratch / "sample")
+        self.use(folder / "metadata", (folder / "metadata").read_bytes(), folder, "--decoder=babeltrace")
+        self.assert_told(self.data[:4830], "byte 4096")
 
     def test_ctf_1(self):
         self.check_ctf(shutil.copytree(ROOT / "tests/data/plugin", self.scratch / "sample"), "channel0_0")

@@ -62,7 +62,7 @@ class LimitsTest(CommandLineTest):
         ctf2 = b'\x1e{"type":"preamble","version":2}\n\x1e{"a":' + b"[" * depth
         for metadata in (tsdl, ctf2):
             (self.scratch / "stream").write_bytes(bytes(8))
-            self.assert_refused("metadata.*nested more than 32", metadata, "--decoder=direct", name="metadata")
+            self.assert_refused("metadata.*nested more than 32", metadata, name="metadata")
 
     def test_formulas(self):
         def nested(depth):

@@ -234,7 +234,7 @@ fp_profile_read_graph_neighbors (const FpProfile *profile,
       forget_calls (profile, &neighbors->self, row);
     }
   for (const FpGraphView *view = profile->graphs.data;
-       view < profile->graphs.data + profile->graphs.len; view++)
+       view != NULL && view < profile->graphs.data + profile->graphs.len; view++)
     for (gsize i = 0; i < view->graph->edges.len; i++)
       {
         const FpGraphEdge *edge = &view->graph->edges.data[i];
@@ -289,7 +289,7 @@ fp_profile_list_lines (const FpProfile *profile, FpFunctionId function)
 
   g_array_set_clear_func (lines, clear_line);
   for (const FpGraphView *view = profile->graphs.data;
-       view < profile->graphs.data + profile->graphs.len; view++)
+       view != NULL && view < profile->graphs.data + profile->graphs.len; view++)
     for (gsize i = 0; i < view->graph->lines.len; i++)
       {
         const FpGraphLine *line = &view->graph->lines.data[i];

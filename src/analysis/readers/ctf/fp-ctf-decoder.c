@@ -23,6 +23,24 @@ get_choice (const FpReadContext *context)
   return context->options.decoder;
 }
 
+static void
+add_problem (FpCtfDecoder *self, const FpCtfFolder *folder, const GError *error)
+{
+  g_ptr_array_add (self->problems, g_strdup_printf (_ ("Cannot read %s: %s."),
+                                                    folder->metadata_path, error->message));
+}
+
+static void
+leave_to_babeltrace (FpCtfDecoder *self, FpCtfFolder *folder, GPtrArray *rest)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (fp_ctf_check_metadata (folder, &error))
+    g_ptr_array_add (rest, folder);
+  else
+    add_problem (self, folder, error);
+}
+
 /* Adds to `rest` the folders that are left for libbabeltrace2. */
 static void
 open_directly (FpCtfDecoder *self,
@@ -44,10 +62,9 @@ open_directly (FpCtfDecoder *self,
         continue;
       g_debug ("Not decoded directly: %s: %s", folder->metadata_path, error->message);
       if (get_choice (context) == FP_DECODER_DIRECT || (folder->is_ctf2 && FP_BT_MIP_VERSION == 0))
-        g_ptr_array_add (self->problems, g_strdup_printf (_ ("Cannot read %s: %s."),
-                                                          folder->metadata_path, error->message));
+        add_problem (self, folder, error);
       else
-        g_ptr_array_add (rest, folder);
+        leave_to_babeltrace (self, folder, rest);
     }
   fp_ctf_direct_open (self->direct, with_all_fields, self->streams, self->problems);
 }
@@ -85,7 +102,8 @@ fp_ctf_decoder_open (FpReadContext *context, const char *const *paths, gboolean 
   self->problems = g_ptr_array_new_with_free_func (g_free);
   self->folders = fp_ctf_open_folders (paths, self->problems);
   if (get_choice (context) == FP_DECODER_BABELTRACE)
-    g_ptr_array_extend (rest, self->folders, NULL, NULL);
+    for (guint i = 0; i < self->folders->len; i++)
+      leave_to_babeltrace (self, self->folders->pdata[i], rest);
   else
     open_directly (self, context, with_all_fields, rest);
   if (rest->len > 0)

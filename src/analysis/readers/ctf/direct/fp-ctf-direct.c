@@ -87,6 +87,18 @@ read_metadata (const char *path, GError **error)
   return NULL;
 }
 
+gboolean
+fp_ctf_check_metadata (const FpCtfFolder *folder, GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+  g_autoptr (FpCtfTrace) trace = read_metadata (folder->metadata_path, &cause);
+
+  if (trace != NULL || cause->domain != FP_CTF_HOPELESS_ERROR)
+    return TRUE;
+  g_propagate_error (error, g_steal_pointer (&cause));
+  return FALSE;
+}
+
 static Group *
 get_group (FpCtfDirect *self, const FpCtfFolder *folder, GError **error)
 {

@@ -15,6 +15,9 @@ void fp_ctf_direct_free (FpCtfDirect *direct);
  * outlast the decoder. */
 gboolean fp_ctf_direct_add_folder (FpCtfDirect *direct, const FpCtfFolder *folder, GError **error);
 
+/* Fails only for metadata that is of no use to libbabeltrace2 either. */
+gboolean fp_ctf_check_metadata (const FpCtfFolder *folder, GError **error);
+
 /* Finds the packets. The rest is as for fp_ctf_babeltrace_open(). */
 void fp_ctf_direct_open (FpCtfDirect *direct,
                          gboolean with_all_fields,

@@ -15,6 +15,8 @@
 #define CTF1_HEADER_SIZE 37
 #define CTF2_HEADER_SIZE 44
 
+G_DEFINE_QUARK (fp_ctf_hopeless_error, fp_ctf_hopeless_error)
+
 void *
 fp_ctf_schema_keep (FpCtfSchema *schema, const void *data, gsize size)
 {
@@ -43,7 +45,7 @@ fp_ctf_schema_add_type (FpCtfSchema *schema, FpCtfType type, GError **error)
   type.n_fields = n_fields;
 
   if (type.depth > FP_CTF_MAX_NESTING)
-    g_set_error (error, FP_ERROR, FP_ERROR_LIMIT, _ ("types are nested more than %d deep"),
+    g_set_error (error, FP_CTF_HOPELESS_ERROR, 0, _ ("types are nested more than %d deep"),
                  FP_CTF_MAX_NESTING);
   else if (n_fields > FP_CTF_MAX_FIELDS)
     g_set_error (error, FP_ERROR, FP_ERROR_LIMIT, _ ("a type has more than %d fields"),
@@ -96,7 +98,7 @@ unpack (const guint8 *bytes, gsize size, GString *text, GError **error)
           || content_size > packet_size || content_size > size - at
           || packet[COMPRESSION_OFFSET] != 0 || packet[ENCRYPTION_OFFSET] != 0)
         {
-          g_set_error (error, FP_ERROR, FP_ERROR_INPUT,
+          g_set_error (error, FP_CTF_HOPELESS_ERROR, 0,
                        _ ("the packet at byte %zu is cut short or damaged"), at);
           return FALSE;
         }

@@ -148,6 +148,11 @@ typedef struct
   GStringChunk *texts;
 } FpCtfSchema;
 
+/* Metadata that libbabeltrace2 must not be given either: it never returns from a packet that is cut
+ * short, and has no words for a nesting that it cannot follow. */
+#define FP_CTF_HOPELESS_ERROR (fp_ctf_hopeless_error_quark ())
+GQuark fp_ctf_hopeless_error_quark (void);
+
 /* Parses a `metadata` file's bytes. An error says where in them, but not which file. */
 FpCtfSchema *fp_ctf_schema_parse (const void *bytes, gsize size, GError **error);
 void fp_ctf_schema_free (FpCtfSchema *schema);

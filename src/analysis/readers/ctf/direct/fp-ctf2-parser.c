@@ -415,7 +415,7 @@ check_json (const char *text, GError **error)
     status = yajl_complete_parse (handle);
   yajl_free (handle);
   if (status == yajl_status_client_canceled)
-    g_set_error (error, FP_ERROR, FP_ERROR_LIMIT, _ ("types are nested more than %d deep"),
+    g_set_error (error, FP_CTF_HOPELESS_ERROR, 0, _ ("types are nested more than %d deep"),
                  FP_CTF_MAX_NESTING);
   else if (status != yajl_status_ok)
     g_set_error (error, FP_ERROR, FP_ERROR_INPUT, _ ("the JSON is broken after %zu bytes"),

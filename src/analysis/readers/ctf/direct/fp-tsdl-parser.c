@@ -394,8 +394,11 @@ parse_type (Parser *self, gboolean has_declarator)
   const FpCtfType *type = &no_type;
 
   ACCEPT ("const");
-  if (++self->depth > FP_CTF_MAX_NESTING)
-    fp_tsdl_fail (&self->lexer, _ ("types are nested more than %d deep"), FP_CTF_MAX_NESTING);
+  if (++self->depth > FP_CTF_MAX_NESTING && self->lexer.error == NULL)
+    {
+      fp_tsdl_fail (&self->lexer, _ ("types are nested more than %d deep"), FP_CTF_MAX_NESTING);
+      self->lexer.error->domain = FP_CTF_HOPELESS_ERROR;
+    }
   else if (ACCEPT ("integer"))
     type = parse_scalar (self, FP_CTF_TYPE_INTEGER);
   else if (ACCEPT ("floating_point"))

@@ -7,6 +7,7 @@
 
 #include <gio/gunixinputstream.h>
 #include <gio/gunixoutputstream.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -95,6 +96,14 @@ adjust_limits (void)
   setrlimit (RLIMIT_CORE, &(struct rlimit){ 0, 0 });
 }
 
+/* libbabeltrace2 can spin on bad input, and must not go on doing so after Flamepath is killed. */
+static gpointer
+exit_with_parent (gpointer unused)
+{
+  TEMP_FAILURE_RETRY (poll (&(struct pollfd){ .fd = STDIN_FILENO }, 1, -1));
+  _exit (EXIT_SUCCESS);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -112,6 +121,7 @@ main (int argc, char **argv)
   FpCtfWireHeader header;
 
   adjust_limits ();
+  g_thread_unref (g_thread_new ("watch", exit_with_parent, NULL));
   fp_bt_capture_log ();
   while (receive (&server, &header, sizeof header))
     {
