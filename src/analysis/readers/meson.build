@@ -11,6 +11,7 @@ analysis_sources += files(
   'fp-scheduler-bits.c',
   'fp-scheduler-wakeups.c',
   'fp-scheduler.c',
+  'fp-tid-index.c',
 )
 
 subdir('chrome')

@@ -2,28 +2,21 @@
 
 #include "readers/ctf/fp-ctf-events.h"
 
-#include "base/fp-index.h"
 #include "base/fp-text.h"
 #include "readers/ctf/fp-ctf-decoder.h"
 #include "readers/ctf/fp-ctf-fields.h"
 #include "readers/ctf/fp-ctf-merge.h"
+#include "readers/fp-tid-index.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
-
-/* The threads that have had each id, the latest first. */
-typedef struct
-{
-  FpIndex latest;
-  guint32 *earlier;
-} Namesakes;
 
 typedef struct
 {
   FpEventSource source;
   const FpEventScope *scope;
-  Namesakes by_tid;
-  Namesakes by_vtid;
+  FpTidIndex by_tid;
+  FpTidIndex by_vtid;
 
   FpReadContext context;
   FpCtfDecoder *decoder;
@@ -34,30 +27,9 @@ typedef struct
   gboolean is_past_range;
 } Source;
 
-static void
-namesakes_init (Namesakes *self, const FpCapture *capture, gboolean by_vtid)
-{
-  self->earlier = g_new (guint32, capture->threads.len);
-  for (guint32 i = 0; i < capture->threads.len; i++)
-    {
-      const FpThread *thread = &capture->threads.data[i];
-      const gint64 id = by_vtid && thread->vtid != 0 ? thread->vtid : thread->tid;
-
-      self->earlier[i] = fp_index_lookup (&self->latest, id, 0);
-      fp_index_insert (&self->latest, id, 0, i);
-    }
-}
-
-static void
-namesakes_clear (Namesakes *self)
-{
-  fp_index_clear (&self->latest);
-  g_free (self->earlier);
-}
-
 /* The one that was born last by then, and if several were, one in process `pid`. */
 static guint32
-find_namesake (const Source *self, const Namesakes *namesakes, gint64 id, gint64 pid)
+find_namesake (const Source *self, const FpTidIndex *namesakes, gint64 id, gint64 pid)
 {
   const FpCapture *capture = self->scope->capture;
   guint32 found = FP_NONE;
@@ -203,8 +175,8 @@ source_free (FpEventSource *source)
   fp_ctf_decoder_free (self->decoder);
   g_ptr_array_unref (self->context.builders);
   g_ptr_array_unref (self->context.warnings);
-  namesakes_clear (&self->by_tid);
-  namesakes_clear (&self->by_vtid);
+  fp_tid_index_clear (&self->by_tid);
+  fp_tid_index_clear (&self->by_vtid);
   g_free (self);
 }
 
@@ -247,8 +219,8 @@ fp_ctf_events_open (const FpEventScope *scope, const char *const *paths, GError 
       return NULL;
     }
 
-  namesakes_init (&self->by_tid, scope->capture, FALSE);
-  namesakes_init (&self->by_vtid, scope->capture, TRUE);
+  fp_tid_index_init (&self->by_tid, scope->capture, FALSE);
+  fp_tid_index_init (&self->by_vtid, scope->capture, TRUE);
 
   /* The capture may be of a slice of the trace. */
   const FpRange loaded = scope->capture->range;

@@ -2,8 +2,8 @@
 
 #include "readers/text/fp-text-events.h"
 
-#include "base/fp-index.h"
 #include "base/fp-text.h"
+#include "readers/fp-tid-index.h"
 #include "readers/text/fp-payload.h"
 
 #include <glib/gi18n-lib.h>
@@ -14,8 +14,7 @@ typedef struct
   FpEventSource source;
   const FpEventScope *scope;
   FpEventLines lines;
-  FpIndex latest_by_tid;
-  guint32 *earlier; /* for each thread, the one that had its tid before */
+  FpTidIndex by_tid;
   FpTime latest;
 } Source;
 
@@ -46,11 +45,11 @@ fp_text_events_open_file (const FpEventScope *scope, const char *path, GError **
 static guint32
 find_thread (const Source *self, gint64 tid, FpTime time)
 {
-  guint32 thread = tid >= 0 ? fp_index_lookup (&self->latest_by_tid, tid, 0) : FP_NONE;
+  guint32 thread = tid >= 0 ? fp_index_lookup (&self->by_tid.latest, tid, 0) : FP_NONE;
 
-  while (thread != FP_NONE && self->earlier[thread] != FP_NONE
+  while (thread != FP_NONE && self->by_tid.earlier[thread] != FP_NONE
          && self->scope->capture->threads.data[thread].life.from > time)
-    thread = self->earlier[thread];
+    thread = self->by_tid.earlier[thread];
   return thread;
 }
 
@@ -158,8 +157,7 @@ source_free (FpEventSource *source)
   Source *self = (Source *)source;
 
   self->lines.free (self->lines.state);
-  fp_index_clear (&self->latest_by_tid);
-  g_free (self->earlier);
+  fp_tid_index_clear (&self->by_tid);
   g_free (self);
 }
 
@@ -169,15 +167,7 @@ fp_text_events_new (const FpEventScope *scope, const FpEventLines *lines)
   const FpCapture *capture = scope->capture;
   Source *self = g_new (Source, 1);
 
-  *self = (Source){ { source_next, source_free },
-                    scope,
-                    *lines,
-                    .earlier = g_new (guint32, capture->threads.len),
-                    .latest = FP_TIME_MIN };
-  for (guint32 i = 0; i < capture->threads.len; i++)
-    {
-      self->earlier[i] = fp_index_lookup (&self->latest_by_tid, capture->threads.data[i].tid, 0);
-      fp_index_insert (&self->latest_by_tid, capture->threads.data[i].tid, 0, i);
-    }
+  *self = (Source){ { source_next, source_free }, scope, *lines, .latest = FP_TIME_MIN };
+  fp_tid_index_init (&self->by_tid, capture, FALSE);
   return &self->source;
 }
