@@ -7,6 +7,19 @@ TRACE = ROOT / "tests/data/ctf2.tar.xz"
 HAS_BABELTRACE_2_1 = os.environ["FP_BT_MIP_VERSION"] != "0"
 
 
+class DecodersTest(CommandLineTest):
+    def test_runs_of_calls_give_what_single_events_do(self):
+        """Only the direct decoder packs calls into runs, and builds them in parallel."""
+        for trace in ("data/examples/pipeline", "data/examples/rpc", "tests/data/lossy",
+                      "tests/data/plugin", "tests/data/snapshot-wrapped"):
+            with self.subTest(trace):
+                direct, babeltrace = (
+                    self.run_cli("flame", ROOT / trace, "--group=thread", "--format=folded", "--decoder", decoder).stdout
+                    for decoder in ("direct", "babeltrace"))
+                self.assertIn(";", direct)
+                self.assertEqual(direct, babeltrace)
+
+
 class Ctf2Test(CommandLineTest):
     def check_counts(self, decoder):
         info = self.json("info", TRACE, "--decoder", decoder)

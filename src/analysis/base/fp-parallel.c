@@ -26,7 +26,13 @@ fp_parallel_for (gsize n_items, FpParallelFunc func, gpointer user_data)
   g_autoptr (GPtrArray) threads = g_ptr_array_new ();
 
   for (gsize i = 1; i < MIN (n_items, g_get_num_processors ()); i++)
-    g_ptr_array_add (threads, g_thread_new ("parallel", take_items, &loop));
+    {
+      /* Under a limit on memory or processes, fewer threads do the work. */
+      GThread *thread = g_thread_try_new ("parallel", take_items, &loop, NULL);
+
+      if (thread != NULL)
+        g_ptr_array_add (threads, thread);
+    }
   take_items (&loop);
   for (guint i = 0; i < threads->len; i++)
     g_thread_join (threads->pdata[i]);

@@ -98,17 +98,17 @@ add_to_state (Draft *draft, guint32 parent, const Cell *cell)
 }
 
 static void
-add_by_name (Draft *draft, guint64 key, const char *name, const Cell *cell)
+add_by_name (Draft *draft, guint64 key, const char *name, const char *label, const Cell *cell)
 {
   const guint32 parent
-      = add_cell (draft, FP_NONE, key, (FpSetRow){ name, name, .state = FP_STATE_USER }, cell);
+      = add_cell (draft, FP_NONE, key, (FpSetRow){ name, label, .state = FP_STATE_USER }, cell);
 
   if (cell->state != FP_STATE_USER)
     add_to_state (draft, parent, cell);
 }
 
 static void
-add_by_status (Draft *draft, const char *thread, const Cell *cell)
+add_by_status (Draft *draft, const FpThreadInfo *thread, const Cell *cell)
 {
   const gboolean is_running = cell->state == FP_STATE_USER;
   const gboolean is_own = cell->thread == draft->path->thread;
@@ -118,8 +118,8 @@ add_by_status (Draft *draft, const char *thread, const Cell *cell)
                              : add_to_state (draft, FP_NONE, cell);
 
   if (!is_running || !is_own)
-    add_cell (draft, parent, cell->thread, (FpSetRow){ thread, thread, .state = cell->state },
-              cell);
+    add_cell (draft, parent, cell->thread,
+              (FpSetRow){ thread->key, thread->label, .state = cell->state }, cell);
 }
 
 static int
@@ -177,9 +177,9 @@ fp_path_sets_init (FpPathSet *sets, const FpCriticalPath *path)
       if (!g_hash_table_contains (names, process))
         g_hash_table_add (names, (gpointer)process);
       process = g_hash_table_lookup (names, process);
-      add_by_name (&drafts[FP_SET_BY_THREAD], cell->thread, thread->label, cell);
-      add_by_status (&drafts[FP_SET_BY_STATUS], thread->label, cell);
-      add_by_name (&drafts[FP_SET_BY_PROCESS], (guintptr)process, process, cell);
+      add_by_name (&drafts[FP_SET_BY_THREAD], cell->thread, thread->key, thread->label, cell);
+      add_by_status (&drafts[FP_SET_BY_STATUS], thread, cell);
+      add_by_name (&drafts[FP_SET_BY_PROCESS], (guintptr)process, process, process, cell);
     }
   for (int kind = 0; kind < FP_N_SETS; kind++)
     sets[kind] = finish (&drafts[kind]);

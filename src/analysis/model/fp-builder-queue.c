@@ -7,8 +7,9 @@
 /* What fits a core's cache beside the stacks. */
 #define CALLS_PER_ROUND 65536
 
-/* Fewer calls than this do not repay the start of a thread. */
-#define MIN_PARALLEL_CALLS 8192
+/* Fewer calls than this do not repay the start of a thread. Cores are not counted, but presumed. */
+#define MIN_CALLS_PER_CORE 4096
+#define PRESUMED_CORES 8
 
 /* New calls come in bursts, so this many after one are built in turn too. */
 #define CALLS_AFTER_STOP 256
@@ -124,7 +125,8 @@ fp_builder_flush_calls (FpBuilder *builder)
 
   if (queue == NULL || queue->calls.len == 0)
     return;
-  for (gsize n = queue->calls.len; n >= MIN_PARALLEL_CALLS && queue->chains.len > 1;)
+  for (gsize n = queue->calls.len;
+       queue->chains.len > 1 && n >= MIN_CALLS_PER_CORE * MIN (queue->chains.len, PRESUMED_CORES);)
     n = run_parallel_pass (builder);
   for (gsize i = 0; i < queue->pieces.len; i++)
     {

@@ -239,6 +239,7 @@ fp_builder_get_thread (FpBuilder *builder, gint64 pid, gint64 tid, FpTime time)
     return add_thread (builder, process, tid, FP_NONE, FP_TIME_MIN);
 
   /* Only its process was unknown until now. */
+  fp_builder_flush_calls (builder);
   capture->threads.data[namesake].process = process;
   fp_index_insert (&builder->thread_by_pid_and_tid, pid, tid, namesake);
   return namesake;
@@ -266,6 +267,7 @@ fp_builder_place_thread (FpBuilder *builder, guint32 thread, gint64 pid, FpTime 
 
   if (capture->processes.data[data->process].pid >= 0)
     return;
+  fp_builder_flush_calls (builder);
   if (pid < 0)
     data->process = get_process_by_name (builder, data->name, time);
   else if (pid == data->tid && data->creator != FP_NONE)
