@@ -71,12 +71,6 @@ get_option (FpFunctionsPage *self, const char *name)
                                                               : g_variant_get_int32 (state);
 }
 
-const FpFunctionTable *
-fp_functions_page_get_table (FpFunctionsPage *self)
-{
-  return fp_function_list_get_table (self->list);
-}
-
 static gboolean
 has_function (FpFunctionsPage *self)
 {

@@ -6,6 +6,3 @@
 
 #define FP_TYPE_FUNCTIONS_PAGE (fp_functions_page_get_type ())
 G_DECLARE_FINAL_TYPE (FpFunctionsPage, fp_functions_page, FP, FUNCTIONS_PAGE, FpPage)
-
-/* What the table shows, or NULL. A job can make it again from a copy of its spec. */
-const FpFunctionTable *fp_functions_page_get_table (FpFunctionsPage *self);

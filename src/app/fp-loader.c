@@ -179,8 +179,8 @@ start (FpLoader *self, Request *request, FpLoaderTask task)
   announce (self);
 }
 
-static void
-open_anew (FpLoader *self, const FpLoadOptions *options)
+void
+fp_loader_open_with (FpLoader *self, const FpLoadOptions *options)
 {
   Request *request;
 
@@ -198,21 +198,7 @@ open_anew (FpLoader *self, const FpLoadOptions *options)
 void
 fp_loader_open (FpLoader *self, const char *const *paths)
 {
-  open_anew (self, &(FpLoadOptions){ paths });
-}
-
-void
-fp_loader_open_part (FpLoader *self, const char *const *paths, const FpReadOptions *read)
-{
-  open_anew (self, &(FpLoadOptions){ paths, .read = *read });
-}
-
-void
-fp_loader_open_with_symbols (FpLoader *self,
-                             const char *const *paths,
-                             const FpSymbolOptions *symbols)
-{
-  open_anew (self, &(FpLoadOptions){ paths, *symbols });
+  fp_loader_open_with (self, &(FpLoadOptions){ paths });
 }
 
 /* The newest choice is searched first. Either argument may be NULL. */

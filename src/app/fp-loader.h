@@ -24,10 +24,9 @@ FpLoader *fp_loader_new (FpViewState *state);
 
 /* All the paths make one recording. */
 void fp_loader_open (FpLoader *self, const char *const *paths);
-void fp_loader_open_part (FpLoader *self, const char *const *paths, const FpReadOptions *read);
-void fp_loader_open_with_symbols (FpLoader *self,
-                                  const char *const *paths,
-                                  const FpSymbolOptions *symbols);
+
+/* Takes the paths, the symbols and the range to load from `options`. */
+void fp_loader_open_with (FpLoader *self, const FpLoadOptions *options);
 
 /* Reads the open recording's files again, and keeps the view. */
 void fp_loader_reload (FpLoader *self);

@@ -119,7 +119,8 @@ open_range (GtkWidget *widget, const char *action, GVariant *parameter)
   };
   FpWindow *window = FP_WINDOW (gtk_window_get_transient_for (GTK_WINDOW (widget)));
 
-  fp_loader_open_part (fp_window_get_loader (window), (const char *const *)self->paths, &read);
+  fp_loader_open_with (fp_window_get_loader (window),
+                       &(FpLoadOptions){ (const char *const *)self->paths, .read = read });
   gtk_window_close (GTK_WINDOW (widget));
 }
 

@@ -30,6 +30,25 @@ write_paths (GVariantDict *entry, const char *key, const char *const *paths)
     g_variant_dict_insert (entry, key, "^aay", paths);
 }
 
+/* Stored as (whether it counts from the first event, nanoseconds). */
+static FpLoadBound
+read_bound (GVariant *entry, const char *key)
+{
+  gboolean is_from_start;
+  FpTime time;
+
+  if (!g_variant_lookup (entry, key, "(bx)", &is_from_start, &time))
+    return (FpLoadBound){ FP_BOUND_NONE };
+  return (FpLoadBound){ is_from_start ? FP_BOUND_FROM_START : FP_BOUND_ABSOLUTE, time };
+}
+
+static void
+write_bound (GVariantDict *entry, const char *key, FpLoadBound bound)
+{
+  if (bound.kind != FP_BOUND_NONE)
+    g_variant_dict_insert (entry, key, "(bx)", bound.kind == FP_BOUND_FROM_START, bound.time);
+}
+
 static void
 recent_free (gpointer data)
 {
@@ -52,8 +71,11 @@ fp_recent_list (void)
       g_autoptr (GVariant) entry = g_variant_get_child_value (entries, i);
       FpRecent *recent = g_new (FpRecent, 1);
 
-      *recent = (FpRecent){ read_paths (entry, "paths"), read_paths (entry, "sysroots"),
-                            read_paths (entry, "symbol-files") };
+      *recent = (FpRecent){ read_paths (entry, "paths"),
+                            read_paths (entry, "sysroots"),
+                            read_paths (entry, "symbol-files"),
+                            { .from = read_bound (entry, "load-from"),
+                              .to = read_bound (entry, "load-to") } };
       if (recent->paths[0] != NULL)
         g_ptr_array_add (list, recent);
       else
@@ -96,6 +118,8 @@ fp_recent_add (const FpLoadOptions *options)
   write_paths (&entry, "paths", options->paths);
   write_paths (&entry, "sysroots", options->symbols.sysroots);
   write_paths (&entry, "symbol-files", options->symbols.symbol_files);
+  write_bound (&entry, "load-from", options->read.from);
+  write_bound (&entry, "load-to", options->read.to);
   replace (options->paths, g_variant_dict_end (&entry));
 }
 

@@ -11,6 +11,7 @@ typedef struct
   GStrv paths;
   GStrv sysroots;
   GStrv symbol_files;
+  FpReadOptions read; /* only its range is kept */
   gboolean is_missing;
 } FpRecent;
 

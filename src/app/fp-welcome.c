@@ -67,7 +67,8 @@ on_recent_activated (FpWelcome *self, GtkListBoxRow *row)
   const FpSymbolOptions symbols
       = { (const char *const *)recent->sysroots, (const char *const *)recent->symbol_files };
 
-  fp_loader_open_with_symbols (self->loader, (const char *const *)recent->paths, &symbols);
+  fp_loader_open_with (self->loader, &(FpLoadOptions){ (const char *const *)recent->paths, symbols,
+                                                       .read = recent->read });
 }
 
 static void
@@ -181,6 +182,9 @@ on_loaded (FpWelcome *self)
   const FpLoadOptions options = fp_loader_get_options (self->loader);
   g_autofree char *folder = g_path_get_dirname (options.paths[0]);
 
+  /* A pipe cannot be read again. */
+  if (g_str_equal (options.paths[0], "/dev/stdin") || g_str_equal (folder, "/dev/fd"))
+    return;
   if (options.paths[1] != NULL || !g_str_equal (folder, self->examples_folder))
     fp_recent_add (&options);
 }

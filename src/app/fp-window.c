@@ -30,7 +30,8 @@ struct _FpWindow
   AdwApplicationWindow parent_instance;
   FpViewState *state;
   FpLoader *loader;
-  GStrv wanted_baseline; /* for the recording that is loading */
+  GStrv wanted_baseline; /* for the recording of `wanted_paths`, while that is loading */
+  GStrv wanted_paths;
   AdwToast *warnings_toast;
 
   AdwViewSwitcherTitle *title;
@@ -168,7 +169,9 @@ fp_window_new (GtkApplication *application)
 void
 fp_window_open (FpWindow *self, const FpLoadOptions *options, const char *const *baseline)
 {
-  fp_loader_open_with_symbols (self->loader, options->paths, &options->symbols);
+  fp_loader_open_with (self->loader, options);
+  g_strfreev (self->wanted_paths);
+  self->wanted_paths = g_strdupv ((GStrv)options->paths);
   g_strfreev (self->wanted_baseline);
   self->wanted_baseline = g_strdupv ((GStrv)baseline);
 }
@@ -333,7 +336,9 @@ on_loaded (FpWindow *self, FpLoaderTask task)
 {
   if (task != FP_LOADER_NAME && task != FP_LOADER_CORRECT)
     point_to_warnings (self, fp_view_state_get_recording (self->state));
-  if (self->wanted_baseline != NULL)
+  if (self->wanted_baseline != NULL
+      && g_strv_equal (fp_loader_get_options (self->loader).paths,
+                       (const char *const *)self->wanted_paths))
     fp_baseline_bar_open (self->baseline_bar, (const char *const *)self->wanted_baseline);
 }
 
@@ -362,6 +367,7 @@ fp_window_dispose (GObject *object)
   if (self->loader != NULL)
     g_object_run_dispose (G_OBJECT (self->loader));
   g_clear_pointer (&self->wanted_baseline, g_strfreev);
+  g_clear_pointer (&self->wanted_paths, g_strfreev);
   g_clear_object (&self->warnings_toast);
   g_clear_object (&self->loader);
   g_clear_object (&self->state);

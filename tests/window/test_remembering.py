@@ -93,6 +93,19 @@ class Remembering(WindowTest):
         app.close()
         self.assertIn("'later': <true>", (self.home / KEYFILE).read_text())
 
+    def test_a_recent_range_opens_as_a_range(self):
+        (self.home / KEYFILE).parent.mkdir(parents=True)
+        (self.home / KEYFILE).write_text(
+            "[org/flamepath/Flamepath]\n"
+            f"recent-traces=[{{'paths': <[b'{PIPELINE}/trace']>, 'load-to': <(true, int64 1500000000)>}}]\n"
+        )
+        app = self.run_at_home()
+        app.click("trace")
+        app.click("Warnings")
+        app.find(re.compile("This recording is partial"))
+        app.close()
+        self.assertIn("'load-to': <(true, int64 1500000000)>", (self.home / KEYFILE).read_text())
+
 
 class Reloading(WindowTest):
     def record(self, path, start, calls):
