@@ -109,6 +109,9 @@ add_side (const Pairing *pairing,
                        node, target == pairing->after);
           *n_known += placed[id] < n_old;
         }
+      /* A change is no surer than either side. */
+      target->nodes.data[placed[id]].is_estimate |= node->is_estimate;
+      pairing->after->nodes.data[placed[id]].is_estimate |= node->is_estimate;
       fp_tally_add_costs (&target->self, placed[id], &source->self, id);
       if (target == pairing->after)
         fp_tally_add_statistics (&target->self, placed[id], &source->self, id);
