@@ -49,10 +49,24 @@ copy_command (GtkWidget *widget, const char *action, GVariant *parameter)
   fp_show_toast (widget, _ ("Copied to clipboard"));
 }
 
+/* Not the command, which the focus would select. */
+static gboolean
+fp_advice_view_grab_focus (GtkWidget *widget)
+{
+  const FpAdviceView *self = FP_ADVICE_VIEW (widget);
+
+  if (gtk_widget_get_visible (self->button))
+    return gtk_widget_grab_focus (self->button);
+  return gtk_widget_get_visible (self->command_card)
+         && gtk_widget_grab_focus (gtk_widget_get_last_child (self->command_card));
+}
+
 static void
 fp_advice_view_class_init (FpAdviceViewClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  widget_class->grab_focus = fp_advice_view_grab_focus;
 
   gtk_widget_class_set_template_from_resource (widget_class, FP_RESOURCE ("ui/fp-advice-view.ui"));
   gtk_widget_class_bind_template_child (widget_class, FpAdviceView, status);

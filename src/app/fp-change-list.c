@@ -3,9 +3,11 @@
 #include "app/fp-change-list.h"
 
 #include "app/fp-baseline.h"
-#include "app/fp-index-model.h"
+#include "app/fp-row-feed.h"
+#include "app/fp-table.h"
 #include "app/fp-ui.h"
 #include "widgets/fp-flame-tooltip.h"
+#include "widgets/fp-lists.h"
 
 #include <glib/gi18n.h>
 
@@ -25,13 +27,6 @@ typedef enum
   COLUMN_CALLS_CHANGE,
   N_COLUMNS
 } ColumnId;
-
-typedef struct
-{
-  FpChangeList *list;
-  ColumnId id;
-  GtkColumnViewColumn *column;
-} Column;
 
 /* A worker gets a copy, and fills in what is missing. */
 typedef struct
@@ -58,10 +53,7 @@ struct _FpChangeList
   int sort_column;
   gboolean ascending;
 
-  Column columns[N_COLUMNS];
-  FpIndexModel *model;
-  GtkSingleSelection *selection;
-  GtkColumnView *view;
+  FpTable *view;
 };
 
 G_DEFINE_FINAL_TYPE (FpChangeList, fp_change_list, ADW_TYPE_BIN)
@@ -186,7 +178,7 @@ follow_state (FpChangeList *self, FpViewChange changes)
   for (guint i = 0;
        changes & FP_CHANGE_FUNCTION && function != FP_NONE && get_row (self, i) != NULL; i++)
     if (get_row (self, i)->function == function)
-      gtk_single_selection_set_selected (self->selection, i);
+      fp_table_select (self->view, i);
 }
 
 static void
@@ -194,9 +186,13 @@ on_compared (gpointer owner, gpointer result, const GError *error)
 {
   FpChangeList *self = owner;
 
-  fp_index_model_reset (self->model, 0);
+  const gboolean keeps_place = self->shown != NULL && result != NULL
+                               && self->shown->sort_column == self->sort_column
+                               && self->shown->ascending == self->ascending;
+
   FP_CLEAR_LATER (&self->shown, free_request);
   self->shown = result;
+  fp_table_reset (self->view, result != NULL ? self->shown->changes->rows->len : 0, keeps_place);
   if (error != NULL)
     fp_show_error (GTK_WIDGET (self), error->message);
   if (result == NULL)
@@ -204,9 +200,9 @@ on_compared (gpointer owner, gpointer result, const GError *error)
   if (self->wanted->before.profile == NULL)
     self->wanted->before.profile = fp_profile_ref (self->shown->before.profile);
   gtk_column_view_column_set_visible (
-      self->columns[COLUMN_CALLS_CHANGE].column,
+      fp_table_get_column (self->view, COLUMN_CALLS_CHANGE),
       get_row (self, 0) != NULL && get_row (self, 0)->calls.difference.kind != FP_VALUE_UNKNOWN);
-  fp_index_model_reset (self->model, self->shown->changes->rows->len);
+
   follow_state (self, FP_CHANGE_FUNCTION);
 }
 
@@ -266,78 +262,69 @@ fp_change_list_get_changes (FpChangeList *self)
 }
 
 static void
-on_selection_changed (FpChangeList *self)
+on_select (gpointer owner, guint position)
 {
-  const FpFunctionChange *row = get_row (self, gtk_single_selection_get_selected (self->selection));
+  FpChangeList *self = owner;
+  const FpFunctionChange *row = get_row (self, position);
 
   if (row != NULL)
     fp_view_state_set_function (self->state, row->function);
 }
 
-/* GTK sorts nothing here: its sorter is only asked which column the user chose. */
-static int
-note_column (gconstpointer a, gconstpointer b, gpointer data)
-{
-  const Column *column = data;
-
-  column->list->sort_column = column->id;
-  return -1;
-}
-
 static void
-on_sorter_changed (FpChangeList *self, GtkSorterChange change, GtkSorter *sorter)
+on_sort (gpointer owner, guint column, gboolean ascending)
 {
-  const int previous = self->sort_column;
+  FpChangeList *self = owner;
 
-  self->ascending = gtk_sorter_compare (sorter, self, sorter) == GTK_ORDERING_SMALLER;
-  if (self->sort_column != previous && self->ascending && self->sort_column != COLUMN_NAME)
-    gtk_column_view_sort_by_column (self->view, self->columns[self->sort_column].column,
-                                    GTK_SORT_DESCENDING);
-  else if (self->wanted != NULL)
+  self->sort_column = (int)column;
+  self->ascending = ascending;
+  if (self->wanted != NULL)
     start (self);
 }
 
 static void
-set_up_cell (const Column *column, GtkListItem *item)
+set_up_cell (gpointer owner, GtkListItem *item, guint column)
 {
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6));
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "xalign", column->id == COLUMN_NAME ? 0.0 : 1.0,
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "xalign", column == COLUMN_NAME ? 0.0 : 1.0,
                                    "hexpand", TRUE, NULL);
 
-  if (column->id == COLUMN_NAME)
+  if (column == COLUMN_NAME)
     g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_END, "width-chars", NAME_CHARS,
                   "max-width-chars", NAME_CHARS, NULL);
   else
     gtk_widget_add_css_class (GTK_WIDGET (box), "numeric");
   gtk_box_append (box, label);
-  if (is_difference (column->id) && column->id != COLUMN_CALLS_CHANGE)
+  if (is_difference (column) && column != COLUMN_CALLS_CHANGE)
     gtk_box_append (box, g_object_new (GTK_TYPE_LABEL, "width-chars", FRACTION_CHARS, NULL));
   gtk_list_item_set_child (item, GTK_WIDGET (box));
 }
 
 static void
-bind_cell (const Column *column, GtkListItem *item)
+fill_cell (gpointer owner, GtkWidget *cell, guint column, guint position)
 {
-  const FpFunctionChange *row = get_row (column->list, gtk_list_item_get_position (item));
-  GtkWidget *label = gtk_widget_get_first_child (gtk_list_item_get_child (item));
+  FpChangeList *self = owner;
+  const FpFunctionChange *row = get_row (self, position);
+  GtkWidget *label = gtk_widget_get_first_child (cell);
   GtkWidget *badge = gtk_widget_get_next_sibling (label);
 
   if (row == NULL)
     return;
 
-  const FpMetric *metric = column->id == COLUMN_CALLS_CHANGE ? &(FpMetric){ .unit = FP_UNIT_COUNT }
-                                                             : column->list->shown->after.metric;
-  const FpChange change = get_change (row, column->id);
-  if (column->id == COLUMN_NAME)
+  const FpMetric *metric = column == COLUMN_CALLS_CHANGE ? &(FpMetric){ .unit = FP_UNIT_COUNT }
+                                                         : self->shown->after.metric;
+  const FpChange change = get_change (row, column);
+  if (column == COLUMN_NAME)
     {
       fp_flame_label_set_name (GTK_LABEL (label), row->name);
-      gtk_widget_set_tooltip_text (label, gtk_label_get_text (GTK_LABEL (label)));
+      fp_list_name_row (cell, gtk_label_get_text (GTK_LABEL (label)));
+      fp_cell_set_tooltip (label, gtk_label_get_text (GTK_LABEL (label)));
     }
   else
     fp_label_take_text (GTK_LABEL (label),
-                        is_difference (column->id)
+                        is_difference (column)
                             ? fp_change_format_difference (&change, metric)
-                            : fp_metric_format (metric, get_value (row, column->id)));
+                            : fp_metric_format (metric, get_value (row, column)));
   if (badge == NULL)
     return;
   fp_label_take_text (GTK_LABEL (badge), fp_change_format_fraction (&change));
@@ -356,18 +343,7 @@ add_columns (FpChangeList *self)
           _ ("Total Before"), _ ("Total After"), _ ("Total Change"), _ ("Calls ±") };
 
   for (ColumnId id = 0; id < N_COLUMNS; id++)
-    {
-      Column *column = &self->columns[id];
-      GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
-      g_autoptr (GtkCustomSorter) sorter = gtk_custom_sorter_new (note_column, column, NULL);
-      g_autoptr (GtkColumnViewColumn) made = gtk_column_view_column_new (titles[id], factory);
-
-      *column = (Column){ self, id, made };
-      g_signal_connect_swapped (factory, "setup", G_CALLBACK (set_up_cell), column);
-      g_signal_connect_swapped (factory, "bind", G_CALLBACK (bind_cell), column);
-      g_object_set (made, "sorter", sorter, "expand", id == COLUMN_NAME, "resizable", TRUE, NULL);
-      gtk_column_view_append_column (self->view, made);
-    }
+    fp_table_add_column (self->view, titles[id], id != COLUMN_NAME);
 }
 
 FpChangeList *
@@ -381,6 +357,12 @@ fp_change_list_new (FpViewState *state)
   self->job = fp_view_state_create_job (state, &funcs, self);
   g_signal_connect_object (state, "changed", G_CALLBACK (follow_state), self, G_CONNECT_SWAPPED);
   return self;
+}
+
+static gboolean
+fp_change_list_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (FP_CHANGE_LIST (widget)->view));
 }
 
 static void
@@ -399,24 +381,16 @@ static void
 fp_change_list_class_init (FpChangeListClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = fp_change_list_dispose;
+  GTK_WIDGET_CLASS (klass)->grab_focus = fp_change_list_grab_focus;
 }
 
 static void
 fp_change_list_init (FpChangeList *self)
 {
+  static const FpTableFuncs funcs = { set_up_cell, fill_cell, on_sort, on_select };
+
   self->sort_column = -1;
-  self->model = g_object_new (FP_TYPE_INDEX_MODEL, NULL);
-  self->selection = gtk_single_selection_new (G_LIST_MODEL (self->model));
-  g_object_set (self->selection, "autoselect", FALSE, "can-unselect", TRUE, NULL);
-  self->view = GTK_COLUMN_VIEW (gtk_column_view_new (GTK_SELECTION_MODEL (self->selection)));
-  gtk_widget_add_css_class (GTK_WIDGET (self->view), "functions");
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  _ ("Changes by Function"), -1);
+  self->view = fp_table_new (_ ("Changes by Function"), &funcs, self);
   add_columns (self);
-  g_signal_connect_object (self->selection, "notify::selected", G_CALLBACK (on_selection_changed),
-                           self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (gtk_column_view_get_sorter (self->view), "changed",
-                           G_CALLBACK (on_sorter_changed), self, G_CONNECT_SWAPPED);
-  adw_bin_set_child (ADW_BIN (self), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view,
-                                                   "hexpand", TRUE, "vexpand", TRUE, NULL));
+  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->view));
 }

@@ -369,13 +369,16 @@ fp_clocks_page_constructed (GObject *object)
       = gtk_builder_new_from_resource (FP_RESOURCE ("ui/fp-clocks-page.ui"));
   self->correct = GTK_SWITCH (gtk_builder_get_object (builder, "correct"));
   self->reference = GTK_DROP_DOWN (gtk_builder_get_object (builder, "reference"));
+  fp_drop_down_name_button (self->reference);
   self->analysis = GTK_DROP_DOWN (gtk_builder_get_object (builder, "analysis"));
+  fp_drop_down_name_button (self->analysis);
   self->host_scroller = GTK_SCROLLED_WINDOW (gtk_builder_get_object (builder, "host_scroller"));
   self->hosts = FP_HOST_TABLE (gtk_builder_get_object (builder, "hosts"));
   self->map = FP_CLOCK_VIEW (gtk_builder_get_object (builder, "map"));
   self->advice = GTK_WIDGET (gtk_builder_get_object (builder, "advice"));
   self->pair_section = GTK_WIDGET (gtk_builder_get_object (builder, "pair_section"));
   self->pairs = GTK_DROP_DOWN (gtk_builder_get_object (builder, "pairs"));
+  fp_drop_down_name_button (self->pairs);
   self->quality = GTK_LABEL (gtk_builder_get_object (builder, "quality"));
   self->plot = FP_CLOCK_VIEW (gtk_builder_get_object (builder, "plot"));
   self->statistics = GTK_GRID (gtk_builder_get_object (builder, "statistics"));

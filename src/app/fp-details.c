@@ -6,6 +6,7 @@
 #include "base/fp-text.h"
 #include "paint/fp-names.h"
 #include "widgets/fp-change-grid.h"
+#include "widgets/fp-figures.h"
 #include "widgets/fp-state-bar.h"
 
 #include <glib/gi18n.h>
@@ -31,6 +32,7 @@ struct _FpDetails
   GtkButton *fold;
   GtkWidget *figures;
   gboolean is_short;
+  guint refit_source;
   GtkLabel *total;
   GtkLabel *total_share;
   GtkLabel *self_value;
@@ -156,6 +158,7 @@ fp_details_show_node (FpDetails *self,
   if (fp_call_tree_get_nodes (tree)[node].is_estimate)
     {
       fp_label_take_text (self->total, g_strconcat ("≈ ", gtk_label_get_text (self->total), NULL));
+      fp_label_take_text (self->brief, g_strconcat ("≈ ", gtk_label_get_text (self->brief), NULL));
       fp_label_take_text (self->self_value,
                           g_strconcat ("≈ ", gtk_label_get_text (self->self_value), NULL));
     }
@@ -179,17 +182,38 @@ fp_details_show_change (FpDetails *self, const FpComparison *comparison, FpNodeI
   gtk_widget_set_visible (GTK_WIDGET (self->statistics), FALSE);
 }
 
-static GtkLabel *
-add_cell (FpDetails *self, guint column, guint row, const char *heading)
+static void
+show_column (FpDetails *self, int column, gboolean visible)
 {
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", heading != NULL ? heading : NO_VALUE,
-                                   "xalign", column == COLUMN_HEADING ? 0.0 : 1.0, "width-chars",
-                                   column == COLUMN_HEADING ? -1 : 7, NULL);
+  for (int row = 0; row <= FP_N_CALL_TIMES; row++)
+    gtk_widget_set_visible (gtk_grid_get_child_at (self->statistics, column, row), visible);
+}
 
-  gtk_widget_set_css_classes (label,
-                              (const char *[]){ heading != NULL ? "dim-label" : "numeric", NULL });
-  gtk_grid_attach (self->statistics, label, column, row, 1, 1);
-  return GTK_LABEL (label);
+/* The statistics of least use give way before anything has to scroll. */
+static void
+refit (gpointer data)
+{
+  static const int spare[] = { COLUMN_DEVIATION, COLUMN_MIN, COLUMN_MAX };
+  FpDetails *self = data;
+  GtkWidget *content = gtk_widget_get_parent (GTK_WIDGET (self->statistics));
+  int needed;
+
+  self->refit_source = 0;
+  for (gsize i = 0; i < G_N_ELEMENTS (spare); i++)
+    show_column (self, spare[i], TRUE);
+  for (gsize i = 0; i < G_N_ELEMENTS (spare); i++)
+    {
+      gtk_widget_measure (content, GTK_ORIENTATION_HORIZONTAL, -1, &needed, NULL, NULL, NULL);
+      show_column (self, spare[i], needed <= gtk_widget_get_width (self->figures));
+    }
+}
+
+/* Widgets cannot be shown or hidden during allocation. */
+static void
+queue_refit (FpDetails *self)
+{
+  if (self->refit_source == 0)
+    self->refit_source = g_idle_add_once (refit, self);
 }
 
 static void
@@ -227,10 +251,18 @@ fp_details_root (GtkWidget *widget)
 }
 
 static void
+fp_details_dispose (GObject *object)
+{
+  G_OBJECT_CLASS (fp_details_parent_class)->dispose (object);
+  g_clear_handle_id (&FP_DETAILS (object)->refit_source, g_source_remove);
+}
+
+static void
 fp_details_class_init (FpDetailsClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->dispose = fp_details_dispose;
   widget_class->root = fp_details_root;
   g_type_ensure (FP_TYPE_STATE_BAR);
   gtk_widget_class_set_template_from_resource (widget_class, FP_RESOURCE ("ui/fp-details.ui"));
@@ -260,11 +292,16 @@ fp_details_init (FpDetails *self)
 
   gtk_widget_init_template (GTK_WIDGET (self));
   set_folded (self, FALSE);
-  for (guint column = 0; column < N_COLUMNS; column++)
+  g_signal_connect_object (
+      gtk_scrolled_window_get_hadjustment (GTK_SCROLLED_WINDOW (self->figures)), "changed",
+      G_CALLBACK (queue_refit), self, G_CONNECT_SWAPPED);
+  for (int column = 0; column < N_COLUMNS; column++)
     {
-      add_cell (self, column, 0, columns[column]);
-      for (guint time = 0; time < FP_N_CALL_TIMES; time++)
+      fp_figures_add_heading (self->statistics, column, 0, columns[column]);
+      for (int time = 0; time < FP_N_CALL_TIMES; time++)
         self->cells[time][column]
-            = add_cell (self, column, time + 1, column == COLUMN_HEADING ? times[time] : NULL);
+            = column == COLUMN_HEADING
+                  ? fp_figures_add_heading (self->statistics, column, time + 1, times[time])
+                  : fp_figures_add_value (self->statistics, column, time + 1, NO_VALUE);
     }
 }

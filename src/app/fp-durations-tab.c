@@ -7,6 +7,7 @@
 #include "app/fp-ui.h"
 #include "base/fp-text.h"
 #include "widgets/fp-histogram-view.h"
+#include "widgets/fp-lists.h"
 
 #include <glib/gi18n.h>
 
@@ -168,6 +169,11 @@ bind_row (FpDurationsTab *self, GtkListItem *item)
       GTK_LABEL (gtk_widget_get_next_sibling (duration)),
       /* Translators: a time and a thread */
       g_strdup_printf (_ ("at %s in %s"), start, recording->threads.data[call->thread].label));
+
+  g_autofree char *name
+      = g_strjoin (" ", gtk_label_get_text (GTK_LABEL (duration)),
+                   gtk_label_get_text (GTK_LABEL (gtk_widget_get_next_sibling (duration))), NULL);
+  fp_list_name_row (duration, name);
 }
 
 static GtkWidget *
@@ -193,6 +199,9 @@ make_list (FpDurationsTab *self)
   gtk_box_append (box, GTK_WIDGET (self->heading));
   gtk_box_append (box, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", list, "vexpand", TRUE,
                                      "hscrollbar-policy", GTK_POLICY_NEVER, NULL));
+  fp_list_make_one_tab_stop (list);
+  gtk_accessible_update_relation (GTK_ACCESSIBLE (list), GTK_ACCESSIBLE_RELATION_LABELLED_BY,
+                                  self->heading, NULL, -1);
   return GTK_WIDGET (box);
 }
 

@@ -8,6 +8,7 @@
 #include "paint/fp-names.h"
 #include "paint/fp-time-graph-axis.h"
 #include "readers/fp-events.h"
+#include "widgets/fp-lists.h"
 
 #include <glib/gi18n.h>
 
@@ -228,6 +229,8 @@ bind_cell (GtkListItemFactory *factory, GtkListItem *item, FpEventsPane *self)
   g_autofree char *text = fp_text_shorten (whole, FP_MAX_SENTENCE);
 
   gtk_label_set_text (GTK_LABEL (gtk_list_item_get_child (item)), text);
+  if (get_column (factory) == COLUMN_EVENT)
+    fp_list_name_row (gtk_list_item_get_child (item), text);
   if (get_column (factory) >= COLUMN_THREAD)
     fp_cell_set_tooltip (gtk_list_item_get_child (item), text);
 }
@@ -259,6 +262,7 @@ add_columns (FpEventsPane *self)
                     i == COLUMN_FIELDS, NULL);
       gtk_column_view_append_column (self->table, column);
     }
+  fp_list_make_one_tab_stop (GTK_WIDGET (self->table));
 }
 
 void

@@ -7,9 +7,6 @@
 
 #include <glib/gi18n.h>
 
-/* With more threads than this, few would be wide enough for a name. */
-#define MAX_THREADS_APART 500
-
 struct _FpFlamePage
 {
   FpPage parent_instance;
@@ -53,8 +50,7 @@ suit_recording (FpFlamePage *self, const FpRecording *recording)
 {
   gtk_widget_set_visible (self->system_calls_hint, recording->has_states && !recording->has_calls
                                                        && !recording->has_samples);
-  if (count_threads_with_stacks (recording) > MAX_THREADS_APART)
-    fp_flame_pane_merge_threads (self->pane);
+  fp_flame_pane_suit_threads (self->pane, count_threads_with_stacks (recording));
 }
 
 static void

@@ -16,6 +16,12 @@
 /* From here on, the statistics of calls take long enough that the picture comes first. */
 #define MIN_EVENTS_FOR_DRAFT 500000
 
+/* A frame with less of the width than this has little room for a name. */
+#define LEGIBLE_SHARE (1 / 32.0)
+
+/* More threads than this are merged without a look at their widths. */
+#define MAX_THREADS_APART 500
+
 struct _FpFlamePane
 {
   GtkBox parent_instance;
@@ -23,6 +29,8 @@ struct _FpFlamePane
   FpJob *job;
   FpFlameRecipe *recipe;
   GSimpleActionGroup *options;
+  gboolean may_regroup;    /* until a recording's first graph is shown */
+  gboolean was_regrouped;  /* the grouping is not the user's choice */
   gconstpointer chosen_in; /* the layout in which a function is selected; only compared */
 
   FpMetricPicker *metric_picker;
@@ -156,6 +164,26 @@ complete (gpointer recipe, GCancellable *cancellable, GError **error)
   return fp_flame_recipe_complete (recipe, cancellable, error);
 }
 
+static gboolean
+is_mostly_slivers (const FpFlameLayout *layout)
+{
+  const FpFlameRow row = fp_flame_layout_get_row (layout, 1);
+  const double total = (double)fp_flame_layout_get_total (layout);
+  double legible = 0;
+
+  for (const FpFlameFrame *frame = row.begin; frame < row.end; frame++)
+    if ((double)frame->width >= total * LEGIBLE_SHARE)
+      legible += (double)frame->width;
+  return legible < total / 2;
+}
+
+static void
+regroup (FpFlamePane *self, guint position)
+{
+  gtk_drop_down_set_selected (self->grouping, position);
+  self->was_regrouped = TRUE;
+}
+
 static void
 on_completed (gpointer owner, gpointer result, const GError *error)
 {
@@ -169,6 +197,13 @@ on_completed (gpointer owner, gpointer result, const GError *error)
     }
   fp_flame_recipe_free (self->recipe);
   self->recipe = result;
+  if (self->may_regroup && self->recipe->grouping != FP_GROUP_NONE
+      && is_mostly_slivers (self->recipe->layout))
+    {
+      regroup (self, gtk_drop_down_get_selected (self->grouping) + 1);
+      return;
+    }
+  self->may_regroup = FALSE;
   gtk_widget_set_visible (GTK_WIDGET (self->color_picker),
                           fp_flame_layout_get_comparison (self->recipe->layout) == NULL);
   fp_flame_key_show (self->key, self->recipe->layout, fp_view_state_get_event_types (self->state));
@@ -247,6 +282,7 @@ on_filters_changed (FpFlamePane *self)
 static void
 on_grouping_changed (FpFlamePane *self)
 {
+  self->was_regrouped = FALSE;
   if (self->state != NULL)
     remake (self, FP_STAGE_AGGREGATE);
 }
@@ -353,10 +389,13 @@ fp_flame_pane_offer (FpFlamePane *self, FpExport *export)
 }
 
 void
-fp_flame_pane_merge_threads (FpFlamePane *self)
+fp_flame_pane_suit_threads (FpFlamePane *self, guint n_threads)
 {
-  gtk_drop_down_set_selected (
-      self->grouping, g_list_model_get_n_items (gtk_drop_down_get_model (self->grouping)) - 1);
+  if (n_threads > MAX_THREADS_APART)
+    regroup (self, g_list_model_get_n_items (gtk_drop_down_get_model (self->grouping)) - 1);
+  else if (self->was_regrouped)
+    regroup (self, 0);
+  self->may_regroup = TRUE;
 }
 
 FpFlameView *
@@ -438,4 +477,5 @@ fp_flame_pane_init (FpFlamePane *self)
                            self, G_CONNECT_SWAPPED);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "pane", G_ACTION_GROUP (self->options));
   gtk_widget_init_template (GTK_WIDGET (self));
+  fp_drop_down_name_button (self->grouping);
 }

@@ -26,8 +26,8 @@ void fp_flame_pane_update (FpFlamePane *self, FpViewChange changes);
 void fp_flame_pane_clear (FpFlamePane *self);
 void fp_flame_pane_offer (FpFlamePane *self, FpExport *export);
 
-/* Chooses All Together. */
-void fp_flame_pane_merge_threads (FpFlamePane *self);
+/* For a new recording: groups by process, or not at all, if its threads would be mostly slivers. */
+void fp_flame_pane_suit_threads (FpFlamePane *self, guint n_threads);
 
 /* For its selection and its context menu. */
 FpFlameView *fp_flame_pane_get_view (FpFlamePane *self);

@@ -8,6 +8,7 @@
 #include "symbols/fp-short-name.h"
 #include "widgets/fp-cost-cell.h"
 #include "widgets/fp-flame-tooltip.h"
+#include "widgets/fp-lists.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -39,9 +40,11 @@ new_name_cell (void)
   GtkWidget *name = new_label (NULL, 0, NAME_CHARS);
 
   gtk_widget_set_hexpand (name, TRUE);
-  gtk_box_append (box, gtk_image_new ());
+  gtk_box_append (box, g_object_new (GTK_TYPE_IMAGE, "accessible-role",
+                                     GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL));
   gtk_box_append (box, name);
   gtk_box_append (box, new_label ("note", 1, 0));
+  gtk_widget_add_css_class (gtk_widget_get_last_child (GTK_WIDGET (box)), "dim-label");
   return GTK_WIDGET (box);
 }
 
@@ -94,6 +97,7 @@ fill_name (GtkWidget *cell, const FpTableRow *row, gboolean shortens_templates)
   fp_label_take_text (GTK_LABEL (note), get_note (row));
   gtk_widget_set_visible (note, *gtk_label_get_text (GTK_LABEL (note)) != '\0');
   fp_cell_set_tooltip (cell, hint);
+  fp_list_name_row (cell, gtk_label_get_text (GTK_LABEL (label)));
 }
 
 static void

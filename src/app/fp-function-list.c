@@ -3,18 +3,11 @@
 #include "app/fp-function-list.h"
 
 #include "app/fp-function-cells.h"
-#include "app/fp-row-feed.h"
+#include "app/fp-table.h"
 #include "app/fp-ui.h"
 #include "base/fp-index.h"
 
 #include <glib/gi18n.h>
-
-typedef struct
-{
-  FpFunctionList *list;
-  FpColumn id;
-  GtkColumnViewColumn *column;
-} Column;
 
 typedef struct
 {
@@ -43,16 +36,12 @@ struct _FpFunctionList
   GPtrArray *open_groups; /* their names, and a NULL */
   guint32 toggled_group;  /* to stay on when the next table comes, or FP_NONE */
   FpFunctionId function;
-  FpColumn sort_column, compared_column;
+  FpColumn sort_column;
   gboolean ascending;
   guint allowed_columns;
   gboolean shortens_templates;
-  gboolean is_updating;
 
-  Column columns[FP_N_COLUMNS];
-  FpIndexModel *model;
-  GtkSingleSelection *selection;
-  GtkColumnView *view;
+  FpTable *view;
   GtkLabel *empty;
 };
 
@@ -129,25 +118,6 @@ remake (FpFunctionList *self)
   fp_job_start (self->job, request);
 }
 
-static void
-scroll_to (FpFunctionList *self, guint position)
-{
-  for (GtkWidget *child = gtk_widget_get_first_child (GTK_WIDGET (self->view)); child != NULL;
-       child = gtk_widget_get_next_sibling (child))
-    if (GTK_IS_LIST_VIEW (child))
-      gtk_widget_activate_action (child, "list.scroll-to-item", "u", position);
-}
-
-static void
-select_row (FpFunctionList *self, guint position)
-{
-  self->is_updating = TRUE;
-  if (position != FP_NONE && position >= g_list_model_get_n_items (G_LIST_MODEL (self->model)))
-    fp_row_feed_finish (self->model);
-  gtk_single_selection_set_selected (self->selection, position);
-  self->is_updating = FALSE;
-}
-
 /* Of the head of `group`, or with FP_NONE of the selected function. */
 static guint
 find_position (FpFunctionList *self, guint32 group)
@@ -169,7 +139,7 @@ show_columns (FpFunctionList *self)
   const FpMetric *second = self->table->spec->second_metric;
 
   for (FpColumn id = 0; id < FP_N_COLUMNS; id++)
-    gtk_column_view_column_set_visible (self->columns[id].column,
+    gtk_column_view_column_set_visible (fp_table_get_column (self->view, id),
                                         (self->allowed_columns >> id & 1)
                                             && fp_function_table_has_column (self->table, id));
   if (second == NULL)
@@ -178,34 +148,22 @@ show_columns (FpFunctionList *self)
   /* Translators: the headings for a second event type, such as "Self L1m" */
   g_autofree char *self_title = g_strdup_printf (_ ("Self %s"), second->name);
   g_autofree char *total_title = g_strdup_printf (_ ("Total %s"), second->name);
-  gtk_column_view_column_set_title (self->columns[FP_COLUMN_SECOND_SELF].column, self_title);
-  gtk_column_view_column_set_title (self->columns[FP_COLUMN_SECOND_TOTAL].column, total_title);
+  gtk_column_view_column_set_title (fp_table_get_column (self->view, FP_COLUMN_SECOND_SELF),
+                                    self_title);
+  gtk_column_view_column_set_title (fp_table_get_column (self->view, FP_COLUMN_SECOND_TOTAL),
+                                    total_title);
 }
 
 static void
 refill (FpFunctionList *self, gboolean keeps_place)
 {
-  const gboolean had_focus = gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL;
-  const guint position = find_position (self, self->toggled_group);
-  const guint n_rows = self->table != NULL ? self->table->rows.len : 0;
-
-  self->is_updating = TRUE;
-  /* A list whose rows are replaced in one step stays where it was scrolled to. */
-  if (!keeps_place)
-    fp_row_feed_start (self->model, 0);
   if (self->table != NULL)
     show_columns (self);
-  if (keeps_place && !fp_row_feed_is_running (self->model))
-    fp_index_model_reset (self->model, n_rows);
-  else
-    fp_row_feed_start (self->model, n_rows);
-  select_row (self, position);
   /* Another order is asked for to see what then comes first. */
-  if (!keeps_place && get_row (self, 0) != NULL)
-    scroll_to (self,
-               self->toggled_group != FP_NONE && get_row (self, position) != NULL ? position : 0);
-  if (had_focus)
-    gtk_widget_grab_focus (GTK_WIDGET (self));
+  fp_table_reset (self->view, self->table != NULL ? self->table->rows.len : 0, keeps_place);
+  fp_table_select (self->view, find_position (self, self->toggled_group));
+  if (self->toggled_group != FP_NONE)
+    fp_table_reveal_selected (self->view);
   self->toggled_group = FP_NONE;
 }
 
@@ -284,13 +242,12 @@ fp_function_list_select (FpFunctionList *self, FpFunctionId function)
 {
   self->function = function;
 
-  const guint selected = gtk_single_selection_get_selected (self->selection);
+  const guint selected = fp_table_get_selected (self->view);
   const guint position = get_function (get_row (self, selected)) == function
                              ? selected
                              : find_position (self, FP_NONE);
-  select_row (self, position);
-  if (position != GTK_INVALID_LIST_POSITION)
-    scroll_to (self, position);
+  fp_table_select (self->view, position);
+  fp_table_reveal_selected (self->view);
 }
 
 const FpFunctionTable *
@@ -314,8 +271,9 @@ toggle_group (FpFunctionList *self, const FpTableRow *row)
 }
 
 static void
-on_activate (FpFunctionList *self, guint position)
+on_activate (gpointer owner, guint position)
 {
+  FpFunctionList *self = owner;
   const FpTableRow *row = get_row (self, position);
 
   if (row != NULL && row->function == NULL)
@@ -338,53 +296,35 @@ on_name_pressed (GtkGesture *gesture, int n_presses, double x, double y, GtkList
 }
 
 static void
-on_selection_changed (FpFunctionList *self)
+on_select (gpointer owner, guint position)
 {
-  const FpFunctionId function
-      = get_function (get_row (self, gtk_single_selection_get_selected (self->selection)));
+  FpFunctionList *self = owner;
+  const FpFunctionId function = get_function (get_row (self, position));
 
-  if (self->is_updating || function == FP_NONE)
+  if (function == FP_NONE)
     return;
   self->function = function;
   g_signal_emit_by_name (self, "selected", function);
 }
 
-/* GTK sorts nothing here. Before 4.10, asking its sorter is the only way to learn the user's
- * choice. */
-static int
-note_comparison (gconstpointer a, gconstpointer b, gpointer data)
-{
-  const Column *column = data;
-
-  column->list->compared_column = column->id;
-  return -1;
-}
-
 static void
-on_sorter_changed (FpFunctionList *self, GtkSorterChange change, GtkSorter *sorter)
+on_sort (gpointer owner, guint column, gboolean ascending)
 {
-  const GtkOrdering order = gtk_sorter_compare (sorter, self, sorter);
-  const FpColumn id = self->compared_column;
-  const gboolean is_new = id != self->sort_column;
+  FpFunctionList *self = owner;
 
-  if (order == GTK_ORDERING_EQUAL)
-    return;
-  self->sort_column = id;
-  self->ascending = order == GTK_ORDERING_SMALLER;
-  if (is_new && self->ascending && id != FP_COLUMN_NAME && id != FP_COLUMN_BINARY)
-    gtk_column_view_sort_by_column (self->view, self->columns[id].column, GTK_SORT_DESCENDING);
-  else
-    remake (self);
+  self->sort_column = column;
+  self->ascending = ascending;
+  remake (self);
 }
 
 /* The widget */
 
 static void
-set_up_cell (const Column *column, GtkListItem *item)
+set_up_cell (gpointer owner, GtkListItem *item, guint column)
 {
-  GtkWidget *cell = fp_function_cell_new (column->id);
+  GtkWidget *cell = fp_function_cell_new (column);
 
-  if (column->id == FP_COLUMN_NAME)
+  if (column == FP_COLUMN_NAME)
     {
       GtkGesture *click = gtk_gesture_click_new ();
 
@@ -395,29 +335,12 @@ set_up_cell (const Column *column, GtkListItem *item)
 }
 
 static void
-bind_cell (const Column *column, GtkListItem *item)
+fill_cell (gpointer owner, GtkWidget *cell, guint column, guint position)
 {
-  FpFunctionList *self = column->list;
+  FpFunctionList *self = owner;
 
-  if (get_row (self, gtk_list_item_get_position (item)) != NULL)
-    fp_function_cell_fill (gtk_list_item_get_child (item), self->table,
-                           gtk_list_item_get_position (item), column->id, self->shortens_templates);
-}
-
-/* Numbers are flush right. GTK has no setting that makes their headings so. */
-static void
-align_headings (GtkWidget *header)
-{
-  FpColumn id = 0;
-
-  for (GtkWidget *title = gtk_widget_get_first_child (header); title != NULL;
-       title = gtk_widget_get_next_sibling (title), id++)
-    if (id != FP_COLUMN_NAME && id != FP_COLUMN_BINARY
-        && gtk_widget_get_first_child (title) != NULL)
-      gtk_widget_set_direction (gtk_widget_get_first_child (title),
-                                gtk_widget_get_direction (title) == GTK_TEXT_DIR_RTL
-                                    ? GTK_TEXT_DIR_LTR
-                                    : GTK_TEXT_DIR_RTL);
+  if (get_row (self, position) != NULL)
+    fp_function_cell_fill (cell, self->table, position, column, self->shortens_templates);
 }
 
 static void
@@ -433,50 +356,35 @@ add_columns (FpFunctionList *self)
 
   for (FpColumn id = 0; id < FP_N_COLUMNS; id++)
     {
-      Column *column = &self->columns[id];
-      GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
-      g_autoptr (GtkSorter) sorter
-          = GTK_SORTER (gtk_custom_sorter_new (note_comparison, column, NULL));
-      g_autoptr (GtkColumnViewColumn) made = gtk_column_view_column_new (titles[id], factory);
-
-      *column = (Column){ self, id, made };
-      g_signal_connect_swapped (factory, "setup", G_CALLBACK (set_up_cell), column);
-      g_signal_connect_swapped (factory, "bind", G_CALLBACK (bind_cell), column);
-      g_object_set (made, "sorter", sorter, "expand", id == FP_COLUMN_NAME, "resizable", TRUE,
-                    "visible", id == FP_COLUMN_NAME, NULL);
-      gtk_column_view_append_column (self->view, made);
+      fp_table_add_column (self->view, titles[id], id != FP_COLUMN_NAME && id != FP_COLUMN_BINARY);
+      gtk_column_view_column_set_visible (fp_table_get_column (self->view, id),
+                                          id == FP_COLUMN_NAME);
     }
-  gtk_column_view_sort_by_column (self->view, self->columns[self->sort_column].column,
-                                  GTK_SORT_DESCENDING);
+  fp_table_sort_by (self->view, self->style.sort_column);
 }
 
 FpFunctionList *
 fp_function_list_new (FpViewState *state, const FpListStyle *style)
 {
   static const FpJobFuncs funcs = { make_table, on_made, free_request, free_listing };
+  static const FpTableFuncs table_funcs
+      = { set_up_cell, fill_cell, on_sort, on_select, on_activate };
   FpFunctionList *self = g_object_new (FP_TYPE_FUNCTION_LIST, NULL);
 
   self->state = g_object_ref (state);
   self->style = *style;
-  self->sort_column = style->sort_column;
+
   self->job = fp_view_state_create_job (state, &funcs, self);
+  self->view = fp_table_new (style->title, &table_funcs, self);
   add_columns (self);
-  align_headings (gtk_widget_get_first_child (GTK_WIDGET (self->view)));
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  style->title, -1);
-  g_signal_connect_object (gtk_column_view_get_sorter (self->view), "changed",
-                           G_CALLBACK (on_sorter_changed), self, G_CONNECT_SWAPPED);
+  gtk_overlay_set_child (GTK_OVERLAY (adw_bin_get_child (ADW_BIN (self))), GTK_WIDGET (self->view));
   return self;
 }
 
 static gboolean
 fp_function_list_grab_focus (GtkWidget *widget)
 {
-  for (GtkWidget *child = gtk_widget_get_first_child (GTK_WIDGET (FP_FUNCTION_LIST (widget)->view));
-       child != NULL; child = gtk_widget_get_next_sibling (child))
-    if (GTK_IS_LIST_VIEW (child))
-      return gtk_widget_grab_focus (child);
-  return FALSE;
+  return gtk_widget_grab_focus (GTK_WIDGET (FP_FUNCTION_LIST (widget)->view));
 }
 
 static void
@@ -484,9 +392,6 @@ fp_function_list_dispose (GObject *object)
 {
   FpFunctionList *self = FP_FUNCTION_LIST (object);
 
-  self->is_updating = TRUE;
-  if (self->table != NULL)
-    fp_row_feed_start (self->model, 0);
   fp_job_clear (&self->job);
   FP_CLEAR_LATER (&self->request.spec, fp_table_spec_free);
   FP_CLEAR_LATER (&self->listing, free_listing);
@@ -518,23 +423,10 @@ fp_function_list_init (FpFunctionList *self)
   g_ptr_array_add (self->open_groups, NULL);
   self->toggled_group = self->function = FP_NONE;
   self->allowed_columns = FP_ALL_COLUMNS;
-  self->model = g_object_new (FP_TYPE_INDEX_MODEL, NULL);
-  self->selection = gtk_single_selection_new (G_LIST_MODEL (self->model));
-  g_object_set (self->selection, "autoselect", FALSE, "can-unselect", TRUE, NULL);
-  self->view = GTK_COLUMN_VIEW (gtk_column_view_new (GTK_SELECTION_MODEL (self->selection)));
-  fp_row_feed_attach (self->model, GTK_WIDGET (self->view));
-  gtk_column_view_set_reorderable (self->view, FALSE);
-  gtk_widget_add_css_class (GTK_WIDGET (self->view), "functions");
   self->empty
       = g_object_new (GTK_TYPE_LABEL, "visible", FALSE, "wrap", TRUE, "can-target", FALSE, NULL);
   gtk_widget_add_css_class (GTK_WIDGET (self->empty), "dim-label");
 
-  g_signal_connect_object (self->selection, "notify::selected", G_CALLBACK (on_selection_changed),
-                           self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->view, "activate", G_CALLBACK (on_activate), self,
-                           G_CONNECT_SWAPPED);
-  gtk_overlay_set_child (overlay, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view,
-                                                "hexpand", TRUE, "vexpand", TRUE, NULL));
   gtk_overlay_add_overlay (overlay, GTK_WIDGET (self->empty));
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (overlay));
 }

@@ -11,6 +11,7 @@
 #include "base/fp-search.h"
 #include "symbols/fp-short-name.h"
 #include "widgets/fp-flame-tooltip.h"
+#include "widgets/fp-if-room.h"
 
 #include <glib/gi18n.h>
 
@@ -123,8 +124,11 @@ show_table (FpFunctionsPage *self)
   g_autoptr (GRegex) search
       = compile (fp_view_state_get_search (state), fp_view_state_get_search_is_regex (state));
   const gboolean compares = fp_change_list_show (self->changes, self->profile, filter, search);
+  const gboolean had_focus = gtk_widget_get_focus_child (GTK_WIDGET (self->lists)) != NULL;
   gtk_stack_set_visible_child (self->lists,
                                compares ? GTK_WIDGET (self->changes) : GTK_WIDGET (self->list));
+  if (had_focus)
+    gtk_widget_grab_focus (gtk_stack_get_visible_child (self->lists));
   gtk_widget_set_visible (GTK_WIDGET (self->second_picker), !compares);
   gtk_widget_set_opacity (GTK_WIDGET (self->count), !compares);
   fp_function_list_show (self->list,
@@ -279,7 +283,8 @@ fp_functions_page_grab_focus (GtkWidget *widget)
 {
   FpFunctionsPage *self = FP_FUNCTIONS_PAGE (widget);
 
-  return (gtk_widget_get_mapped (self->content) && gtk_widget_grab_focus (GTK_WIDGET (self->list)))
+  return (gtk_widget_get_mapped (self->content)
+          && gtk_widget_grab_focus (gtk_stack_get_visible_child (self->lists)))
          || GTK_WIDGET_CLASS (fp_functions_page_parent_class)->grab_focus (widget);
 }
 
@@ -398,6 +403,7 @@ fp_functions_page_class_init (FpFunctionsPageClass *klass)
   page_class->clear = fp_functions_page_clear;
   page_class->offer = fp_functions_page_offer;
   page_class->update = fp_functions_page_update;
+  g_type_ensure (FP_TYPE_IF_ROOM);
   g_type_ensure (FP_TYPE_METRIC_PICKER);
 }
 

@@ -137,5 +137,6 @@ fp_metric_picker_init (FpMetricPicker *self)
   gtk_drop_down_set_list_factory (self->drop_down, gtk_drop_down_get_factory (self->drop_down));
   gtk_drop_down_set_factory (self->drop_down, shortening);
   fp_widget_set_hint (GTK_WIDGET (self->drop_down), _ ("Event Type"));
+  fp_drop_down_name_button (self->drop_down);
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->drop_down));
 }

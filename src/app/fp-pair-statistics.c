@@ -4,6 +4,7 @@
 
 #include "app/fp-ui.h"
 #include "base/fp-text.h"
+#include "widgets/fp-figures.h"
 
 #include <glib/gi18n.h>
 
@@ -15,25 +16,23 @@ typedef struct
   int line;
 } Table;
 
-/* Takes the text. */
-static GtkWidget *
-add_cell (const Table *table, int column, int width, char *text, const char *css_class)
+static void
+take_value (const Table *table, int column, char *text)
 {
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "xalign", column == 0 ? 0.0 : 1.0, "hexpand",
-                                   column == 0, NULL);
-
-  fp_label_take_text (GTK_LABEL (label), text);
-  gtk_widget_add_css_class (label, css_class);
-  gtk_grid_attach (table->grid, label, column, table->line, width, 1);
-  return label;
+  fp_figures_add_value (table->grid, column, table->line, text);
+  g_free (text);
 }
 
 static void
 add_heading (Table *table, char *text)
 {
-  g_object_set (add_cell (table, 0, N_COLUMNS, text, "heading"), "margin-top",
-                table->line > 1 ? 6 : 0, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 36,
-                NULL);
+  GtkWidget *label
+      = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "margin-top", table->line > 1 ? 6 : 0,
+                      "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 36, NULL);
+
+  fp_label_take_text (GTK_LABEL (label), text);
+  gtk_widget_add_css_class (label, "heading");
+  gtk_grid_attach (table->grid, label, 0, table->line, N_COLUMNS, 1);
   table->line++;
 }
 
@@ -41,10 +40,11 @@ add_heading (Table *table, char *text)
 static void
 add_row (Table *table, const char *label, char *before, char *after)
 {
-  add_cell (table, 0, 1, g_strdup (label), "dim-label");
+  gtk_widget_set_hexpand (GTK_WIDGET (fp_figures_add_heading (table->grid, 0, table->line, label)),
+                          TRUE);
   if (before != NULL)
-    add_cell (table, 1, 1, before, "numeric");
-  add_cell (table, 2, 1, after, "numeric");
+    take_value (table, 1, before);
+  take_value (table, 2, after);
   table->line++;
 }
 
@@ -111,8 +111,8 @@ fp_pair_statistics_fill (GtkGrid *grid, const FpSync *sync, const FpHostPair *pa
 
   for (GtkWidget *child; (child = gtk_widget_get_first_child (GTK_WIDGET (grid))) != NULL;)
     gtk_grid_remove (grid, child);
-  add_cell (&table, 1, 1, g_strdup (_ ("Before")), "dim-label");
-  add_cell (&table, 2, 1, g_strdup (_ ("After")), "dim-label");
+  fp_figures_add_heading (grid, 1, 0, _ ("Before"));
+  fp_figures_add_heading (grid, 2, 0, _ ("After"));
   table.line++;
   for (guint sender = 0; sender < 2; sender++)
     add_direction (&table, sync, pair, sender);

@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "app/fp-path-layout.h"
+#include "widgets/fp-theme.h"
 
 #include <glib/gi18n.h>
 
@@ -42,8 +43,9 @@ refit (gpointer data)
 {
   FpPathLayout *self = data;
   const gboolean is_folded[FP_N_PATH_PARTS] = {
-    [FP_PART_TIME] = gtk_widget_get_height (data) < ROOM_FOR_TIME,
-    [FP_PART_SUMMARY] = gtk_widget_get_width (data) < ROOM_FOR_SUMMARY,
+    [FP_PART_TIME] = gtk_widget_get_height (data) < fp_theme_scale_length (data, ROOM_FOR_TIME),
+    [FP_PART_SUMMARY]
+    = gtk_widget_get_width (data) < fp_theme_scale_length (data, ROOM_FOR_SUMMARY),
   };
 
   self->refit_source = 0;

@@ -264,6 +264,7 @@ make_heading (FpSourceTab *self)
   self->path = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "ellipsize",
                              PANGO_ELLIPSIZE_MIDDLE, NULL);
   self->files = GTK_DROP_DOWN (gtk_drop_down_new (NULL, NULL));
+  fp_drop_down_name_button (self->files);
   fp_widget_set_hint (GTK_WIDGET (self->files), _ ("Files Inlined in This Function"));
   g_signal_connect_object (self->files, "notify::selected", G_CALLBACK (on_file_chosen), self,
                            G_CONNECT_SWAPPED);

@@ -6,6 +6,7 @@
 #include "app/fp-thread-rows.h"
 #include "app/fp-ui.h"
 #include "base/fp-text.h"
+#include "widgets/fp-lists.h"
 
 #include <glib/gi18n.h>
 
@@ -169,6 +170,34 @@ show_tick (GtkListItem *item, FpViewChange changes)
   gtk_check_button_set_active (cell->check, n_ticked == row->count);
   gtk_check_button_set_inconsistent (cell->check, n_ticked > 0 && n_ticked < row->count);
   g_signal_handlers_unblock_by_func (cell->check, on_toggled, cell);
+  gtk_accessible_update_state (GTK_ACCESSIBLE (fp_list_get_row (GTK_WIDGET (cell->check))),
+                               GTK_ACCESSIBLE_STATE_CHECKED,
+                               n_ticked == row->count ? GTK_ACCESSIBLE_TRISTATE_TRUE
+                               : n_ticked == 0        ? GTK_ACCESSIBLE_TRISTATE_FALSE
+                                                      : GTK_ACCESSIBLE_TRISTATE_MIXED,
+                               -1);
+}
+
+/* The row has the focus, and its keys stand for its buttons. */
+static gboolean
+on_key (FpThreadList *self, guint key, guint code, GdkModifierType modifiers)
+{
+  GtkWidget *focus = gtk_widget_get_focus_child (GTK_WIDGET (self->list));
+  GtkWidget *content = focus != NULL ? gtk_widget_get_first_child (focus) : NULL;
+  Cell *cell = content != NULL ? g_object_get_data (G_OBJECT (content), "cell") : NULL;
+  const FpThreadRow *row = cell != NULL ? get_row (cell) : NULL;
+
+  if (row == NULL || (modifiers & gtk_accelerator_get_default_mod_mask ()) != 0)
+    return GDK_EVENT_PROPAGATE;
+  if (key == GDK_KEY_space || key == GDK_KEY_Return)
+    gtk_check_button_set_active (cell->check, !gtk_check_button_get_active (cell->check));
+  else if (key == GDK_KEY_o)
+    on_only (cell);
+  else if (key != GDK_KEY_Left && key != GDK_KEY_Right)
+    return GDK_EVENT_PROPAGATE;
+  else if (row->kind != FP_ROW_THREAD && row->is_folded == (key == GDK_KEY_Right))
+    on_fold (cell);
+  return GDK_EVENT_STOP;
 }
 
 static void
@@ -184,7 +213,7 @@ setup_cell (FpThreadList *self, GtkListItem *item)
   cell->name = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "ellipsize",
                              PANGO_ELLIPSIZE_END, NULL);
   cell->id = g_object_new (GTK_TYPE_LABEL, "css-classes",
-                           (const char *[]){ "id", "caption", "numeric", NULL }, NULL);
+                           (const char *[]){ "dim-label", "caption", "numeric", NULL }, NULL);
   cell->fold = g_object_new (GTK_TYPE_BUTTON, "css-classes",
                              (const char *[]){ "flat", "fold", NULL }, NULL);
   cell->check = g_object_new (GTK_TYPE_CHECK_BUTTON, "child", labels, "hexpand", TRUE, NULL);
@@ -199,6 +228,8 @@ setup_cell (FpThreadList *self, GtkListItem *item)
   gtk_overlay_add_overlay (overlay, cell->only_button);
   gtk_list_item_set_child (item, GTK_WIDGET (overlay));
   gtk_list_item_set_activatable (item, FALSE);
+  gtk_widget_set_can_focus (GTK_WIDGET (overlay), FALSE);
+  g_object_set_data (G_OBJECT (overlay), "cell", cell);
 
   g_object_set_data_full (G_OBJECT (item), "cell", cell, g_free);
   g_signal_connect_swapped (cell->fold, "clicked", G_CALLBACK (on_fold), cell);
@@ -236,6 +267,7 @@ bind_cell (FpThreadList *self, GtkListItem *item)
   show_fold (cell, row);
   set_hint (GTK_WIDGET (cell->check), description);
   set_hint (cell->only_button, only);
+  fp_list_name_row (GTK_WIDGET (cell->check), description);
   show_tick (item, FP_CHANGE_THREADS);
 }
 
@@ -388,7 +420,10 @@ fp_thread_list_init (FpThreadList *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   fp_row_feed_attach (self->model, GTK_WIDGET (self->list));
-#if GTK_CHECK_VERSION(4, 12, 0)
-  gtk_list_view_set_tab_behavior (self->list, GTK_LIST_TAB_ITEM);
-#endif
+  fp_list_make_one_tab_stop (GTK_WIDGET (self->list));
+
+  GtkEventController *keys = gtk_event_controller_key_new ();
+  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
+  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key), self);
+  gtk_widget_add_controller (GTK_WIDGET (self->list), keys);
 }

@@ -6,6 +6,7 @@
 #include "app/fp-thread-rows.h"
 #include "app/fp-ui.h"
 #include "widgets/fp-flame-tooltip.h"
+#include "widgets/fp-lists.h"
 
 #include <glib/gi18n.h>
 
@@ -143,6 +144,7 @@ on_bind (FpThreadPicker *self, GtkListItem *item)
   fp_flame_label_set_name (GTK_LABEL (gtk_widget_get_first_child (box)), thread->label);
   fp_flame_label_set_name (GTK_LABEL (gtk_widget_get_last_child (box)),
                            g_str_equal (process, thread->name) ? "" : process);
+  fp_list_name_row (box, thread->label);
 }
 
 static void
@@ -223,4 +225,5 @@ fp_thread_picker_init (FpThreadPicker *self)
 {
   self->listed = g_array_new (FALSE, FALSE, sizeof (FpThreadId));
   gtk_widget_init_template (GTK_WIDGET (self));
+  fp_list_make_one_tab_stop (self->scroller);
 }

@@ -14,6 +14,27 @@ fp_widget_set_hint (GtkWidget *widget, const char *hint)
   gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, hint, -1);
 }
 
+static void
+tell_choice (GtkDropDown *drop_down)
+{
+  GtkStringObject *choice = gtk_drop_down_get_selected_item (drop_down);
+
+  gtk_accessible_update_property (
+      GTK_ACCESSIBLE (gtk_widget_get_first_child (GTK_WIDGET (drop_down))),
+      GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+      choice != NULL ? gtk_string_object_get_string (choice) : "", -1);
+}
+
+void
+fp_drop_down_name_button (GtkDropDown *drop_down)
+{
+  gtk_accessible_update_relation (
+      GTK_ACCESSIBLE (gtk_widget_get_first_child (GTK_WIDGET (drop_down))),
+      GTK_ACCESSIBLE_RELATION_LABELLED_BY, drop_down, NULL, -1);
+  g_signal_connect (drop_down, "notify::selected-item", G_CALLBACK (tell_choice), NULL);
+  tell_choice (drop_down);
+}
+
 void
 fp_label_take_text (GtkLabel *label, char *text)
 {

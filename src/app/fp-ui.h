@@ -11,6 +11,10 @@
 /* Gives a control with no text of its own a tooltip and the same accessible name. */
 void fp_widget_set_hint (GtkWidget *widget, const char *hint);
 
+/* Has the button in a drop-down of strings, which is what gets the focus, tell its name and its
+ * choice. */
+void fp_drop_down_name_button (GtkDropDown *drop_down);
+
 /* Sets the text of a label, and frees `text`. */
 void fp_label_take_text (GtkLabel *label, char *text);
 

@@ -212,6 +212,15 @@ place_label (cairo_region_t *taken,
   return FALSE;
 }
 
+/* Says what the colour of a pair's line says. */
+static const char *
+get_quality_sign (FpQuality quality)
+{
+  if (quality < FP_QUALITY_FAIL || quality == FP_QUALITY_ACCURATE)
+    return "";
+  return quality == FP_QUALITY_FAIL ? "✕ " : "≈ ";
+}
+
 static void
 paint_pair_label (
     const Ring *ring, const FpPalette *palette, cairo_t *cr, guint32 index, cairo_region_t *taken)
@@ -221,11 +230,12 @@ paint_pair_label (
   const FpPlotPoint to = locate (ring, pair->hosts[1]);
   const gulong n_messages = fp_host_pair_count_messages (pair);
   const gulong n_broadcasts = pair->broadcasts.len;
-  g_autofree char *text
+  g_autofree char *count
       = n_messages == 0 && n_broadcasts > 0
             ? g_strdup_printf (ngettext ("%'lu broadcast", "%'lu broadcasts", n_broadcasts),
                                n_broadcasts)
             : g_strdup_printf (ngettext ("%'lu message", "%'lu messages", n_messages), n_messages);
+  g_autofree char *text = g_strconcat (get_quality_sign (pair->fit.quality), count, NULL);
   const FpPlotPoint size
       = { fp_label_cache_measure (ring->labels, text) + 2 * PADDING, ring->line + 4 };
   cairo_rectangle_t box;

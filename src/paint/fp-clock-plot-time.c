@@ -342,7 +342,7 @@ fp_time_plot_paint_messages (const FpClockCanvas *canvas)
   g_autofree char *back = fp_clock_plot_format_direction (plot, 1);
   const FpPlotKey keys[] = {
     { there, FP_MARK_DOT, fp_clock_plot_get_color (canvas->palette, 0) },
-    { back, FP_MARK_DOT, fp_clock_plot_get_color (canvas->palette, 1) },
+    { back, FP_MARK_DIAMOND, fp_clock_plot_get_color (canvas->palette, 1) },
     { _ ("Limits"), FP_MARK_DASHES, canvas->palette->dim_text },
   };
 

@@ -125,9 +125,12 @@ fp_transit_plot_paint (const FpClockCanvas *canvas)
   const FpPlotWindow *window = &canvas->frame.window;
   g_autofree char *there = fp_clock_plot_format_direction (plot, 0);
   g_autofree char *back = fp_clock_plot_format_direction (plot, 1);
+  /* Translators: %s is a direction, such as "client → server", and this is its side of the axis */
+  g_autofree char *above = g_strdup_printf (_ ("Above: %s"), there);
+  g_autofree char *below = g_strdup_printf (_ ("Below: %s"), back);
   const FpPlotKey keys[N_SERIES] = {
-    { there, FP_MARK_AREA, fp_clock_plot_get_color (canvas->palette, 0) },
-    { back, FP_MARK_AREA, fp_clock_plot_get_color (canvas->palette, 1) },
+    { above, FP_MARK_AREA, fp_clock_plot_get_color (canvas->palette, 0) },
+    { below, FP_MARK_AREA, fp_clock_plot_get_color (canvas->palette, 1) },
     { _ ("½ round trip"), FP_MARK_LINE, canvas->palette->dim_text },
   };
   const gboolean has_marks

@@ -1,8 +1,12 @@
+#include "config.h"
+
 #include "paint/fp-flame-paint.h"
 
 #include "paint/fp-names.h"
+#include "paint/fp-state-look.h"
 #include "paint/fp-state-split.h"
 
+#include <glib/gi18n-lib.h>
 #include <wchar.h>
 
 #define LABEL_PADDING 5
@@ -10,6 +14,8 @@
 #define VALUE_SPACING 8
 #define VALUE_MIN_ROOM 40
 #define ROUNDED_MIN_WIDTH 12
+#define MATCH_LINE 2
+#define GROUP_DEPTH 1
 #define OPAQUE 0xff000000u
 
 /* How a cell looks. */
@@ -20,6 +26,7 @@ typedef struct
   int radius;
   FpColor fill;
   gboolean is_muted;
+  gboolean is_match; /* then it is underlined too */
 } Box;
 
 static FpColor
@@ -69,6 +76,7 @@ get_box (const FpFlameScene *scene, const FpFlameCell *cell)
   if (scene->search != NULL && fp_flame_search_has_match (scene->search, cell->frames))
     {
       box.fill = palette->match;
+      box.is_match = TRUE;
       return box;
     }
 
@@ -82,19 +90,27 @@ get_box (const FpFlameScene *scene, const FpFlameCell *cell)
   return box;
 }
 
+static FpColor
+get_ink (const FpFlameScene *scene, const Box *box)
+{
+  return fp_palette_get_ink (scene->style.palette, box->fill, box->is_muted ? 0.3 : 0);
+}
+
 static void
-draw_label (const FpFlameScene *scene, FpLabelCache *labels, cairo_t *cr, const Box *box, int top)
+draw_label (const FpFlameScene *scene,
+            FpLabelCache *labels,
+            cairo_t *cr,
+            const Box *box,
+            int top,
+            int indent)
 {
   const FpNodeId node = box->cell->frames.begin->node;
   const char *name = fp_node_get_label (fp_flame_layout_get_tree (scene->layout), node);
-  const FpColor ink
-      = fp_color_mix (fp_color_get_ink (box->fill), box->fill, box->is_muted ? 0.3 : 0);
-  const int padding = MAX (LABEL_PADDING, box->radius - 2);
-  const double left = box->cell->left + padding;
+  const double left = box->cell->left + indent;
   const double middle = top + fp_flame_scene_get_frame_height (scene) / 2.0;
-  const double room = box->width - padding - LABEL_PADDING / 2.0;
+  const double room = box->width - indent - LABEL_PADDING / 2.0;
 
-  fp_set_source_color (cr, ink, 1);
+  fp_set_source_color (cr, get_ink (scene, box), 1);
   const double mark
       = fp_call_tree_get_nodes (fp_flame_layout_get_tree (scene->layout))[node].is_estimate
             ? fp_label_cache_draw (labels, cr, "≈", left, middle, room) + MARK_SPACING
@@ -108,7 +124,8 @@ draw_label (const FpFlameScene *scene, FpLabelCache *labels, cairo_t *cr, const 
   g_autofree char *value = fp_flame_layout_format_value (scene->layout, node);
   if (fp_label_cache_measure (labels, value) <= room - used)
     {
-      fp_set_source_color (cr, fp_color_mix (ink, box->fill, 0.3), 1);
+      fp_set_source_color (
+          cr, fp_palette_get_ink (scene->style.palette, box->fill, box->is_muted ? 0.45 : 0.25), 1);
       fp_label_cache_draw (labels, cr, value, left + used, middle, room - used);
     }
 }
@@ -124,15 +141,82 @@ draw_states (const FpFlameScene *scene, cairo_t *cr, const Box *box, int top)
 
   for (guint i = 0; i < n_parts; i++)
     if (parts[i].left < parts[i].right)
-      {
-        cairo_rectangle (cr, box->cell->left + parts[i].left,
-                         top + fp_flame_scene_get_frame_height (scene) + FP_FLAME_GAP,
-                         parts[i].right - parts[i].left,
-                         FP_FLAME_STATE_ROW - (fp_state_is_on_cpu (parts[i].state) ? 2 : 4));
-        fp_set_source_color (cr, fp_palette_get_state_color (scene->style.palette, parts[i].state),
-                             1);
-        cairo_fill (cr);
-      }
+      fp_state_paint (
+          scene->style.palette, parts[i].state, cr,
+          &(cairo_rectangle_t){ box->cell->left + parts[i].left,
+                                top + fp_flame_scene_get_frame_height (scene) + FP_FLAME_GAP,
+                                parts[i].right - parts[i].left,
+                                fp_state_is_on_cpu (parts[i].state) ? FP_FLAME_STATE_ROW - 2
+                                                                    : FP_STATE_BAR_HEIGHT });
+}
+
+static void
+draw_contents (
+    const FpFlameScene *scene, FpLabelCache *labels, cairo_t *cr, const Box *box, int top)
+{
+  const FpColorScale *scale = fp_flame_layout_get_color_scale (scene->layout);
+  const int sign
+      = scale != NULL ? fp_color_scale_get_sign (scale, box->cell->frames.begin->shade) : 0;
+  const int padding = MIN (MAX (LABEL_PADDING, box->radius - 2), (box->width - FP_SIGN_WIDTH) / 2);
+  const int indent = padding + (sign != 0 ? FP_SIGN_WIDTH + MARK_SPACING + 1 : 0);
+
+  if (sign != 0)
+    {
+      fp_set_source_color (cr, get_ink (scene, box), 1);
+      fp_paint_sign (cr, sign, box->cell->left + padding,
+                     top + fp_flame_scene_get_frame_height (scene) / 2.0);
+    }
+  if (box->cell->right - box->cell->left >= FP_FLAME_LABEL_WIDTH)
+    draw_label (scene, labels, cr, box, top, indent);
+  if (scene->style.shows_states)
+    draw_states (scene, cr, box, top);
+}
+
+static gboolean
+is_narrow_group (const FpFlameCell *cell)
+{
+  return cell != NULL && cell->right - cell->left < FP_FLAME_LABEL_WIDTH
+         && (cell->frames.begin->kind == FP_NODE_THREAD
+             || cell->frames.begin->kind == FP_NODE_PROCESS);
+}
+
+/* Threads that are too narrow for their names get one label between them. */
+static void
+label_crowds (const FpFlameScene *scene, FpLabelCache *labels, cairo_t *cr, guint32 depth)
+{
+  const FpPalette *palette = scene->style.palette;
+  const int top = fp_flame_scene_get_row_top (scene, depth);
+  const int height = fp_flame_scene_get_frame_height (scene);
+  FpFlameCellIter iter = fp_flame_scene_iterate_row (scene, depth);
+
+  for (const FpFlameCell *cell; (cell = fp_flame_cell_iter_next (&iter)) != NULL;)
+    {
+      if (!is_narrow_group (cell))
+        continue;
+
+      FpFlameCell crowd = *cell;
+      for (; is_narrow_group (cell); cell = fp_flame_cell_iter_next (&iter))
+        {
+          crowd.right = cell->right;
+          crowd.frames.end = cell->frames.end;
+        }
+
+      const gulong n = crowd.frames.end - crowd.frames.begin;
+      g_autofree char *text = g_strdup_printf (crowd.frames.begin->kind == FP_NODE_THREAD
+                                                   ? ngettext ("%'lu thread", "%'lu threads", n)
+                                                   : ngettext ("%'lu process", "%'lu processes", n),
+                                               n);
+      const double width = ceil (fp_label_cache_measure (labels, text)) + 2 * LABEL_PADDING;
+      const double left = round ((crowd.left + crowd.right - width) / 2);
+      if (left < crowd.left)
+        continue;
+      fp_rounded_rectangle (cr, &(cairo_rectangle_t){ left, top + 2, width, height - 4 },
+                            FP_FLAME_CORNER_RADIUS);
+      fp_set_source_color (cr, palette->background, 0.85);
+      cairo_fill (cr);
+      fp_set_source_color (cr, palette->text, 1);
+      fp_label_cache_draw (labels, cr, text, left + LABEL_PADDING, top + height / 2.0, width);
+    }
 }
 
 void
@@ -157,11 +241,18 @@ fp_flame_paint (const FpFlameScene *scene, FpLabelCache *labels, cairo_t *cr)
             cairo_rectangle (cr, area.x, area.y, area.width, area.height);
           fp_set_source_color (cr, box.fill, 1);
           cairo_fill (cr);
-          if (cell->right - cell->left >= FP_FLAME_LABEL_WIDTH)
-            draw_label (scene, labels, cr, &box, top);
-          if (scene->style.shows_states && box.radius > 0)
-            draw_states (scene, cr, &box, top);
+          if (box.is_match)
+            {
+              cairo_rectangle (cr, area.x, area.y + area.height - MATCH_LINE, area.width,
+                               MATCH_LINE);
+              fp_set_source_color (cr, scene->style.palette->text, 1);
+              cairo_fill (cr);
+            }
+          if (box.radius > 0)
+            draw_contents (scene, labels, cr, &box, top);
         }
+      if (depth == GROUP_DEPTH)
+        label_crowds (scene, labels, cr, depth);
     }
 }
 
@@ -244,6 +335,24 @@ fill_row (Raster *raster, guint32 depth, int top)
     }
 }
 
+static void
+underline_matches (const Raster *raster, guint32 depth, int top)
+{
+  const FpFlameScene *scene = raster->scene;
+  const int bottom = (top + fp_flame_scene_get_frame_height (scene)) * raster->scale;
+  FpFlameCellIter iter = fp_flame_scene_iterate_row (scene, depth);
+
+  for (const FpFlameCell *cell; (cell = fp_flame_cell_iter_next (&iter)) != NULL;)
+    {
+      const Box box = get_box (scene, cell);
+
+      for (int y = bottom - MATCH_LINE * raster->scale; box.is_match && y < bottom; y++)
+        if (get_line (raster, y) != NULL)
+          fill_pixels (get_line (raster, y) + (gsize)cell->left * raster->scale,
+                       box.width * raster->scale, scene->style.palette->text);
+    }
+}
+
 cairo_surface_t *
 fp_flame_render (const FpFlameScene *scene, FpLabelCache *labels, int scale)
 {
@@ -272,11 +381,12 @@ fp_flame_render (const FpFlameScene *scene, FpLabelCache *labels, int scale)
         {
           const Box box = get_box (scene, &g_array_index (cells, FpFlameCell, i));
           round_corners (&raster, &box, top);
-          if (box.cell->right - box.cell->left >= FP_FLAME_LABEL_WIDTH)
-            draw_label (scene, labels, cr, &box, top);
-          if (scene->style.shows_states && box.radius > 0)
-            draw_states (scene, cr, &box, top);
+          draw_contents (scene, labels, cr, &box, top);
         }
+      if (scene->search != NULL)
+        underline_matches (&raster, depth, top);
+      if (depth == GROUP_DEPTH)
+        label_crowds (scene, labels, cr, depth);
     }
   cairo_destroy (cr);
   cairo_surface_mark_dirty (image);

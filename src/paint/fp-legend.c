@@ -7,6 +7,7 @@
 #define BAR_WIDTH 160
 #define BAR_HEIGHT 10
 #define GAP 8
+#define NEUTRAL_SHADES 10 /* in a comparison, a change of about 5% */
 
 FpColorScale
 fp_color_scale_fit (double least, double greatest)
@@ -53,6 +54,25 @@ fp_color_scale_get_color (const FpColorScale *scale, const FpPalette *palette, F
   return fp_color_mix (stops[stop], stops[stop + 1], along - stop);
 }
 
+int
+fp_color_scale_get_sign (const FpColorScale *scale, FpShade shade)
+{
+  const int distance = shade - (LAST_SHADE + 1) / 2;
+
+  if (!scale->diverges || shade == FP_NO_SHADE || ABS (distance) < NEUTRAL_SHADES)
+    return 0;
+  return distance > 0 ? 1 : -1;
+}
+
+void
+fp_paint_sign (cairo_t *cr, int sign, double left, double middle)
+{
+  cairo_move_to (cr, left, round (middle) + 3 * sign);
+  cairo_rel_line_to (cr, FP_SIGN_WIDTH, 0);
+  cairo_rel_line_to (cr, -FP_SIGN_WIDTH / 2.0, -6 * sign);
+  cairo_fill (cr);
+}
+
 void
 fp_legend_free (FpLegend *legend)
 {
@@ -97,4 +117,9 @@ fp_legend_paint (const FpLegend *legend,
   fp_label_cache_draw (labels, cr, legend->high_label, x + bar_width + GAP, middle, area->width);
   paint_bar (get_stops (&legend->scale, palette), cr,
              &(cairo_rectangle_t){ x, round (middle - BAR_HEIGHT / 2.0), bar_width, BAR_HEIGHT });
+  if (!legend->scale.diverges)
+    return;
+  fp_set_source_color (cr, palette->background, 1);
+  fp_paint_sign (cr, -1, x + 3, middle);
+  fp_paint_sign (cr, 1, x + bar_width - 3 - FP_SIGN_WIDTH, middle);
 }

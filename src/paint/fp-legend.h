@@ -24,6 +24,14 @@ FpShade fp_color_scale_get_shade (const FpColorScale *scale, double number);
 FpColor
 fp_color_scale_get_color (const FpColorScale *scale, const FpPalette *palette, FpShade shade);
 
+/* 1 or -1 for a shade that is clearly on one side of a diverging scale, and otherwise 0. */
+int fp_color_scale_get_sign (const FpColorScale *scale, FpShade shade);
+
+/* Fills a triangle that points up for 1 and down for -1, to say without colour what a shade says.
+ */
+#define FP_SIGN_WIDTH 7
+void fp_paint_sign (cairo_t *cr, int sign, double left, double middle);
+
 /* One line: the title, then the colours between the labels of their ends. It owns its strings. */
 typedef struct
 {

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#define MARGIN 12.0
+#define MARGIN 6.0
 #define BAR_PITCH 4.0
 #define MIN_BAR_HEIGHT 2.0
 #define LOSS_HEIGHT 4.0

@@ -1,6 +1,7 @@
 #include "paint/fp-time-graph-calls.h"
 
 #define GAP_WIDTH 4 /* a narrower box has no gap after it */
+#define MATCH_LINE 2
 #define LOOK_AHEAD 16
 
 static void
@@ -85,6 +86,18 @@ set_calls (FpTimePlot *plot, const FpStack *stacks, guint32 depth)
     end_call (plot, open, left, width);
 }
 
+static void
+underline_matches (const FpTimePlot *plot, int bottom)
+{
+  for (int left = 0, right = 0; left < plot->width; left = ++right)
+    {
+      while (right < plot->width && plot->line[right] == plot->palette->match)
+        right++;
+      fp_time_canvas_fill (plot->canvas, plot->scene->plot.x + left, bottom - MATCH_LINE,
+                           right - left, MATCH_LINE, plot->palette->text);
+    }
+}
+
 void
 fp_time_plot_paint_calls (FpTimePlot *plot, FpTimeRow last, gint64 index, guint32 first)
 {
@@ -99,9 +112,11 @@ fp_time_plot_paint_calls (FpTimePlot *plot, FpTimeRow last, gint64 index, guint3
 
       set_calls (plot, lane->stacks, depth);
       fp_time_plot_veil (plot, plot->line);
-      fp_time_plot_clear_around (plot, top, 0, is_more ? FP_TIME_WAIT_BAR : height);
+      fp_time_plot_clear_around (plot, top, 0, is_more ? FP_STATE_BAR_HEIGHT : height);
       fp_time_canvas_fill_columns (plot->canvas, plot->line, plot->backdrop, top,
-                                   is_more ? FP_TIME_WAIT_BAR : height);
+                                   is_more ? FP_STATE_BAR_HEIGHT : height);
+      if (plot->scene->matches != NULL && !is_more)
+        underline_matches (plot, top + height);
       for (gsize i = 0; !is_more && i < plot->runs.len; i++)
         {
           const FpColumnRun *run = &plot->runs.data[i];

@@ -133,13 +133,28 @@ fp_time_get_loss_color (const FpPalette *palette, double strength)
   return fp_color_mix (palette->background, palette->loss, strength);
 }
 
-FpColor
-fp_time_get_state_fill (const FpPalette *palette, FpState state)
+void
+fp_time_canvas_draw_gaps (
+    const FpTimeCanvas *canvas, FpState state, int left, int right, int bottom)
 {
-  const double fade = fp_state_is_on_cpu (state)    ? 0
-                      : state == FP_STATE_PREEMPTED ? 0.45
-                      : palette->dark               ? 0.62
-                                                    : 0.7;
+  const FpPalette *palette = canvas->scene->palette;
+  const FpStateDashes *dashes = fp_state_get_dashes (state);
+  const int top = bottom - FP_STATE_BAR_HEIGHT;
 
-  return fp_color_mix (fp_palette_get_state_color (palette, state), palette->background, fade);
+  if (canvas->pixels == NULL)
+    {
+      fp_state_paint_gaps (palette, state, canvas->cr,
+                           &(cairo_rectangle_t){ left, top, right - left, FP_STATE_BAR_HEIGHT });
+      return;
+    }
+
+  const FpColor color = fp_state_get_gap_color (palette, state);
+  for (int i = 0, x = left; dashes->n_lengths > 0 && x < right; i = (i + 1) % dashes->n_lengths)
+    {
+      const int length = (int)dashes->lengths[i];
+
+      if (i % 2 == 1)
+        fp_time_canvas_fill (canvas, x, top, MIN (length, right - x), FP_STATE_BAR_HEIGHT, color);
+      x += length;
+    }
 }

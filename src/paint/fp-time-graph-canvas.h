@@ -2,10 +2,8 @@
  * display frames for tens of thousands of boxes. */
 #pragma once
 
+#include "paint/fp-state-look.h"
 #include "paint/fp-time-graph-scene.h"
-
-/* Waits are a pale box on a thin bar, so that their shape tells them from work. */
-#define FP_TIME_WAIT_BAR 3
 
 /* At -O2, GCC vectorises only a loop that leaves no remainder. */
 #define FP_TIME_CHUNK 16
@@ -43,5 +41,6 @@ void fp_time_canvas_draw_hatching (const FpTimeCanvas *canvas, const cairo_recta
 
 FpColor fp_time_get_loss_color (const FpPalette *palette, double strength);
 
-/* The colour above a state's bar. */
-FpColor fp_time_get_state_fill (const FpPalette *palette, FpState state);
+/* Cuts a state's pattern into its bar. */
+void fp_time_canvas_draw_gaps (
+    const FpTimeCanvas *canvas, FpState state, int left, int right, int bottom);

@@ -26,7 +26,7 @@ fp_time_plot_write_label (const FpTimePlot *plot,
                           double middle,
                           gboolean is_quiet)
 {
-  const FpColor ink = fp_color_mix (fp_color_get_ink (fill), fill, is_quiet ? 0.35 : 0);
+  const FpColor ink = fp_palette_get_ink (plot->palette, fill, is_quiet ? 0.35 : 0);
 
   fp_time_canvas_write (plot->canvas, text, plot->scene->plot.x + run->left + FP_TIME_LABEL_PADDING,
                         middle, run->right - run->left - 1.5 * FP_TIME_LABEL_PADDING, ink);

@@ -61,9 +61,8 @@ paint_swatch (const FpTimeCanvas *canvas, guint key, int x, int middle)
     }
   else
     {
-      fp_time_canvas_fill (canvas, x, top, SWATCH, SWATCH, fp_time_get_state_fill (palette, key));
-      fp_time_canvas_fill (canvas, x, top + SWATCH - FP_TIME_WAIT_BAR, SWATCH, FP_TIME_WAIT_BAR,
-                           fp_palette_get_state_color (palette, key));
+      fp_state_paint (palette, key, canvas->cr,
+                      &(cairo_rectangle_t){ x, top, FP_STATE_SWATCH_WIDTH, SWATCH });
     }
 }
 
@@ -80,7 +79,8 @@ flow_keys (const FpTimeScene *scene, const FpTimeCanvas *canvas, int top)
       if (label == NULL)
         continue;
 
-      const int width = SWATCH + SWATCH_GAP + (int)fp_label_cache_measure (scene->labels, label);
+      const int indent = (key < FP_N_STATES ? FP_STATE_SWATCH_WIDTH : SWATCH) + SWATCH_GAP;
+      const int width = indent + (int)fp_label_cache_measure (scene->labels, label);
       if (n_lines == 0 || x + width > scene->width - FP_TIME_PADDING)
         {
           n_lines++;
@@ -90,7 +90,7 @@ flow_keys (const FpTimeScene *scene, const FpTimeCanvas *canvas, int top)
         {
           const int middle = top + n_lines * scene->row_height - scene->row_height / 2;
           paint_swatch (canvas, key, x, middle);
-          fp_time_canvas_write (canvas, label, x + SWATCH + SWATCH_GAP, middle, scene->width,
+          fp_time_canvas_write (canvas, label, x + indent, middle, scene->width,
                                 scene->palette->dim_text);
         }
       x += width + KEY_GAP;

@@ -66,7 +66,7 @@ paint_life (const FpTimePlot *plot, int middle)
   const int right = MIN (fp_time_plot_get_x (plot, life.to) + 1, plot->width);
 
   fp_time_canvas_fill (plot->canvas, plot->scene->plot.x + left, middle - 1, right - left,
-                       FP_TIME_WAIT_BAR, plot->palette->process);
+                       FP_STATE_BAR_HEIGHT, plot->palette->process);
 }
 
 static void
@@ -224,7 +224,7 @@ choose_colors (FpTimePlot *plot)
     }
   for (FpState state = 0; state < FP_N_STATES; state++)
     {
-      plot->state_fills[state] = fp_time_get_state_fill (plot->palette, state);
+      plot->state_fills[state] = fp_state_get_fill (plot->palette, state);
       plot->state_bars[state] = fp_palette_get_state_color (plot->palette, state);
     }
 }

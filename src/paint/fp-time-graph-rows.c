@@ -31,7 +31,9 @@ fp_time_rows_can_fold (const FpTimeRows *rows, guint32 track)
 {
   const FpTrack *data = &rows->model->tracks.data[track];
 
-  return data->kind == FP_TRACK_THREAD ? data->thread->lanes.len > 0 : fp_track_is_group (data);
+  if (data->kind == FP_TRACK_THREAD)
+    return data->thread->lanes.len > 0;
+  return track + 1 < rows->model->tracks.len && data[1].parent == track;
 }
 
 static guint

@@ -88,10 +88,10 @@ set_mixed_column (FpTimePlot *plot,
     return n_passed;
 
   /* Even the shortest run stands above a wait's bar. */
-  const int n_steps = (height + FP_TIME_WAIT_BAR - 1) / FP_TIME_WAIT_BAR;
+  const int n_steps = (height + FP_STATE_BAR_HEIGHT - 1) / FP_STATE_BAR_HEIGHT;
   const int steps = (int)((double)busy / (double)all * n_steps + 0.5);
   plot->bar_heights[x]
-      = MIN (MAX (steps, summary->changes != NULL ? 2 : 1) * FP_TIME_WAIT_BAR, G_MAXUINT8);
+      = MIN (MAX (steps, summary->changes != NULL ? 2 : 1) * FP_STATE_BAR_HEIGHT, G_MAXUINT8);
   plot->bars[x] = summary->changes == NULL
                       ? get_turns_color (plot, summary, n_before, n_passed)
                       : plot->state_bars[find_longest (times, FP_STATE_USER, FP_STATE_INTERRUPTED)];
@@ -151,7 +151,7 @@ fp_time_plot_paint_states (
 {
   memcpy (plot->fills, plot->backdrop, plot->width * sizeof (FpColor));
   memcpy (plot->bars, plot->backdrop, plot->width * sizeof (FpColor));
-  memset (plot->bar_heights, FP_TIME_WAIT_BAR, plot->width);
+  memset (plot->bar_heights, FP_STATE_BAR_HEIGHT, plot->width);
   plot->runs.len = 0;
   set_states (plot, states, height);
   if (!plot->model->path_only)
@@ -167,6 +167,10 @@ fp_time_plot_paint_states (
       g_autofree char *title = fp_time_item_get_title (plot->model, &item);
       const gboolean is_wait = plot->fills[run->left] != plot->bars[run->left];
 
+      if (states->summary->changes != NULL)
+        fp_time_canvas_draw_gaps (
+            plot->canvas, fp_state_summary_get (states->summary, run->index + 1),
+            plot->scene->plot.x + run->left, plot->scene->plot.x + run->right, top + height);
       fp_time_plot_write_label (plot, run, title, plot->fills[run->left],
                                 top + (height - is_wait) / 2.0,
                                 is_wait || plot->veiled[run->left + FP_TIME_LABEL_PADDING]);

@@ -18,6 +18,7 @@ paint_sources = files(
   'fp-palette.c',
   'fp-picture.c',
   'fp-plot-frame.c',
+  'fp-state-look.c',
   'fp-state-split.c',
   'fp-time-graph-arrows.c',
   'fp-time-graph-axis.c',

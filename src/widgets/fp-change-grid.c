@@ -1,25 +1,23 @@
 #include "config.h"
 
 #include "widgets/fp-change-grid.h"
+#include "widgets/fp-figures.h"
 
 #include <glib/gi18n-lib.h>
 
 #define N_COLUMNS 5
-#define FIGURE_CHARS 7
 
 static void
 add_row (GtkGrid *grid, int row, const char *const *texts)
 {
   for (int column = 0; column < N_COLUMNS; column++)
     {
-      GtkWidget *label
-          = g_object_new (GTK_TYPE_LABEL, "label", texts[column], "xalign", column > 0 ? 1.0 : 0.0,
-                          "width-chars", column > 0 ? FIGURE_CHARS : -1, NULL);
+      GtkLabel *label = row == 0 || column == 0
+                            ? fp_figures_add_heading (grid, column, row, texts[column])
+                            : fp_figures_add_value (grid, column, row, texts[column]);
 
-      gtk_widget_add_css_class (label, row == 0 || column == 0 ? "dim-label" : "numeric");
       if (row > 0 && column == 3)
-        gtk_widget_add_css_class (label, "figure");
-      gtk_grid_attach (grid, label, column, row, 1, 1);
+        gtk_widget_add_css_class (GTK_WIDGET (label), "figure");
     }
 }
 

@@ -85,6 +85,27 @@ is_at_home (const FpClockView *self)
          && a->high.y == b->high.y;
 }
 
+static char *
+describe_map_item (const FpSync *sync, FpClockMapItem item)
+{
+  if (item.host != FP_NONE)
+    {
+      const FpSyncHost *host = &sync->hosts.data[item.host];
+      g_autofree char *clock = fp_sync_host_describe (host);
+
+      return g_strjoin ("\n", host->name, clock, host->reason, NULL);
+    }
+  if (item.pair == FP_NONE)
+    return NULL;
+
+  const FpHostPair *pair = &sync->pairs.data[item.pair];
+  const gulong n = fp_host_pair_count_messages (pair);
+  return g_strdup_printf (ngettext ("%s ↔ %s: %'lu message\n%s", "%s ↔ %s: %'lu messages\n%s", n),
+                          sync->hosts.data[pair->hosts[0]].name,
+                          sync->hosts.data[pair->hosts[1]].name, n,
+                          fp_quality_get_label (pair->fit.quality));
+}
+
 static void
 set_window (FpClockView *self, FpPlotWindow window)
 {
@@ -95,8 +116,14 @@ set_window (FpClockView *self, FpPlotWindow window)
                          100 * (home->high.y - home->low.y) / (window.high.y - window.low.y));
 
   self->plot.window = window;
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                  is_at_home (self) ? _ ("Not zoomed") : zoom, -1);
+
+  g_autofree char *pair
+      = self->recording != NULL
+            ? describe_map_item (self->recording->sync, (FpClockMapItem){ FP_NONE, self->pair })
+            : NULL;
+  g_autofree char *text = g_strjoin ("\n", is_at_home (self) ? _ ("Not zoomed") : zoom, pair, NULL);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text,
+                                  -1);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
@@ -301,27 +328,6 @@ hit_plot (FpClockView *self, FpClockPlotHit *hit)
 
   return self->has_pointer && !self->dragging
          && fp_clock_plot_hit (&self->plot, &frame, self->pointer, hit);
-}
-
-static char *
-describe_map_item (const FpSync *sync, FpClockMapItem item)
-{
-  if (item.host != FP_NONE)
-    {
-      const FpSyncHost *host = &sync->hosts.data[item.host];
-      g_autofree char *clock = fp_sync_host_describe (host);
-
-      return g_strjoin ("\n", host->name, clock, host->reason, NULL);
-    }
-  if (item.pair == FP_NONE)
-    return NULL;
-
-  const FpHostPair *pair = &sync->pairs.data[item.pair];
-  const gulong n = fp_host_pair_count_messages (pair);
-  return g_strdup_printf (ngettext ("%s ↔ %s: %'lu message\n%s", "%s ↔ %s: %'lu messages\n%s", n),
-                          sync->hosts.data[pair->hosts[0]].name,
-                          sync->hosts.data[pair->hosts[1]].name, n,
-                          fp_quality_get_label (pair->fit.quality));
 }
 
 static gboolean

@@ -157,9 +157,12 @@ create_breadcrumb (FpFlameBar *self)
       crumb->label = g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END,
                                    "max-width-chars", CRUMB_WIDTH_CHARS, NULL);
       gtk_button_set_child (GTK_BUTTON (crumb->button), crumb->label);
+      gtk_accessible_update_relation (GTK_ACCESSIBLE (crumb->button),
+                                      GTK_ACCESSIBLE_RELATION_LABELLED_BY, crumb->label, NULL, -1);
     }
-  return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", box, "hexpand", TRUE, "hscrollbar-policy",
-                       GTK_POLICY_EXTERNAL, "vscrollbar-policy", GTK_POLICY_NEVER, NULL);
+  return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", box, "focusable", FALSE, "hexpand", TRUE,
+                       "hscrollbar-policy", GTK_POLICY_EXTERNAL, "vscrollbar-policy",
+                       GTK_POLICY_NEVER, NULL);
 }
 
 static void

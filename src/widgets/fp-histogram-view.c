@@ -12,6 +12,7 @@
 
 #define MARGIN 12
 #define MIN_BAR_HEIGHT 3 /* so that one slow call among millions shows */
+#define MAX_BAR_WIDTH 96
 #define LABEL_SPACING 18
 #define NO_BIN (-1)
 
@@ -151,9 +152,10 @@ draw_bars (
       const double height = MAX (round ((base - top) * (double)histogram->counts[bin]
                                         / (double)histogram->counts[tallest]),
                                  MIN_BAR_HEIGHT);
+      const double room = get_edge_x (self, bin + 1) - get_edge_x (self, bin) - 1;
+      const double inset = floor (MAX (room - MAX_BAR_WIDTH, 0) / 2);
       const cairo_rectangle_t bar
-          = { get_edge_x (self, bin), base - height,
-              get_edge_x (self, bin + 1) - get_edge_x (self, bin) - 1, height };
+          = { get_edge_x (self, bin) + inset, base - height, room - 2 * inset, height };
       const gboolean is_chosen = (int)bin == self->chosen;
 
       if (is_chosen || (int)bin == self->hovered)

@@ -3,18 +3,15 @@
 #include "widgets/fp-state-bar.h"
 
 #include "base/fp-text.h"
-#include "paint/fp-label-cache.h"
-#include "paint/fp-palette.h"
+#include "paint/fp-state-look.h"
 #include "paint/fp-state-split.h"
 #include "widgets/fp-theme.h"
 
 #include <glib/gi18n-lib.h>
 
-#define MIN_WIDTH 120
-#define COLUMN_WIDTH 200
-#define MAX_WIDTH 520
+#define MAX_COLUMNS 2
+#define MIN_LINES 3
 #define BAR_HEIGHT 10
-#define SWATCH 9
 #define GAP 5
 #define LINE_GAP 2
 
@@ -43,6 +40,26 @@ list_largest_first (const FpStateBar *self, int width, FpStatePart *parts)
   return n_parts;
 }
 
+/* With the swatch before it. */
+static double
+measure_share (FpLabelCache *labels)
+{
+  g_autofree char *widest = fp_format_share (0.888);
+
+  return FP_STATE_SWATCH_WIDTH + GAP + fp_label_cache_measure (labels, widest);
+}
+
+/* Any state's label fits, so that the width does not change with the selection. */
+static int
+measure_column (FpLabelCache *labels)
+{
+  double widest = 0;
+
+  for (FpState state = 0; state < FP_N_STATES; state++)
+    widest = MAX (widest, fp_label_cache_measure (labels, fp_state_get_label (state)));
+  return (int)ceil (measure_share (labels) + widest) + 3 * GAP;
+}
+
 static void
 draw_key (cairo_t *cr,
           FpLabelCache *labels,
@@ -51,14 +68,12 @@ draw_key (cairo_t *cr,
           const cairo_rectangle_t *box)
 {
   g_autofree char *share = fp_format_share (part->share);
-  g_autofree char *widest = fp_format_share (0.888);
   const double middle = box->y + box->height / 2;
-  const double share_end = box->x + SWATCH + GAP + fp_label_cache_measure (labels, widest);
+  const double share_end = box->x + measure_share (labels);
 
-  fp_rounded_rectangle (
-      cr, &(cairo_rectangle_t){ box->x, round (middle - SWATCH / 2.0), SWATCH, SWATCH }, 2);
-  fp_set_source_color (cr, fp_palette_get_state_color (palette, part->state), 1);
-  cairo_fill (cr);
+  fp_state_paint (palette, part->state, cr,
+                  &(cairo_rectangle_t){ box->x, round (middle - BAR_HEIGHT / 2.0),
+                                        FP_STATE_SWATCH_WIDTH, BAR_HEIGHT });
   fp_set_source_color (cr, palette->text, 1);
   fp_label_cache_draw (labels, cr, share, share_end - fp_label_cache_measure (labels, share),
                        middle, box->width);
@@ -70,20 +85,20 @@ draw_key (cairo_t *cr,
 static void
 draw (GtkDrawingArea *area, cairo_t *cr, int available, int height, gpointer user_data)
 {
-  g_autoptr (FpLabelCache) labels
-      = fp_label_cache_new (gtk_widget_get_pango_context (GTK_WIDGET (area)));
+  FpLabelCache *labels = fp_theme_get_labels (GTK_WIDGET (area), NULL);
+  const int column_width = measure_column (labels);
   const FpPalette *palette = fp_theme_get_palette ();
-  const int width = MIN (available, MAX_WIDTH);
+  const int width = MIN (available, MAX_COLUMNS * column_width);
   const double line = fp_label_cache_get_height (labels) + LINE_GAP;
   const guint n_lines = MAX ((int)((height - BAR_HEIGHT - GAP) / line), 1);
-  const guint n_columns = MAX (width / COLUMN_WIDTH, 1);
+  const guint n_columns = MAX (width / column_width, 1);
   FpStatePart parts[FP_N_STATES];
   const guint n_parts = list_largest_first (FP_STATE_BAR (area), width, parts);
 
   for (guint i = 0; i < MIN (n_parts, n_lines * n_columns); i++)
     {
       const guint column = i / n_lines;
-      const double column_width = (double)width / n_columns;
+
       draw_key (cr, labels, palette, &parts[i],
                 &(cairo_rectangle_t){ column * column_width,
                                       height - (n_lines - i % n_lines) * line + LINE_GAP,
@@ -92,11 +107,9 @@ draw (GtkDrawingArea *area, cairo_t *cr, int available, int height, gpointer use
   fp_rounded_rectangle (cr, &(cairo_rectangle_t){ 0, LINE_GAP, width, BAR_HEIGHT }, 3);
   cairo_clip (cr);
   for (guint i = 0; i < n_parts; i++)
-    {
-      cairo_rectangle (cr, parts[i].left, 0, parts[i].right - parts[i].left, height);
-      fp_set_source_color (cr, fp_palette_get_state_color (palette, parts[i].state), 1);
-      cairo_fill (cr);
-    }
+    fp_state_paint (palette, parts[i].state, cr,
+                    &(cairo_rectangle_t){ parts[i].left, LINE_GAP, parts[i].right - parts[i].left,
+                                          BAR_HEIGHT });
 }
 
 void
@@ -125,15 +138,34 @@ fp_state_bar_set_times (FpStateBar *self, const gint64 *times)
 }
 
 static void
+fp_state_bar_measure (GtkWidget *widget,
+                      GtkOrientation orientation,
+                      int for_size,
+                      int *minimum,
+                      int *natural,
+                      int *minimum_baseline,
+                      int *natural_baseline)
+{
+  FpLabelCache *labels = fp_theme_get_labels (widget, NULL);
+
+  *minimum = *natural
+      = orientation == GTK_ORIENTATION_HORIZONTAL
+            ? measure_column (labels)
+            : BAR_HEIGHT + GAP
+                  + (int)ceil (MIN_LINES * (fp_label_cache_get_height (labels) + LINE_GAP));
+}
+
+static void
 fp_state_bar_class_init (FpStateBarClass *klass)
 {
+  GTK_WIDGET_CLASS (klass)->measure = fp_state_bar_measure;
   gtk_widget_class_set_accessible_role (GTK_WIDGET_CLASS (klass), GTK_ACCESSIBLE_ROLE_IMG);
 }
 
 static void
 fp_state_bar_init (FpStateBar *self)
 {
-  gtk_drawing_area_set_content_width (GTK_DRAWING_AREA (self), MIN_WIDTH);
+
   gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (self), draw, NULL, NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ ("Time by thread state"), -1);
