@@ -3,6 +3,7 @@
 #include "app/fp-advice-view.h"
 
 #include "app/fp-ui.h"
+#include "widgets/fp-focus.h"
 
 #include <glib/gi18n.h>
 
@@ -67,6 +68,7 @@ fp_advice_view_class_init (FpAdviceViewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   widget_class->grab_focus = fp_advice_view_grab_focus;
+  widget_class->focus = fp_focus_children;
 
   gtk_widget_class_set_template_from_resource (widget_class, FP_RESOURCE ("ui/fp-advice-view.ui"));
   gtk_widget_class_bind_template_child (widget_class, FpAdviceView, status);

@@ -7,6 +7,7 @@
 #include "app/fp-table.h"
 #include "app/fp-ui.h"
 #include "widgets/fp-flame-tooltip.h"
+#include "widgets/fp-focus.h"
 #include "widgets/fp-lists.h"
 
 #include <glib/gi18n.h>
@@ -382,6 +383,7 @@ fp_change_list_class_init (FpChangeListClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = fp_change_list_dispose;
   GTK_WIDGET_CLASS (klass)->grab_focus = fp_change_list_grab_focus;
+  GTK_WIDGET_CLASS (klass)->focus = fp_focus_children;
 }
 
 static void

@@ -6,6 +6,7 @@
 #include "app/fp-table.h"
 #include "app/fp-ui.h"
 #include "base/fp-index.h"
+#include "widgets/fp-focus.h"
 
 #include <glib/gi18n.h>
 
@@ -406,6 +407,7 @@ fp_function_list_class_init (FpFunctionListClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = fp_function_list_dispose;
   GTK_WIDGET_CLASS (klass)->grab_focus = fp_function_list_grab_focus;
+  GTK_WIDGET_CLASS (klass)->focus = fp_focus_children;
   g_signal_new ("selected", FP_TYPE_FUNCTION_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 1, G_TYPE_UINT);
   g_signal_new ("activated", FP_TYPE_FUNCTION_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,

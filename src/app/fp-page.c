@@ -3,6 +3,7 @@
 #include "app/fp-page.h"
 
 #include "app/fp-advice-view.h"
+#include "widgets/fp-focus.h"
 
 typedef struct
 {
@@ -119,6 +120,7 @@ fp_page_class_init (FpPageClass *klass)
   object_class->finalize = fp_page_finalize;
   GTK_WIDGET_CLASS (klass)->map = fp_page_map;
   GTK_WIDGET_CLASS (klass)->grab_focus = fp_page_grab_focus;
+  GTK_WIDGET_CLASS (klass)->focus = fp_focus_children;
   g_object_class_install_property (object_class, 1,
                                    g_param_spec_object ("state", NULL, NULL, FP_TYPE_VIEW_STATE,
                                                         G_PARAM_WRITABLE | G_PARAM_CONSTRUCT_ONLY));

@@ -3,6 +3,7 @@
 #include "app/fp-table.h"
 
 #include "app/fp-row-feed.h"
+#include "widgets/fp-focus.h"
 #include "widgets/fp-lists.h"
 
 #include <glib/gi18n.h>
@@ -304,6 +305,7 @@ fp_table_class_init (FpTableClass *klass)
   G_OBJECT_CLASS (klass)->dispose = fp_table_dispose;
   G_OBJECT_CLASS (klass)->finalize = fp_table_finalize;
   widget_class->grab_focus = fp_table_grab_focus;
+  widget_class->focus = fp_focus_children;
   gtk_widget_class_install_action (widget_class, "table.sort", "u", act_sort);
   gtk_widget_class_install_action (widget_class, "table.menu", NULL, act_menu);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Menu, 0, "table.menu", NULL);

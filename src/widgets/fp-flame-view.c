@@ -1,4 +1,5 @@
 #include "widgets/fp-flame-view-private.h"
+#include "widgets/fp-focus.h"
 
 #define MARGIN 8
 
@@ -237,6 +238,7 @@ fp_flame_view_class_init (FpFlameViewClass *klass)
   object_class->dispose = fp_flame_view_dispose;
   object_class->finalize = fp_flame_view_finalize;
   widget_class->grab_focus = fp_flame_view_grab_focus;
+  widget_class->focus = fp_focus_children;
 
   properties[PROP_LAYOUT] = g_param_spec_boxed ("layout", NULL, NULL, FP_TYPE_FLAME_LAYOUT,
                                                 flags | G_PARAM_EXPLICIT_NOTIFY);
@@ -353,37 +355,6 @@ void
 fp_flame_view_add_menu_section (FpFlameView *self, GMenuModel *section)
 {
   g_menu_append_section (self->menu, NULL, section);
-}
-
-static void
-describe_node (FpFlameView *self, GString *text, const char *heading, FpNodeId node)
-{
-  if (node == FP_NONE)
-    return;
-
-  g_autofree char *stack = fp_call_tree_format_stack (
-      fp_flame_layout_get_tree (fp_flame_view_get_layout (self)), node, ";");
-  g_string_append_printf (text, "%s: %s\n", heading, node != FP_ROOT_NODE ? stack : "all");
-}
-
-char *
-fp_flame_view_describe (FpFlameView *self)
-{
-  const FpFlameScene *scene = fp_flame_canvas_get_scene (self->canvas);
-  GString *text = g_string_new (NULL);
-  char share[G_ASCII_DTOSTR_BUF_SIZE];
-
-  if (scene->layout == NULL)
-    return g_string_free (text, FALSE);
-  describe_node (self, text, "zoom", fp_flame_navigator_get_zoom_root (self->navigator));
-  describe_node (self, text, "selected", fp_flame_view_get_selected_node (self));
-  if (self->search != NULL && !fp_job_is_running (self->search_job))
-    g_string_append_printf (text, "matches: %u (%s%%)\n",
-                            fp_flame_search_get_n_matches (self->search),
-                            g_ascii_formatd (share, sizeof share, "%.1f",
-                                             100 * fp_flame_search_get_share (self->search)));
-  fp_flame_scene_describe (scene, text);
-  return g_string_free (text, FALSE);
 }
 
 gboolean

@@ -56,12 +56,5 @@ FpFlamePicture fp_flame_view_get_picture (FpFlameView *self);
  * the selected node. */
 void fp_flame_view_add_menu_section (FpFlameView *self, GMenuModel *section);
 
-/* What it shows, untranslated, a line each:
- *   zoom: main;parse       ("all" when zoomed out)
- *   selected: main;parse   (if any)
- *   matches: 3 (28.3%)     (once a search has ended)
- *   row 2: parse | render  (for each row on screen, the frames wide enough for a label) */
-char *fp_flame_view_describe (FpFlameView *self);
-
 /* Where the node is on screen, in the view's coordinates. FALSE if it is not. */
 gboolean fp_flame_view_get_node_bounds (FpFlameView *self, FpNodeId node, graphene_rect_t *bounds);

@@ -309,24 +309,6 @@ fp_formula_field_start_editing (FpFormulaField *self)
   g_signal_emit_by_name (self->view, "select-all", TRUE);
 }
 
-char *
-fp_formula_field_describe (FpFormulaField *self)
-{
-  GtkTextTag *tag
-      = gtk_text_tag_table_lookup (gtk_text_buffer_get_tag_table (self->buffer), "mistake");
-  g_autofree char *text = fp_formula_field_dup_text (self);
-  GtkTextIter start;
-
-  gtk_text_buffer_get_start_iter (self->buffer, &start);
-  if (!gtk_text_iter_has_tag (&start, tag) && !gtk_text_iter_forward_to_tag_toggle (&start, tag))
-    return g_steal_pointer (&text);
-
-  GtkTextIter end = start;
-  gtk_text_iter_forward_to_tag_toggle (&end, tag);
-  g_autofree char *underlined = gtk_text_iter_get_text (&start, &end);
-  return g_strdup_printf ("%s\nunderlined: %s", text, underlined);
-}
-
 static void
 fp_formula_field_finalize (GObject *object)
 {

@@ -24,6 +24,3 @@ fp_formula_field_set_meaning (FpFormulaField *self, FpEventTypes *types, const F
 
 /* Takes the focus, with all the text selected. */
 void fp_formula_field_start_editing (FpFormulaField *self);
-
-/* The text, then "underlined: …" on a line of its own if a mistake is marked. */
-char *fp_formula_field_describe (FpFormulaField *self);

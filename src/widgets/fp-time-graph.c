@@ -2,7 +2,7 @@
 
 #include "widgets/fp-time-graph.h"
 
-#include "paint/fp-time-graph-arrows.h"
+#include "widgets/fp-focus.h"
 #include "widgets/fp-time-graph-view.h"
 
 #include <glib/gi18n-lib.h>
@@ -273,6 +273,7 @@ fp_time_graph_class_init (FpTimeGraphClass *klass)
   G_OBJECT_CLASS (klass)->dispose = fp_time_graph_dispose;
   G_OBJECT_CLASS (klass)->finalize = fp_time_graph_finalize;
   widget_class->grab_focus = fp_time_graph_grab_focus;
+  widget_class->focus = fp_focus_children;
   g_signal_new ("selection-changed", FP_TYPE_TIME_GRAPH, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 0);
   g_signal_new ("range-marked", FP_TYPE_TIME_GRAPH, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
@@ -428,88 +429,4 @@ char *
 fp_time_graph_describe_selection (FpTimeGraph *self)
 {
   return fp_time_view_describe_selection (self->view);
-}
-
-static void
-describe_range (FpTimeGraph *self, GString *text, const char *heading, FpRange range)
-{
-  const FpTime start = self->scene->model->recording->range.from;
-
-  g_string_append_printf (text, "%s: %" G_GINT64_FORMAT "..%" G_GINT64_FORMAT "\n", heading,
-                          range.from - start, range.to - start);
-}
-
-char *
-fp_time_graph_describe (FpTimeGraph *self)
-{
-  const FpTimeScene *scene = self->scene;
-  g_autofree char *selection = fp_time_graph_describe_selection (self);
-  GString *text = g_string_new (NULL);
-  gint64 index, end;
-
-  if (!has_model (self))
-    return g_string_free (text, FALSE);
-  describe_range (self, text, "view", scene->view);
-  if (has_mark (self))
-    describe_range (self, text, "mark", scene->mark);
-  if (has_selection (self))
-    g_string_append_printf (text, "selected: %s\n", selection);
-  for (fp_time_scene_get_rows (scene, &index, &end); index < end; index++)
-    {
-      const FpTimeRow row = fp_time_rows_get (scene->rows, index);
-      const FpTrack *track = &scene->model->tracks.data[row.track];
-
-      if (row.kind == FP_ROW_HEAD)
-        g_string_append_printf (text, "row: %s%s%s\n", track->label, track->path != NULL ? " " : "",
-                                track->path != NULL ? track->note : "");
-    }
-  return g_string_free (text, FALSE);
-}
-
-static void
-foreach_arrow (const FpTimeScene *scene, FpTimeBoxFunc func, gpointer user_data)
-{
-  g_autoptr (GArray) arrows = fp_time_arrows_list (scene);
-
-  for (guint i = 0; i < arrows->len; i++)
-    {
-      const FpTimeArrow *arrow = &g_array_index (arrows, FpTimeArrow, i);
-      g_autofree char *route = fp_time_arrow_get_route (scene->model, arrow->link);
-      graphene_rect_t box;
-
-      func (route,
-            graphene_rect_init (&box, (float)arrow->x[0], (float)arrow->y[0],
-                                (float)(arrow->x[1] - arrow->x[0]),
-                                (float)(arrow->y[1] - arrow->y[0])),
-            user_data);
-    }
-}
-
-void
-fp_time_graph_foreach_box (FpTimeGraph *self, FpTimeBoxFunc func, gpointer user_data)
-{
-  const FpTimeScene *scene = self->scene;
-  gint64 index = 0, end = 0;
-
-  if (has_model (self))
-    fp_time_scene_get_rows (scene, &index, &end);
-  for (; index < end; index++)
-    for (int x = 0; x < scene->plot.x + scene->plot.width; x += FP_TIME_BOX_WIDTH)
-      {
-        const FpTimeItem item = fp_time_scene_pick (
-            scene, x, MAX (fp_time_scene_get_row_top (scene, index), scene->plot.y));
-        const gboolean is_name
-            = x == 0 && (item.row.kind == FP_ROW_HEAD || item.row.kind == FP_ROW_MORE);
-        cairo_rectangle_int_t box;
-
-        if (!fp_time_scene_get_bounds (scene, &item, &box)
-            || !(is_name || (item.kind != FP_ITEM_ROW && box.width >= FP_TIME_BOX_WIDTH)))
-          continue;
-
-        g_autofree char *title = fp_time_item_get_title (scene->model, &item);
-        func (title, &GRAPHENE_RECT_INIT (box.x, box.y, box.width, box.height), user_data);
-        x = MAX (x, box.x + box.width - FP_TIME_BOX_WIDTH + 1);
-      }
-  if (has_model (self))
-    foreach_arrow (scene, func, user_data);
 }

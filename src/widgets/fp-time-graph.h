@@ -59,16 +59,3 @@ void fp_time_graph_add_menu_section (FpTimeGraph *self, GMenuModel *section);
 
 /* The selection in one translated line, as a screen reader gets it; "" for none. */
 char *fp_time_graph_describe_selection (FpTimeGraph *self);
-
-/* What it shows, a line each, with times in nanoseconds from the start of the recording:
- *   view: 0..1500
- *   mark: 200..300          (if any)
- *   selected: ...           (if any)
- *   row: worker (8) 28.3%   (for each track on screen; the share is of a path) */
-char *fp_time_graph_describe (FpTimeGraph *self);
-
-/* For each name on screen, and each arrow, and each state or call that is wide enough to aim at, in
- * the widget's coordinates. */
-#define FP_TIME_BOX_WIDTH 8
-typedef void (*FpTimeBoxFunc) (const char *title, const graphene_rect_t *box, gpointer user_data);
-void fp_time_graph_foreach_box (FpTimeGraph *self, FpTimeBoxFunc func, gpointer user_data);

@@ -11,6 +11,7 @@ widgets_sources = files(
   'fp-flame-navigator.c',
   'fp-flame-tooltip.c',
   'fp-flame-view.c',
+  'fp-focus.c',
   'fp-formula-field.c',
   'fp-histogram-view.c',
   'fp-if-room.c',

@@ -4,6 +4,7 @@
  * it used between two polls, which means something on a busy machine too. */
 #include "app/fp-application.h"
 #include "app/fp-window-actions.h"
+#include "fp-probe.h"
 #include "widgets/fp-flame-view.h"
 
 #define SETTLE_MILLISECONDS 1000

@@ -2,7 +2,7 @@
 executable('bench-recording', 'bench-recording.c', dependencies: paint_dep)
 executable('bench-sync', 'bench-sync.c', dependencies: test_network_dep)
 if get_option('gui')
-  executable('bench-stall', 'bench-stall.c', dependencies: app_dep)
+  executable('bench-stall', 'bench-stall.c', dependencies: [app_dep, probe_dep])
 endif
 
 walk_flags = ['-g', '-O1', '-Wno-missing-prototypes']

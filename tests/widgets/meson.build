@@ -10,8 +10,13 @@ widget_test_env = test_env + {
   ? {'GDK_DISABLE': 'gl,vulkan'}
   : {'GDK_DEBUG': 'gl-disable'})
 
+probe_dep = declare_dependency(
+  link_with: static_library('probe', 'fp-probe.c', dependencies: widgets_dep),
+  include_directories: '.',
+)
+
 test_flame_view = executable('test-flame-view', 'test-flame-view.c',
-  dependencies: [widgets_dep, test_support_dep],
+  dependencies: [probe_dep, widgets_dep, test_support_dep],
 )
 
 xvfb_run = find_program('xvfb-run', required: false, disabler: true)

@@ -1,5 +1,5 @@
+#include "fp-probe.h"
 #include "paint/fp-test-layout.h"
-#include "widgets/fp-flame-view.h"
 
 #include <adwaita.h>
 

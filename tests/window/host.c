@@ -4,6 +4,7 @@
 #include "app/fp-chooser.h"
 #include "app/fp-window.h"
 #include "base/fp-locale.h"
+#include "fp-probe.h"
 #include "paint/fp-names.h"
 #include "widgets/fp-flame-view.h"
 #include "widgets/fp-formula-field.h"

@@ -1,6 +1,7 @@
 window_host = executable('window-host', 'host.c',
   dependencies: [
     app_dep,
+    probe_dep,
     dependency('gtk4-x11', include_type: 'system'),
     dependency('x11', include_type: 'system'),
   ],
@@ -36,6 +37,20 @@ foreach name : [
     timeout: 900,
   )
 endforeach
+
+# The bindings of AT-SPI are the distribution's, and the first Python on the path may not be.
+system_python = import('python').find_installation('/usr/bin/python3',
+  modules: ['gi'],
+  required: false,
+  disabler: true,
+)
+test('window-accessibility', system_python,
+  args: [tap_runner, files('test_accessibility.py')],
+  protocol: 'tap',
+  env: test_env + {'FP_WINDOW_HOST': window_host.full_path()},
+  depends: window_host,
+  timeout: 1800,
+)
 
 foreach name : ['activity', 'job', 'row-feed']
   test(name,
