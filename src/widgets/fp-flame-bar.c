@@ -160,9 +160,8 @@ create_breadcrumb (FpFlameBar *self)
       gtk_accessible_update_relation (GTK_ACCESSIBLE (crumb->button),
                                       GTK_ACCESSIBLE_RELATION_LABELLED_BY, crumb->label, NULL, -1);
     }
-  return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", box, "focusable", FALSE, "hexpand", TRUE,
-                       "hscrollbar-policy", GTK_POLICY_EXTERNAL, "vscrollbar-policy",
-                       GTK_POLICY_NEVER, NULL);
+  return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", box, "hexpand", TRUE, "hscrollbar-policy",
+                       GTK_POLICY_EXTERNAL, "vscrollbar-policy", GTK_POLICY_NEVER, NULL);
 }
 
 static void

@@ -28,8 +28,6 @@ fp_list_make_one_tab_stop (GtkWidget *list)
   add_exit (controller, "Tab|KP_Tab", GTK_DIR_TAB_FORWARD);
   add_exit (controller, "<Shift>Tab|<Shift>KP_Tab", GTK_DIR_TAB_BACKWARD);
   gtk_widget_add_controller (scroller, controller);
-  /* An empty list is no stop at all. */
-  gtk_widget_set_focusable (scroller, FALSE);
 }
 
 GtkWidget *

@@ -80,7 +80,7 @@ class FlamePage(WindowTest):
 
     def test_threads(self):
         app = self.app
-        app.click(app.find(re.compile("^Thread decoy")).at(0.1))
+        app.click(app.find(re.compile("^Thread decoy"), type="GtkCheckButton").at(0.1))
         app.wait_gone(type="frame", text="hash_candidate")
         app.click("Show only stage-b")
         app.wait_gone(type="frame", text="parse_input")
@@ -134,4 +134,4 @@ class FlamePage(WindowTest):
         app.close()
         app = self.start()
         app.key("ctrl+question")
-        app.find(re.compile("Open a folder|Reset the zoom"), within="GtkShortcutsWindow")
+        app.find("Open a folder")
