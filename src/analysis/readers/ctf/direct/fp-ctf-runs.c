@@ -68,11 +68,10 @@ pack_calls (const FpCtfRecord *record,
       = { record->time, classes->pdata[record->event_class], (const gint64 *)(record + 1) };
   const gsize room
       = (FP_CTF_MAX_RECORD_WORDS - HEADER_WORDS - first.event_class->n_words) / CALL_WORDS;
-  Pattern patterns[2]; /* of exits and entries */
+  Pattern patterns[2] = { { FP_NONE }, { FP_NONE } }; /* of exits and entries */
   FpTime time = FP_CTF_NO_TIME + 1;
   gsize n = 0;
 
-  patterns[FALSE].event_class = patterns[TRUE].event_class = FP_NONE;
   for (; record != end && n < room && is_call (record) && record->time >= time;
        record = fp_ctf_record_next (record))
     {
