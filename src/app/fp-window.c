@@ -15,6 +15,7 @@
 #include "app/fp-warm-up.h"
 #include "app/fp-welcome.h"
 #include "app/fp-window-actions.h"
+#include "widgets/fp-theme.h"
 
 #include <glib/gi18n.h>
 
@@ -247,7 +248,7 @@ show_error (GtkWidget *widget, const char *action, GVariant *message)
 static void
 on_height_changed (GtkWidget *widget, GParamSpec *pspec, GdkSurface *surface)
 {
-  if (gdk_surface_get_height (surface) < SHORT_HEIGHT)
+  if (gdk_surface_get_height (surface) < fp_theme_scale_length (widget, SHORT_HEIGHT))
     gtk_widget_add_css_class (widget, FP_SHORT_WINDOW);
   else
     gtk_widget_remove_css_class (widget, FP_SHORT_WINDOW);
