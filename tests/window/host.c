@@ -384,8 +384,7 @@ act (const char *command, const char *argument)
       standing_new_file = g_strdup (argument);
     }
   else if (g_str_equal (command, "open"))
-    gtk_widget_activate_action_variant (window, "win.open-path",
-                                        g_variant_new_bytestring (argument));
+    gtk_widget_activate_action (window, "win.open-path", "^ay", argument);
   else if (g_str_equal (command, "page"))
     gtk_widget_activate_action (window, "win.page", "s", argument);
   else if (g_str_equal (command, "do"))
@@ -427,21 +426,37 @@ run_command (GIOChannel *input, GIOCondition condition, gpointer application)
   return G_SOURCE_CONTINUE;
 }
 
-/* Random input must not reach the links in About, which start a browser. Other tests turn off
- * animations, so that nothing slides away from under a click. */
+/* Random input must not reach the links in About, which start a browser, or a window's Close
+ * button. Other tests turn off animations, so that nothing slides away from under a click. */
 static void
 on_startup (GApplication *application)
 {
   g_autoptr (GIOChannel) input = g_io_channel_unix_new (STDIN_FILENO);
 
   if (g_getenv ("FP_RANDOM_INPUT") != NULL)
-    g_action_map_remove_action (G_ACTION_MAP (application), "about");
+    {
+      g_action_map_remove_action (G_ACTION_MAP (application), "about");
+      g_object_set (gtk_settings_get_default (), "gtk-decoration-layout", ":", NULL);
+    }
   else
     g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, NULL);
   g_io_channel_set_encoding (input, NULL, NULL);
   g_io_channel_set_line_term (input, "\n", 1);
   g_io_add_watch_full (input, GDK_PRIORITY_REDRAW, G_IO_IN | G_IO_HUP, run_command, application,
                        NULL);
+}
+
+/* Every warning is fatal but one. GTK counts the presses on each widget to draw it as :active, and
+ * its handle_pointing_event() takes a press back both when a popup grabs the pointer and when the
+ * button comes up. No application can reach that count, and it stops at zero. */
+static GLogWriterOutput
+write_log (GLogLevelFlags level, const GLogField *fields, gsize n_fields, gpointer data)
+{
+  for (gsize i = 0; i < n_fields; i++)
+    if (g_str_equal (fields[i].key, "MESSAGE") && fields[i].length < 0
+        && g_str_has_prefix (fields[i].value, "Broken accounting of active state"))
+      return G_LOG_WRITER_HANDLED;
+  return g_log_writer_default (level, fields, n_fields, data);
 }
 
 #ifdef __SANITIZE_ADDRESS__
@@ -464,6 +479,7 @@ main (int argc, char **argv)
 {
   g_autoptr (FpApplication) application = NULL;
 
+  g_log_set_writer_func (write_log, NULL, NULL);
   fp_locale_init ();
   application = fp_application_new ();
   g_signal_connect_after (application, "startup", G_CALLBACK (on_startup), NULL);

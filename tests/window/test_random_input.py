@@ -71,7 +71,7 @@ class Player:
         self.look()
 
     def look(self):
-        """Aims at a dialog or a menu while there is one, and never at a window's own buttons."""
+        """Aims at a dialog or a menu while there is one."""
         self.app.rest()
         screen = self.app.screen()
         dialogs = [window for window in screen.children if window.type != "FpWindow"]
@@ -81,8 +81,7 @@ class Player:
             return
         menus = [widget for widget in screen.walk() if widget.type == "GtkPopoverContent"]
         scope = (menus or dialogs or screen.children)[0]
-        banned = [w for controls in scope.all(type="GtkWindowControls") for w in controls.walk()]
-        widgets = [w for w in scope.walk() if w.sensitive and not any(w is b for b in banned)]
+        widgets = [w for w in scope.walk() if w.sensitive]
         self.controls = [w for w in widgets if w.type.endswith(CONTROLS)] or [scope]
         self.canvases = [w for w in widgets if w.type in CANVASES] or [scope]
         self.handles = [w for w in widgets if w.type == "GtkPanedHandle"]
