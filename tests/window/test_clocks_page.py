@@ -76,7 +76,7 @@ class ClocksPage(WindowTest):
         self.pick("pairs", "client ↔ frontend")
         app.click(app.find(id="plot"))
         app.key("plus", "ctrl+Right")
-        app.find(id="plot", description="Zoomed to 225% across and 150% up")
+        app.find(id="plot", description=re.compile("^Zoomed to 225% across and 150% up\n"))
         app.click("Correct Clocks")
         app.wait(lambda: self.row("backend")[3] == "Not corrected")
         to_frontend, to_client = self.figures("Inversions")
@@ -84,15 +84,15 @@ class ClocksPage(WindowTest):
         self.assertIn("100", to_client[1])
         app.find(id="plot", description=re.compile("^Zoomed"))
         app.click("Show Everything")
-        app.find(id="plot", description="Not zoomed")
+        app.find(id="plot", description=re.compile("^Not zoomed\n"))
 
     def test_wheel_zooms_and_buttons_change_the_plot(self):
         app = self.open(RPC)
         app.hover(app.find(id="plot"))
         app.xdotool("keydown", "ctrl", "click", 4, "keyup", "ctrl")
-        app.find(id="plot", description="Zoomed to 150% across and 150% up")
+        app.find(id="plot", description=re.compile("^Zoomed to 150% across and 150% up\n"))
         app.click("Transit Times")
-        app.find(id="plot", name="Transit Times", description="Not zoomed")
+        app.find(id="plot", name="Transit Times", description=re.compile("^Not zoomed\n"))
 
     def test_offset(self):
         app = self.open(RPC)
