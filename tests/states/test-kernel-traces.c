@@ -166,6 +166,31 @@ test_gap_follows_last_event (void)
   g_assert_cmpint (states->changes.data[3].state, ==, FP_STATE_UNKNOWN);
 }
 
+/* CPU 1's file has junk after a packet that ends at `end`. CPU 0's goes on for 50 ms. */
+static void
+test_cut_file (gconstpointer end)
+{
+  FpTestStream whole = begin (&kernel_options), cut = fp_test_stream_new (&kernel_options, 1);
+  const gboolean lacks_events = GPOINTER_TO_UINT (end) < 50000000;
+
+  add_switch (&whole, 50000000, 0, 6);
+  fp_test_stream_end_packet (&whole, 50000000);
+  fp_test_stream_begin_packet (&cut, 0);
+  add_switch (&cut, 10, 0, 5);
+  fp_test_stream_add_event (&cut, FP_TEST_OTHER, 12, 0);
+  fp_test_stream_end_packet (&cut, GPOINTER_TO_UINT (end));
+  fp_test_stream_add_integer (&cut, 0, 8);
+  fp_test_write_metadata ("trace", &kernel_options);
+  fp_test_stream_save (&whole, "trace", "chan_0");
+  fp_test_stream_save (&cut, "trace", "chan_1");
+
+  g_autoptr (FpRecording) recording = fp_test_load ("trace");
+  const FpStates *states = &get_thread (recording, "5")->states;
+  g_assert_cmpint (FP_COLUMN_LAST (states->times), ==, lacks_events ? 12 : 10);
+  g_assert_cmpint (FP_COLUMN_LAST (states->changes).state, ==,
+                   lacks_events ? FP_STATE_UNKNOWN : FP_STATE_USER);
+}
+
 /* Innermost first, with "k" after the kernel's and "r" after a return address. */
 static void
 assert_stack (const FpCapture *capture, FpStackId stack, const char *expected)
@@ -267,6 +292,8 @@ main (int argc, char **argv)
   g_test_add_data_func ("/kernel/containers-by-dump", "", test_containers);
   g_test_add_data_func ("/kernel/containers-by-cpu", NULL, test_containers);
   g_test_add_func ("/kernel/gap", test_gap_follows_last_event);
+  g_test_add_data_func ("/kernel/cut-file", GUINT_TO_POINTER (15), test_cut_file);
+  g_test_add_data_func ("/kernel/padded-file", GUINT_TO_POINTER (50000000), test_cut_file);
   g_test_add_func ("/kernel/callstack-contexts", test_callstack_contexts);
   g_test_add_func ("/kernel/perf", test_perf);
   g_test_add_func ("/kernel/raw-events", test_raw_events);

@@ -39,6 +39,14 @@ typedef struct
   guint32 wakeup;
 } FpUnsignedWake;
 
+/* A thread was made runnable on a CPU that had had no event. */
+typedef struct
+{
+  FpTrack *track;
+  gsize state;
+  guint32 cpu;
+} FpBlindWake;
+
 typedef struct
 {
   guint32 number;
@@ -68,6 +76,7 @@ struct FpScheduler
   FpIndex thread_by_tid;
   FP_COLUMN (FpTrack *) tracks;  /* by thread; may hold NULL */
   FP_COLUMN (FpCpuTrack *) cpus; /* by number; may hold NULL */
+  FP_COLUMN (FpBlindWake) blind_wakes;
   FpRange range;
   FpNameId softirq_names[FP_N_SOFTIRQS];
   FpNameId hrtimer_name;
@@ -90,6 +99,7 @@ FpTime fp_scheduler_doubt (FpScheduler *self, FpTrack *track, guint32 other_cpu,
 
 /* fp-scheduler-wakeups.c */
 void fp_scheduler_name_interrupts (FpScheduler *self);
+void fp_scheduler_doubt_untraced_cpus (FpScheduler *self);
 
 /* NULL for a CPU that cannot be. */
 static inline FpCpuTrack *

@@ -259,8 +259,9 @@ widen_to_gaps (FpRange *doubt, const FpCpuTrack *cpu, FpTime since)
   doubt->to = MAX (doubt->to, FP_COLUMN_LAST (cpu->gap_ends));
 }
 
-/* A thread that is off its CPU may have run in a gap, on that CPU or on the one where it turns up.
- * Makes its state unknown if so. Returns the time since which none of its events can be missing. */
+/* A thread that is off its CPU may have run in a gap, on that CPU, on the one that it waits for
+ * or on the one where it turns up. Makes its state unknown if so. Returns the time since which none
+ * of its events can be missing. */
 FpTime
 fp_scheduler_doubt (FpScheduler *self, FpTrack *track, guint32 other_cpu, FpTime now)
 {
@@ -270,6 +271,8 @@ fp_scheduler_doubt (FpScheduler *self, FpTrack *track, guint32 other_cpu, FpTime
 
   widen_to_gaps (&doubt, find_cpu (self, track->cpu), since);
   widen_to_gaps (&doubt, find_cpu (self, other_cpu), since);
+  if (fp_track_get_state (track) == FP_STATE_PREEMPTED)
+    widen_to_gaps (&doubt, find_cpu (self, FP_COLUMN_LAST (track->states.changes).detail), since);
   if (G_UNLIKELY (doubt.from < now) && fp_track_get_state (track) != FP_STATE_UNKNOWN)
     {
       fp_track_set_state (track, doubt.from, FP_STATE_UNKNOWN);
@@ -636,6 +639,8 @@ void
 fp_scheduler_finish (FpScheduler *scheduler)
 {
   warn_of_missing_events (scheduler);
+  fp_scheduler_doubt_untraced_cpus (scheduler);
+  FP_COLUMN_CLEAR (scheduler->blind_wakes);
   for (gsize i = 0; i < scheduler->tracks.len; i++)
     if (scheduler->tracks.data[i] != NULL)
       finish_track (scheduler, scheduler->tracks.data[i]);

@@ -146,6 +146,16 @@ report_gap (const FpCtfMerge *self, Cursor *cursor, gpointer user_data)
   cursor->loss.to = FP_TIME_MAX;
 }
 
+static void
+report_cut (const FpCtfMerge *self, const Cursor *cursor, gpointer user_data)
+{
+  const FpTime from = MAX (cursor->last_event_time, self->now);
+
+  if (cursor->stream->is_cut_short && cursor->stream->is_kernel && self->gap_func != NULL
+      && from < self->options.range.to)
+    self->gap_func (cursor->cpu, (FpRange){ from, FP_TIME_MAX }, user_data);
+}
+
 static inline FpCtfEvent
 make_event (const Cursor *cursor, FpTime time)
 {
@@ -331,6 +341,7 @@ take_records (
       if (G_UNLIKELY (cursor->record == cursor->stream->end) && !refill (self, cursor))
         {
           report_gap (self, cursor, user_data);
+          report_cut (self, cursor, user_data);
           cursor->record = NULL;
           return FALSE;
         }

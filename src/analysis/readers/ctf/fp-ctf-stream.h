@@ -20,6 +20,7 @@ struct FpCtfStream
 
   gboolean may_pack_calls; /* into records of FP_CTF_CALL_RUN; likewise set before */
 
+  gboolean is_cut_short; /* the tracer went on after the last record that can be read */
   FpDecoder decoder;
   gint64 first_sequence; /* the number of its first packet, or -1 where unknown */
 

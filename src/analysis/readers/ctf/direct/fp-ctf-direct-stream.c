@@ -168,6 +168,9 @@ fp_ctf_direct_stream_new (FpCtfFile *const *files, guint n_files)
     .has_clock = stream_class->frequency != 0,
     .clock_offset = stream_class->clock_offset,
   };
+  for (guint i = 0; i < n_files; i++)
+    if (files[i]->path == first[self->source.packets->len - 1].path)
+      self->stream.is_cut_short = files[i]->is_cut_short;
   self->n_bytes = measure (&self->source, 0, self->source.packets->len);
   describe_trace (&self->stream, trace->schema);
 

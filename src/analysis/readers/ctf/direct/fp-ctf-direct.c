@@ -18,12 +18,13 @@ typedef struct
   FpCtfTrace *trace;
   guint index;
   guint n_folders;
+  guint64 end; /* of its latest packet, in clock cycles */
 } Group;
 
 typedef struct
 {
   FpCtfFile file;
-  const Group *group;
+  Group *group;
 } File;
 
 struct FpCtfDirect
@@ -162,6 +163,30 @@ compare_files (gconstpointer a, gconstpointer b)
   return (x->file.stream_id > y->file.stream_id) - (x->file.stream_id < y->file.stream_id);
 }
 
+static guint64
+get_end (const File *file)
+{
+  return g_array_index (file->file.packets, FpCtfPacket, file->file.packets->len - 1).end;
+}
+
+/* A tracer stops all buffers within a hundredth of a second. A file that reaches that far lacks
+ * nothing, whatever follows its last packet. */
+static void
+acquit_whole_files (const GPtrArray *files)
+{
+  for (guint i = 0; i < files->len; i++)
+    {
+      const File *file = files->pdata[i];
+      file->group->end = MAX (file->group->end, get_end (file));
+    }
+  for (guint i = 0; i < files->len; i++)
+    {
+      File *file = files->pdata[i];
+      file->file.is_cut_short
+          &= file->group->end - get_end (file) > file->file.stream_class->frequency / 100;
+    }
+}
+
 static void
 add_streams (FpCtfDirect *self, GPtrArray *files)
 {
@@ -197,6 +222,7 @@ fp_ctf_direct_open (FpCtfDirect *direct,
       if (file->stream_class != NULL)
         g_ptr_array_add (readable, file);
     }
+  acquit_whole_files (readable);
   add_streams (direct, readable);
 
   if (direct->streams->len > 0)

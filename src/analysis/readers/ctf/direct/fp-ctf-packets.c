@@ -245,7 +245,10 @@ fp_ctf_file_scan (FpCtfFile *file, GCancellable *cancellable)
       if ((next = add_later_packet (
                &scan, last != NULL ? last->offset + fp_ctf_packet_get_size (last) : 1))
           == 0)
-        break;
+        {
+          file->is_cut_short = TRUE;
+          break;
+        }
       scan.has_resumed = TRUE;
     }
   if (scan.first_damage != G_MAXUINT64)

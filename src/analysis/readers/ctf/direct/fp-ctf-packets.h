@@ -39,8 +39,9 @@ typedef struct
 
   FpCtfStreamClass *stream_class; /* NULL if it has no packet */
   guint64 stream_id;
-  GArray *packets; /* of FpCtfPacket */
-  char *problem;   /* a translated sentence, or NULL */
+  GArray *packets;       /* of FpCtfPacket */
+  gboolean is_cut_short; /* no whole packet follows its last damage */
+  char *problem;         /* a translated sentence, or NULL */
 } FpCtfFile;
 
 /* Fills all but `trace` and `path`. */
