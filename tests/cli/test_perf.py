@@ -225,6 +225,14 @@ class DataTest(TextInputTest):
         self.assertEqual(self.stacks(PACKED_DATA), {"main;leaf": 10})
         self.assertIn("bad record", self.warnings(PACKED_DATA))
 
+    def test_a_stripped_binary_is_named_if_it_matters(self):
+        nameless = "echo 'shop 7 1.0: 1 cycles: 15bc9 [unknown] (/lib/liblzma.so.5)'\n"
+        named = "echo 'shop 7 2.0: 1 cycles: 1 f (/a)'\n"
+        self.use_perf(nameless + 8 * named)
+        self.assertIn("/lib/liblzma.so.5", self.warnings(PACKED_DATA))
+        self.use_perf(nameless + 9 * named)
+        self.assertNotIn("liblzma", self.warnings(PACKED_DATA))
+
     def test_perf_fails_while_events_are_listed(self):
         self.use_perf(
             "echo 'shop 7 1.0: 1 cycles: 1 f (/a)'\n"

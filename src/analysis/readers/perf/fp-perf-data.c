@@ -238,6 +238,34 @@ get_promised_size (const FpInput *input)
              : 0;
 }
 
+/* Nearly every recording has a few such samples, which are not worth a warning. */
+static void
+warn_of_nameless_binaries (FpReadContext *context, const FpCapture *capture)
+{
+  g_autofree guint64 *n_nameless = g_new0 (guint64, capture->binaries.len + 1);
+  guint64 n_samples = 0;
+
+  for (gsize i = 0; i < capture->threads.len; i++)
+    for (gsize j = 0; j < capture->threads.data[i].samples.rows.len; j++, n_samples++)
+      {
+        const FpStackId stack = capture->threads.data[i].samples.rows.data[j].stack;
+        const FpFrame *frame = stack != FP_EMPTY_STACK
+                                   ? &capture->frames.data[capture->stacks.data[stack].frame]
+                                   : NULL;
+
+        if (frame != NULL && frame->binary != FP_NONE
+            && g_str_has_prefix (fp_capture_get_name (capture, frame->name), "0x"))
+          n_nameless[frame->binary]++;
+      }
+  for (gsize i = 0; i < capture->binaries.len; i++)
+    if (10 * n_nameless[i] > n_samples)
+      fp_read_context_warn (
+          context,
+          _ ("Many samples are in %s, whose functions perf cannot name. Install its debug symbols. "
+             "If their callers look wrong too, record with --call-graph dwarf."),
+          capture->binaries.data[i].path);
+}
+
 gboolean
 fp_perf_data_read (FpReadContext *context, FpInput *input, GError **error)
 {
@@ -270,6 +298,7 @@ fp_perf_data_read (FpReadContext *context, FpInput *input, GError **error)
   if (failure != NULL)
     fp_read_context_warn (context, _ ("Only the start of %s could be read. %s."),
                           fp_input_get_name (input), failure->message);
+  warn_of_nameless_binaries (context, fp_builder_get_capture (builder));
   if (!fp_input_is_compressed (input))
     fp_text_events_offer (builder, FP_PERF_DATA_FORMAT, input);
   return TRUE;
