@@ -108,6 +108,14 @@ act_menu (GtkWidget *widget, const char *name, GVariant *parameter)
   gtk_popover_popup (GTK_POPOVER (self->menu));
 }
 
+/* GTK would leave the focus on the menu's hidden item. */
+static void
+on_menu_closed (GtkWidget *table)
+{
+  if (gtk_widget_get_mapped (table))
+    gtk_widget_grab_focus (table);
+}
+
 /* Columns */
 
 static void
@@ -330,6 +338,7 @@ fp_table_init (FpTable *self)
   fp_list_make_one_tab_stop (GTK_WIDGET (self->view));
   self->menu = g_object_new (GTK_TYPE_POPOVER_MENU, "has-arrow", FALSE, NULL);
   gtk_widget_set_parent (self->menu, GTK_WIDGET (self));
+  g_signal_connect_swapped (self->menu, "closed", G_CALLBACK (on_menu_closed), self);
 
   g_signal_connect_object (self->selection, "notify::selected", G_CALLBACK (on_selected), self,
                            G_CONNECT_SWAPPED);

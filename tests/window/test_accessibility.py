@@ -132,8 +132,9 @@ class Accessible(WindowTest):
         controls = [node for node in self.heard if node.role in CONTROLS]
         self.assertTrue(controls)
         unnamed = {node.path() for node in controls if not node.has_name()}
-        # libadwaita 1.2 names none of its own controls in the window of shortcuts.
-        self.assertFalse({path[-100:] for path in unnamed if "/AdwLeaflet/" not in path})
+        # libadwaita 1.2 names none of its own controls in the window of shortcuts, nor a toast's cross.
+        theirs = re.compile("/AdwLeaflet/|/AdwToastWidget/GtkImage$")
+        self.assertFalse({path[-100:] for path in unnamed if not theirs.search(path)})
 
     def focus(self):
         found = self.app.screen().all(focused=True)
