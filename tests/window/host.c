@@ -460,7 +460,15 @@ write_log (GLogLevelFlags level, const GLogField *fields, gsize n_fields, gpoint
 }
 
 #ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
 #include <sanitizer/lsan_interface.h>
+
+/* A fatal warning then comes with its stack. */
+const char *
+__asan_default_options (void)
+{
+  return "handle_sigtrap=1";
+}
 
 /* GLib abandons its first table of quarks on purpose when it outgrows it. Its stack is too short
  * for a suppression, so what libraries allocate before main() is not watched. */
