@@ -324,6 +324,33 @@ answer_chooser (const char *path)
       }
 }
 
+static gboolean
+close_popovers (GtkWidget *widget)
+{
+  gboolean any = GTK_IS_POPOVER (widget);
+
+  if (!gtk_widget_get_mapped (widget))
+    return FALSE;
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    any |= close_popovers (child);
+  if (GTK_IS_POPOVER (widget))
+    gtk_popover_popdown (GTK_POPOVER (widget));
+  return any;
+}
+
+/* Menus go first, as they do for a user who clicks Close. GTK 4.8's gtk_window_destroy() forgets a
+ * tooltip that is due over the window, but not one that is due over its popover. */
+static void
+close_window (GtkWindow *window)
+{
+  g_autoptr (GtkWindow) held = g_object_ref (window);
+
+  if (close_popovers (GTK_WIDGET (held)))
+    await_frame ();
+  gtk_window_close (held);
+}
+
 static void
 close_dialogs (void)
 {
@@ -332,7 +359,7 @@ close_dialogs (void)
   g_list_foreach (windows, (GFunc)(GCallback)g_object_ref, NULL);
   for (const GList *item = windows; item != NULL; item = item->next)
     if (!FP_IS_WINDOW (item->data))
-      gtk_window_close (item->data);
+      close_window (item->data);
 }
 
 #ifdef __SANITIZE_ADDRESS__
@@ -392,7 +419,7 @@ act (const char *command, const char *argument)
   else if (g_str_equal (command, "replace-window"))
     {
       g_application_activate (g_application_get_default ());
-      gtk_window_close (GTK_WINDOW (window));
+      close_window (GTK_WINDOW (window));
     }
   else
     g_error ("No such command: %s", command);
