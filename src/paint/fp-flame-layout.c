@@ -38,10 +38,18 @@ typedef struct
 
 typedef struct
 {
+  gboolean is_known;
+  guint8 symbol;
+  guint8 binary;
+} Tints;
+
+typedef struct
+{
   FpFlameLayout *layout;
   FpFlameOptions options;
   const gint64 *widths;
   GArray *siblings;
+  Tints *tints; /* by function */
 } Placer;
 
 G_DEFINE_BOXED_TYPE (FpFlameLayout, fp_flame_layout, fp_flame_layout_ref, fp_flame_layout_unref)
@@ -165,9 +173,16 @@ add_frame (Placer *placer, FpNodeId node, gint64 start)
 
   if (function != NULL)
     {
-      const char *slash = strrchr (function->binary, '/');
-      frame.symbol_tint = fp_tint_for_name (function->name);
-      frame.binary_tint = fp_tint_for_name (slash != NULL ? slash + 1 : function->binary);
+      Tints *tints = &placer->tints[fp_call_tree_get_nodes (layout->tree)[node].id];
+
+      if (!tints->is_known)
+        {
+          const char *slash = strrchr (function->binary, '/');
+          *tints = (Tints){ TRUE, fp_tint_for_name (function->name),
+                            fp_tint_for_name (slash != NULL ? slash + 1 : function->binary) };
+        }
+      frame.symbol_tint = tints->symbol;
+      frame.binary_tint = tints->binary;
     }
   layout->frame_of_node[node] = layout->frames.len;
   FP_COLUMN_APPEND (layout->frames, frame);
@@ -299,7 +314,10 @@ fp_flame_layout_new (FpCallTree *tree,
 
   g_autofree gint64 *widths = measure_nodes (layout, cancellable, error);
   g_autoptr (GArray) siblings = g_array_new (FALSE, FALSE, sizeof (Sibling));
-  Placer placer = { layout, options != NULL ? *options : (FpFlameOptions){ 0 }, widths, siblings };
+  g_autofree Tints *tints
+      = g_new0 (Tints, fp_functions_get_count (fp_call_tree_get_recording (tree)->functions));
+  Placer placer
+      = { layout, options != NULL ? *options : (FpFlameOptions){ 0 }, widths, siblings, tints };
   if (widths == NULL || !place_frames (&placer, cancellable, error))
     return NULL;
   if (layout->comparison != NULL)

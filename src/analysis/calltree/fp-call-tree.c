@@ -2,6 +2,10 @@
 
 #include <glib/gi18n.h>
 
+/* A node's newest children are found by walking its list, which is quicker than a table that misses
+ * the cache. Only the others are in `children`. */
+#define N_WALKED_CHILDREN 4
+
 G_DEFINE_BOXED_TYPE (FpCallTree, fp_call_tree, fp_call_tree_ref, fp_call_tree_unref)
 
 FpCallTree *
@@ -56,7 +60,14 @@ get_key (FpNodeKind kind, guint32 id)
 FpNodeId
 fp_call_tree_find_child (const FpCallTree *tree, FpNodeId parent, FpNodeKind kind, guint32 id)
 {
-  return fp_index_lookup (&tree->children, parent, get_key (kind, id));
+  const FpNode *nodes = tree->nodes.data;
+  FpNodeId child = nodes[parent].first_child;
+
+  for (guint i = 0; i < N_WALKED_CHILDREN && child != FP_NONE;
+       i++, child = nodes[child].next_sibling)
+    if (nodes[child].id == id && nodes[child].kind == kind)
+      return child;
+  return child != FP_NONE ? fp_index_lookup (&tree->children, parent, get_key (kind, id)) : FP_NONE;
 }
 
 FpNodeId
@@ -73,7 +84,13 @@ fp_call_tree_get_child (FpCallTree *tree, FpNodeId parent, FpNodeKind kind, guin
   child = fp_tally_add_row (&tree->self);
   FP_COLUMN_APPEND (tree->nodes, node);
   tree->nodes.data[parent].first_child = child;
-  fp_index_insert (&tree->children, parent, get_key (kind, id), child);
+
+  const FpNode *nodes = tree->nodes.data;
+  FpNodeId older = child;
+  for (guint i = 0; i < N_WALKED_CHILDREN && older != FP_NONE; i++)
+    older = nodes[older].next_sibling;
+  if (older != FP_NONE)
+    fp_index_insert (&tree->children, parent, get_key (nodes[older].kind, nodes[older].id), older);
   return child;
 }
 

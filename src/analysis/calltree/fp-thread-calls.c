@@ -263,6 +263,8 @@ count_steps (const Replay *replay, const FpLane *lane, gsize first, gsize end, F
         }
       if (i >= end || fp_poll_cancelled (i + 1, sums->cancellable, NULL))
         return;
+      __builtin_prefetch (
+          &sums->row_by_stack[lane->steps.data[MIN (i + LOOKAHEAD, end - 1)].stack]);
       from = to;
       stack = lane->steps.data[i].stack;
       n_entries = lane->steps.data[i].kind == FP_STEP_ENTRY;
