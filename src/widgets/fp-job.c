@@ -1,6 +1,10 @@
 #include "widgets/fp-job.h"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 #define SLOW_AFTER_MS 200
+#define WORKER_NICENESS 10
 
 typedef struct
 {
@@ -94,6 +98,8 @@ run_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancel
 {
   Run *run = data;
 
+  /* A job fills every core, and frames must not queue behind it. Its own threads inherit this. */
+  setpriority (PRIO_PROCESS, gettid (), WORKER_NICENESS);
   if (!g_cancellable_is_cancelled (cancellable))
     run->result = run->funcs->run (run->input, cancellable, &run->error);
   g_clear_pointer (&run->input, run->funcs->free_input);
