@@ -105,6 +105,9 @@ class ClocksPage(WindowTest):
         app.key("Return")
         app.wait(lambda: self.row("backend")[3] == "Set by hand")
         self.assertEqual(self.offset("backend"), -0.25)
+        # The row was built anew under a pointer that has not moved since.
+        app.wait_gone("Remove Offset")
+        app.hover(app.find(id="plot"))
         app.click("Set the Offset of backend")
         app.click("Remove Offset")
         app.wait(lambda: self.row("backend")[3] == "Fitted to frontend")
