@@ -1,4 +1,4 @@
-/* Small schedules whose paths were worked out by hand. */
+/* Small schedules whose paths follow from how they are built. */
 #include "critpath/fp-path-words.h"
 #include "fp-test-schedule.h"
 

@@ -1,4 +1,4 @@
-/* The analyses and the reduction. Expected numbers are LTTV's results, or worked out by hand. */
+/* The analyses and the reduction. Expected numbers are LTTV's results, or follow by arithmetic. */
 #include "fp-test-network.h"
 
 #define SECOND G_GINT64_CONSTANT (1000000000)
