@@ -97,6 +97,14 @@ class Comparing(CommandLineTest):
         )
         self.assertEqual(self.lines(after, "--baseline", before, "--thread", 1), ["read 1000 3000"])
 
+    def test_threads_of_one_name_in_the_baseline_add_up(self):
+        after = self.slices("a.json", (1, "io", "read", 0, 3), (2, "pool", "f", 0, 4))
+        before = self.slices("b.json", (7, "pool", "f", 0, 6), (8, "pool", "f", 0, 1), (9, "io", "read", 0, 2))
+        self.assertEqual(
+            self.lines(after, "--baseline", before, "--group", "thread"),
+            ["io (1);read 2000 3000", "pool (2);f 7000 4000"],
+        )
+
     def test_lone_threads_pair_whatever_their_names(self):
         self.assertIn("after.folded;main;parse 10 40", self.lines(*self.pair(), "--group", "thread"))
 

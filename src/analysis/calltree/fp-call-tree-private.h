@@ -27,6 +27,10 @@ fp_call_tree_find_child (const FpCallTree *tree, FpNodeId parent, FpNodeKind kin
 /* Adds the child if it is new. */
 FpNodeId fp_call_tree_get_child (FpCallTree *tree, FpNodeId parent, FpNodeKind kind, guint32 id);
 
+/* For a tree whose maker finds the children itself, and may change their kinds and ids. The two
+ * functions above do not work on it. */
+FpNodeId fp_call_tree_add_child (FpCallTree *tree, FpNodeId parent, FpNodeKind kind, guint32 id);
+
 /* Adds up the totals, after which nothing may change. */
 gboolean fp_call_tree_seal (FpCallTree *tree, GError **error);
 

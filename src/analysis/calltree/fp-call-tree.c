@@ -71,6 +71,19 @@ fp_call_tree_find_child (const FpCallTree *tree, FpNodeId parent, FpNodeKind kin
 }
 
 FpNodeId
+fp_call_tree_add_child (FpCallTree *tree, FpNodeId parent, FpNodeKind kind, guint32 id)
+{
+  const FpNode node
+      = { parent, FP_NONE, tree->nodes.data[parent].first_child, tree->nodes.data[parent].depth + 1,
+          id,     kind };
+  const FpNodeId child = fp_tally_add_row (&tree->self);
+
+  FP_COLUMN_APPEND (tree->nodes, node);
+  tree->nodes.data[parent].first_child = child;
+  return child;
+}
+
+FpNodeId
 fp_call_tree_get_child (FpCallTree *tree, FpNodeId parent, FpNodeKind kind, guint32 id)
 {
   FpNodeId child = fp_call_tree_find_child (tree, parent, kind, id);
@@ -78,12 +91,7 @@ fp_call_tree_get_child (FpCallTree *tree, FpNodeId parent, FpNodeKind kind, guin
   if (child != FP_NONE)
     return child;
 
-  const FpNode node
-      = { parent, FP_NONE, tree->nodes.data[parent].first_child, tree->nodes.data[parent].depth + 1,
-          id,     kind };
-  child = fp_tally_add_row (&tree->self);
-  FP_COLUMN_APPEND (tree->nodes, node);
-  tree->nodes.data[parent].first_child = child;
+  child = fp_call_tree_add_child (tree, parent, kind, id);
 
   const FpNode *nodes = tree->nodes.data;
   FpNodeId older = child;

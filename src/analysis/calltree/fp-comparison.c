@@ -8,6 +8,7 @@ typedef struct
   FpCallTree *after;
   GHashTable *name_ids; /* indices into the trees' `names` */
   gboolean names_hosts;
+  FpIndex *pairs; /* (parent, key) -> node */
 } Pairing;
 
 static guint32
@@ -55,17 +56,21 @@ get_key (const Pairing *pairing, const FpCallTree *tree, FpNodeId id)
   return intern (pairing, key);
 }
 
-/* The index of `before` finds the pairs, and `after` grows in step with it. */
+/* The two trees grow in step, so a pair has one id. */
 static FpNodeId
 place (const Pairing *pairing, FpNodeId parent, guint32 key, const FpNode *node, gboolean is_after)
 {
   FpCallTree *after = pairing->after;
-  const FpNodeId id = fp_call_tree_get_child (pairing->before, parent, FP_NODE_NAME, key);
+  FpNodeId id = fp_index_lookup (pairing->pairs, parent, key);
   const gboolean keeps_id = node->kind == FP_NODE_STATE || (is_after && node->kind != FP_NODE_NAME);
 
-  if (id == after->nodes.len)
-    fp_call_tree_get_child (after, parent, keeps_id ? node->kind : FP_NODE_NAME,
-                            keeps_id ? node->id : key);
+  if (id == FP_NONE)
+    {
+      id = fp_call_tree_add_child (pairing->before, parent, FP_NODE_NAME, key);
+      fp_call_tree_add_child (after, parent, keeps_id ? node->kind : FP_NODE_NAME,
+                              keeps_id ? node->id : key);
+      fp_index_insert (pairing->pairs, parent, key, id);
+    }
   else if (is_after && is_group (node))
     {
       /* Several threads are no longer the one whose id the first would show. */
@@ -128,10 +133,11 @@ fp_comparison_new (const FpSide *before,
 {
   g_autoptr (FpComparison) self = g_atomic_rc_box_new0 (FpComparison);
   g_autoptr (GHashTable) name_ids = g_hash_table_new (g_str_hash, g_str_equal);
+  g_auto (FpIndex) pairs = { 0 };
   const Pairing pairing
       = { fp_call_tree_new (before->tree->recording), fp_call_tree_new (after->tree->recording),
-          name_ids,
-          before->tree->recording->hosts.len > 1 && after->tree->recording->hosts.len > 1 };
+          name_ids, before->tree->recording->hosts.len > 1 && after->tree->recording->hosts.len > 1,
+          &pairs };
   gsize n_paired = 0;
 
   pairing.after->names = g_ptr_array_new_with_free_func (g_free);
