@@ -5,8 +5,9 @@ from statistics import median
 from harness import PIPELINE, WindowTest
 
 PAGES = ["timeline", "functions", "critical-path", "clocks", "flame"]
-# A leak of one widget, or of one small table, in each round is several times this.
-MOST_BYTES_A_ROUND = 400
+# A leak of one label in each round is three times this. malloc's own caches, which it counts as in
+# use, can grow by a third of it.
+MOST_BYTES_A_ROUND = 3000
 
 
 class Memory(WindowTest):
