@@ -473,25 +473,16 @@ on_startup (GApplication *application)
                        NULL);
 }
 
-/* Every warning is fatal but these, which come from inside GTK 4.8 under random input. */
-static const char *const known_warnings[] = {
-  /* It takes a press back both when a popup grabs the pointer and when the button comes up. No
-   * application can reach that count, and it stops at zero. */
-  "Broken accounting of active state",
-  /* Flamepath calls neither. GTK does, for a surface that has gone and for a monitor that it did
-   * not find. */
-  "gdk_surface_get_device_position:",
-  "gdk_monitor_get_",
-};
-
+/* Every warning is fatal but one. GTK counts the presses on each widget to draw it as :active, and
+ * its handle_pointing_event() takes a press back both when a popup grabs the pointer and when the
+ * button comes up. No application can reach that count, and it stops at zero. */
 static GLogWriterOutput
 write_log (GLogLevelFlags level, const GLogField *fields, gsize n_fields, gpointer data)
 {
   for (gsize i = 0; i < n_fields; i++)
-    for (gsize j = 0; j < G_N_ELEMENTS (known_warnings); j++)
-      if (g_str_equal (fields[i].key, "MESSAGE") && fields[i].length < 0
-          && g_str_has_prefix (fields[i].value, known_warnings[j]))
-        return G_LOG_WRITER_HANDLED;
+    if (g_str_equal (fields[i].key, "MESSAGE") && fields[i].length < 0
+        && g_str_has_prefix (fields[i].value, "Broken accounting of active state"))
+      return G_LOG_WRITER_HANDLED;
   return g_log_writer_default (level, fields, n_fields, data);
 }
 

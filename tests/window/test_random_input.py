@@ -1,19 +1,21 @@
 """Seeded random input. It passes if the window never warns, crashes, hangs or, under ASan, leaks.
 
 FP_RANDOM_SEED and FP_RANDOM_ACTIONS choose the run. Much of the input does not wait for the window,
-so a seed repeats a fault often rather than always.
+so a seed repeats a fault often rather than always. That, and faults of GTK 4.8 that it can trip, keep it
+out of the usual run.
 """
 
 import os
 import random
 import sys
 import time
+import unittest
 from collections import deque
 
 from harness import PIPELINE, ROOT, WindowTest
 
 SEED = int(os.environ.get("FP_RANDOM_SEED", 1))
-N_ACTIONS = int(os.environ.get("FP_RANDOM_ACTIONS", 300))
+N_ACTIONS = int(os.environ.get("FP_RANDOM_ACTIONS", 0))
 SCREEN = (1100, 720)
 DATA = ROOT / "tests/data"
 RECORDINGS = [
@@ -166,6 +168,7 @@ class Player:
             move()
 
 
+@unittest.skipUnless(N_ACTIONS, "set FP_RANDOM_ACTIONS")
 class RandomInput(WindowTest):
     def test_random_input(self):
         chrome = self.folder() / "chrome.json"
