@@ -5,6 +5,7 @@
 #include "readers/fp-scheduler.h"
 
 #define FP_N_SOFTIRQS 10
+#define FP_USER_MODE ((FpStateChange){ FP_NONE, FP_STATE_USER })
 
 /* A thread, while its events come. */
 typedef struct
@@ -95,11 +96,16 @@ FpCpuTrack *fp_scheduler_add_cpu (FpScheduler *self, guint32 number);
 FpTrack *fp_scheduler_get_live_track (FpScheduler *self, const FpTask *task, FpTime time);
 FpTrack *
 fp_scheduler_start_track (FpScheduler *self, const FpTask *task, guint32 creator, FpTime time);
+
+/* fp-scheduler-gaps.c */
+void fp_cpu_track_await_stranger (FpCpuTrack *cpu, FpTime since);
+void fp_cpu_track_lose_current (FpCpuTrack *cpu, FpTime since, FpTime until);
+void fp_scheduler_correct_current (FpScheduler *self, FpCpuTrack *cpu, FpTrack *track, FpTime now);
+void fp_scheduler_doubt_untraced_cpus (FpScheduler *self);
 FpTime fp_scheduler_doubt (FpScheduler *self, FpTrack *track, guint32 other_cpu, FpTime now);
 
 /* fp-scheduler-wakeups.c */
 void fp_scheduler_name_interrupts (FpScheduler *self);
-void fp_scheduler_doubt_untraced_cpus (FpScheduler *self);
 
 /* NULL for a CPU that cannot be. */
 static inline FpCpuTrack *
@@ -163,4 +169,67 @@ fp_cpu_track_update (FpCpuTrack *cpu, FpTime time)
       fp_track_set (track, time,
                     (FpStateChange){ name != FP_NO_NAME ? name : FP_NONE, FP_STATE_INTERRUPTED });
     }
+}
+
+static inline void
+fp_states_clear (FpStates *states)
+{
+  FP_COLUMN_CLEAR (states->times);
+  FP_COLUMN_CLEAR (states->changes);
+}
+
+static inline void
+fp_track_forget_mode (FpTrack *track)
+{
+  track->mode = FP_USER_MODE;
+  track->mode_guessed_from = track->states.times.len;
+  track->is_woken_early = FALSE;
+}
+
+static inline void
+fp_cpu_track_run (FpCpuTrack *cpu, FpTrack *track, FpTime time)
+{
+  const guint32 thread = track != NULL ? track->thread : FP_NONE;
+  FpCpu *timeline = &cpu->timeline;
+
+  cpu->current = track;
+  cpu->network_raiser = NULL;
+  if (track != NULL)
+    track->cpu = cpu->number;
+  if (G_UNLIKELY (timeline->times.len > 0 && time <= FP_COLUMN_LAST (timeline->times)))
+    FP_COLUMN_LAST (timeline->threads) = thread;
+  else if (timeline->times.len == 0 || FP_COLUMN_LAST (timeline->threads) != thread)
+    {
+      FP_COLUMN_APPEND (timeline->times, time);
+      FP_COLUMN_APPEND (timeline->threads, thread);
+    }
+}
+
+static inline FpCpuTrack *
+fp_scheduler_find_cpu (const FpScheduler *self, guint32 number)
+{
+  return number < self->cpus.len ? self->cpus.data[number] : NULL;
+}
+
+/* The CPU on which it is believed to run, or NULL. */
+static inline FpCpuTrack *
+fp_scheduler_find_cpu_of (const FpScheduler *self, const FpTrack *track)
+{
+  FpCpuTrack *cpu = fp_scheduler_find_cpu (self, track->cpu);
+  return cpu != NULL && cpu->current == track ? cpu : NULL;
+}
+
+static inline void
+fp_scheduler_take_from_other_cpu (FpScheduler *self, const FpTrack *track, FpTime now)
+{
+  FpCpuTrack *other = fp_scheduler_find_cpu_of (self, track);
+
+  if (G_UNLIKELY (other != NULL))
+    fp_cpu_track_lose_current (other, other->confirmed, now);
+}
+
+static inline gboolean
+fp_scheduler_has_events (const FpScheduler *self, guint32 cpu)
+{
+  return cpu < self->cpus.len && self->cpus.data[cpu] != NULL;
 }

@@ -2,13 +2,9 @@
 #include "readers/fp-scheduler-private.h"
 
 #include <fnmatch.h>
-#include <glib/gi18n.h>
 
 #define NET_RX_SOFTIRQ 3
 #define TIMER_IRQ 0
-
-/* A CPU that is traced has an event sooner than this after it is given a thread. */
-#define MAX_SILENCE_NANOSECONDS 10000000
 
 static const struct
 {
@@ -202,12 +198,6 @@ wake_new (FpScheduler *self, const FpCpuTrack *cpu, const FpWake *wake, FpTime t
     fp_track_set_state (track, time, FP_STATE_PREEMPTED);
 }
 
-static inline gboolean
-has_events (const FpScheduler *self, guint32 cpu)
-{
-  return cpu < self->cpus.len && self->cpus.data[cpu] != NULL;
-}
-
 void
 fp_scheduler_wake (FpScheduler *scheduler, FpMoment at, const FpWake *wake)
 {
@@ -253,40 +243,8 @@ fp_scheduler_wake (FpScheduler *scheduler, FpMoment at, const FpWake *wake)
   fp_track_set (target, runnable_from,
                 (FpStateChange){ wake->target_cpu < FP_MAX_CPUS ? wake->target_cpu : FP_NONE,
                                  FP_STATE_PREEMPTED });
-  if (G_UNLIKELY (!has_events (scheduler, wake->target_cpu)) && wake->target_cpu < FP_MAX_CPUS)
+  if (G_UNLIKELY (!fp_scheduler_has_events (scheduler, wake->target_cpu))
+      && wake->target_cpu < FP_MAX_CPUS)
     FP_COLUMN_APPEND (scheduler->blind_wakes,
                       (FpBlindWake){ target, target->states.times.len - 1, wake->target_cpu });
-}
-
-/* A thread that was sent to a CPU whose events are missing did not wait there: it ran unseen. */
-void
-fp_scheduler_doubt_untraced_cpus (FpScheduler *self)
-{
-  guint32 untraced = FP_NONE;
-
-  for (gsize i = 0; i < self->blind_wakes.len; i++)
-    {
-      const FpBlindWake *wake = &self->blind_wakes.data[i];
-      const FpStates *states = &wake->track->states;
-      const FpTime end = wake->state + 1 < states->times.len ? states->times.data[wake->state + 1]
-                                                             : self->range.to;
-
-      if (!has_events (self, wake->cpu)
-          && (guint64)end - (guint64)states->times.data[wake->state] > MAX_SILENCE_NANOSECONDS)
-        untraced = MIN (untraced, wake->cpu);
-    }
-  if (untraced == FP_NONE || !self->has_switches)
-    return;
-  for (gsize i = 0; i < self->blind_wakes.len; i++)
-    {
-      const FpBlindWake *wake = &self->blind_wakes.data[i];
-      FpStateChange *change = &wake->track->states.changes.data[wake->state];
-
-      if (!has_events (self, wake->cpu) && change->state == FP_STATE_PREEMPTED)
-        *change = (FpStateChange){ FP_NONE, FP_STATE_UNKNOWN };
-    }
-  fp_builder_warn (self->builder,
-                   _ ("The trace has no events of CPU %u, though threads were sent there. What "
-                      "they did there is unknown, and other waits may include it."),
-                   untraced);
 }

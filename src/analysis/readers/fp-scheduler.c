@@ -1,4 +1,4 @@
-/* Who runs where: threads' lives, switches, system calls, and gaps in the events. */
+/* Who runs where: threads' lives, switches and system calls. */
 #include "readers/fp-scheduler-private.h"
 
 #include <glib/gi18n.h>
@@ -6,8 +6,6 @@
 
 /* sched_switch fires a little before the switch, and a sample between them names the old task. */
 #define MAX_SWITCH_NANOSECONDS 50000
-
-#define USER_MODE ((FpStateChange){ FP_NONE, FP_STATE_USER })
 
 FpScheduler *
 fp_scheduler_new (FpBuilder *builder)
@@ -19,50 +17,6 @@ fp_scheduler_new (FpBuilder *builder)
   self->range = (FpRange){ FP_TIME_MAX, FP_TIME_MIN };
   fp_scheduler_name_interrupts (self);
   return self;
-}
-
-static void
-clear_states (FpStates *states)
-{
-  FP_COLUMN_CLEAR (states->times);
-  FP_COLUMN_CLEAR (states->changes);
-}
-
-static void
-forget_mode (FpTrack *track)
-{
-  track->mode = USER_MODE;
-  track->mode_guessed_from = track->states.times.len;
-  track->is_woken_early = FALSE;
-}
-
-static inline void
-run (FpCpuTrack *cpu, FpTrack *track, FpTime time)
-{
-  const guint32 thread = track != NULL ? track->thread : FP_NONE;
-  FpCpu *timeline = &cpu->timeline;
-
-  cpu->current = track;
-  cpu->network_raiser = NULL;
-  if (track != NULL)
-    track->cpu = cpu->number;
-  if (G_UNLIKELY (timeline->times.len > 0 && time <= FP_COLUMN_LAST (timeline->times)))
-    FP_COLUMN_LAST (timeline->threads) = thread;
-  else if (timeline->times.len == 0 || FP_COLUMN_LAST (timeline->threads) != thread)
-    {
-      FP_COLUMN_APPEND (timeline->times, time);
-      FP_COLUMN_APPEND (timeline->threads, thread);
-    }
-}
-
-static void
-await_stranger (FpCpuTrack *cpu, FpTime since)
-{
-  cpu->current = &cpu->stranger;
-  cpu->stranger.states.times.len = cpu->stranger.states.changes.len = 0;
-  cpu->unsigned_wakes.len = 0;
-  forget_mode (&cpu->stranger);
-  fp_track_set (&cpu->stranger, since, USER_MODE);
 }
 
 FpCpuTrack *
@@ -77,37 +31,8 @@ fp_scheduler_add_cpu (FpScheduler *self, guint32 number)
   cpu->number = number;
   cpu->stranger.thread = FP_NONE;
   cpu->confirmed = cpu->switched = self->range.from;
-  await_stranger (cpu, self->range.from);
+  fp_cpu_track_await_stranger (cpu, self->range.from);
   return self->cpus.data[number] = cpu;
-}
-
-static inline FpCpuTrack *
-find_cpu (const FpScheduler *self, guint32 number)
-{
-  return number < self->cpus.len ? self->cpus.data[number] : NULL;
-}
-
-/* The CPU on which it is believed to run, or NULL. */
-static inline FpCpuTrack *
-find_cpu_of (const FpScheduler *self, const FpTrack *track)
-{
-  FpCpuTrack *cpu = find_cpu (self, track->cpu);
-  return cpu != NULL && cpu->current == track ? cpu : NULL;
-}
-
-/* The current task left unseen, some time after `since`. */
-static void
-lose_current (FpCpuTrack *cpu, FpTime since, FpTime until)
-{
-  FpTrack *track = cpu->current;
-
-  if (track != NULL && track != &cpu->stranger)
-    {
-      fp_track_set_state (track, since, FP_STATE_UNKNOWN);
-      forget_mode (track);
-    }
-  run (cpu, NULL, since);
-  await_stranger (cpu, until);
 }
 
 static void
@@ -147,7 +72,7 @@ add_track (FpScheduler *self, guint32 thread, gint64 tid)
 
       *track = (FpTrack){ .states = *earlier, .thread = thread, .cpu = FP_NONE };
       *earlier = (FpStates){ 0 };
-      forget_mode (track);
+      fp_track_forget_mode (track);
     }
   fp_index_insert (&self->thread_by_tid, tid, 0, thread);
   return self->tracks.data[thread];
@@ -186,10 +111,10 @@ fp_scheduler_start_track (FpScheduler *self, const FpTask *task, guint32 creator
   if (namesake != FP_NONE)
     {
       FpTrack *old = self->tracks.data[namesake];
-      FpCpuTrack *cpu = find_cpu_of (self, old);
+      FpCpuTrack *cpu = fp_scheduler_find_cpu_of (self, old);
 
       if (cpu != NULL)
-        lose_current (cpu, cpu->confirmed, time);
+        fp_cpu_track_lose_current (cpu, cpu->confirmed, time);
       close_track (self, old);
       if (fp_track_get_state (old) != FP_STATE_EXITED)
         fp_track_set_state (old, time, FP_STATE_EXITED);
@@ -237,7 +162,7 @@ fp_scheduler_find_thread (const FpScheduler *scheduler, gint64 tid)
 guint32
 fp_scheduler_get_current (const FpScheduler *scheduler, guint32 cpu)
 {
-  const FpCpuTrack *track = find_cpu (scheduler, cpu);
+  const FpCpuTrack *track = fp_scheduler_find_cpu (scheduler, cpu);
   return track != NULL && track->current != NULL ? track->current->thread : FP_NONE;
 }
 
@@ -245,106 +170,7 @@ gboolean
 fp_scheduler_is_on_cpu (const FpScheduler *scheduler, guint32 thread)
 {
   return thread < scheduler->tracks.len && scheduler->tracks.data[thread] != NULL
-         && find_cpu_of (scheduler, scheduler->tracks.data[thread]) != NULL;
-}
-
-static inline void
-widen_to_gaps (FpRange *doubt, const FpCpuTrack *cpu, FpTime since)
-{
-  if (G_LIKELY (cpu == NULL || cpu->gap_ends.len == 0) || FP_COLUMN_LAST (cpu->gap_ends) <= since)
-    return;
-
-  const gsize first = fp_times_find_after (cpu->gap_ends.data, cpu->gap_ends.len, since);
-  doubt->from = MIN (doubt->from, cpu->gap_starts.data[first]);
-  doubt->to = MAX (doubt->to, FP_COLUMN_LAST (cpu->gap_ends));
-}
-
-/* A thread that is off its CPU may have run in a gap, on that CPU, on the one that it waits for
- * or on the one where it turns up. Makes its state unknown if so. Returns the time since which none
- * of its events can be missing. */
-FpTime
-fp_scheduler_doubt (FpScheduler *self, FpTrack *track, guint32 other_cpu, FpTime now)
-{
-  const FpTime since
-      = track->states.times.len > 0 ? FP_COLUMN_LAST (track->states.times) : self->range.from;
-  FpRange doubt = { FP_TIME_MAX, since };
-
-  widen_to_gaps (&doubt, find_cpu (self, track->cpu), since);
-  widen_to_gaps (&doubt, find_cpu (self, other_cpu), since);
-  if (fp_track_get_state (track) == FP_STATE_PREEMPTED)
-    widen_to_gaps (&doubt, find_cpu (self, FP_COLUMN_LAST (track->states.changes).detail), since);
-  if (G_UNLIKELY (doubt.from < now) && fp_track_get_state (track) != FP_STATE_UNKNOWN)
-    {
-      fp_track_set_state (track, doubt.from, FP_STATE_UNKNOWN);
-      forget_mode (track);
-    }
-  return MIN (doubt.to, now);
-}
-
-static void
-sign_wakes (FpScheduler *self, const FpCpuTrack *cpu, const FpTrack *waker)
-{
-  for (gsize i = 0; i < cpu->unsigned_wakes.len; i++)
-    {
-      const FpUnsignedWake *wake = &cpu->unsigned_wakes.data[i];
-      FpStateChange *wait = &wake->sleeper->states.changes.data[wake->state];
-
-      if (wake->sleeper == waker || wait->state != FP_STATE_BLOCKED || wait->detail != wake->wakeup)
-        continue;
-      wait->state = FP_STATE_WAIT_THREAD;
-      self->capture->threads.data[wake->sleeper->thread].wakeups.data[wake->wakeup].waker
-          = waker->thread;
-    }
-}
-
-/* The stranger was `track` all along: it gets what the stranger did. */
-static void
-unmask_stranger (FpScheduler *self, FpCpuTrack *cpu, FpTrack *track, FpTime now)
-{
-  const FpTrack *stranger = &cpu->stranger;
-  const FpTime since = MIN (stranger->states.times.data[0], now);
-
-  fp_scheduler_doubt (self, track, cpu->number, now);
-  if (track->states.times.len > 0 && FP_COLUMN_LAST (track->states.times) > since)
-    {
-      run (cpu, track, now);
-      return;
-    }
-  forget_mode (track);
-  for (gsize i = 0; i < stranger->states.times.len; i++)
-    fp_track_set (track, MIN (stranger->states.times.data[i], now),
-                  stranger->states.changes.data[i]);
-  track->mode = stranger->mode;
-  if (stranger->mode_guessed_from == G_MAXSIZE)
-    track->mode_guessed_from = G_MAXSIZE;
-  sign_wakes (self, cpu, track);
-  run (cpu, track, since);
-}
-
-static inline void
-take_from_other_cpu (FpScheduler *self, const FpTrack *track, FpTime now)
-{
-  FpCpuTrack *other = find_cpu_of (self, track);
-
-  if (G_UNLIKELY (other != NULL))
-    lose_current (other, other->confirmed, now);
-}
-
-/* An event shows that `track` is on the CPU, though no switch put it there. */
-static void
-correct_current (FpScheduler *self, FpCpuTrack *cpu, FpTrack *track, FpTime now)
-{
-  if (cpu->current != &cpu->stranger)
-    lose_current (cpu, cpu->confirmed, now);
-  if (track == NULL)
-    run (cpu, NULL, now);
-  else
-    {
-      take_from_other_cpu (self, track, now);
-      unmask_stranger (self, cpu, track, now);
-      fp_cpu_track_update (cpu, now);
-    }
-  clear_states (&cpu->stranger.states);
+         && fp_scheduler_find_cpu_of (scheduler, scheduler->tracks.data[thread]) != NULL;
 }
 
 guint32
@@ -361,7 +187,7 @@ fp_scheduler_set_current (FpScheduler *scheduler, FpMoment at, const FpTask *tas
            || (guint64)at.time - (guint64)cpu->switched > MAX_SWITCH_NANOSECONDS)
     {
       track = fp_scheduler_get_live_track (scheduler, task, at.time);
-      correct_current (scheduler, cpu, track, at.time);
+      fp_scheduler_correct_current (scheduler, cpu, track, at.time);
       cpu->confirmed = at.time;
     }
   return track != NULL ? track->thread : FP_NONE;
@@ -370,7 +196,7 @@ fp_scheduler_set_current (FpScheduler *scheduler, FpMoment at, const FpTask *tas
 static inline void
 switch_in (FpScheduler *self, FpCpuTrack *cpu, FpTrack *track, FpTime now)
 {
-  take_from_other_cpu (self, track, now);
+  fp_scheduler_take_from_other_cpu (self, track, now);
 
   const FpTime sure_from = fp_scheduler_doubt (self, track, cpu->number, now);
   const FpState state = fp_track_get_state (track);
@@ -396,7 +222,7 @@ fp_scheduler_switch (
 
   FpTrack *from = fp_scheduler_get_live_track (scheduler, prev, at.time);
   if (G_UNLIKELY (cpu->current != from))
-    correct_current (scheduler, cpu, from, at.time);
+    fp_scheduler_correct_current (scheduler, cpu, from, at.time);
   if (from != NULL)
     fp_track_set (from, at.time,
                   leave == FP_LEAVE_RUNNABLE  ? (FpStateChange){ at.cpu, FP_STATE_PREEMPTED }
@@ -407,7 +233,7 @@ fp_scheduler_switch (
   FpTrack *to = fp_scheduler_get_live_track (scheduler, next, at.time);
   if (to != NULL)
     switch_in (scheduler, cpu, to, at.time);
-  run (cpu, to, at.time);
+  fp_cpu_track_run (cpu, to, at.time);
   cpu->n_interrupts = 0;
   cpu->previous = from;
   cpu->switched = cpu->confirmed = at.time;
@@ -444,14 +270,14 @@ fp_scheduler_recall_fork (FpScheduler *scheduler,
 static void
 take_over_tid (FpScheduler *self, FpMoment at, FpTrack *old, gint64 tid)
 {
-  FpCpuTrack *cpu = find_cpu_of (self, old);
+  FpCpuTrack *cpu = fp_scheduler_find_cpu_of (self, old);
   FpTrack *heir = fp_scheduler_start_track (self, &(FpTask){ tid, tid }, old->thread, at.time);
 
   heir->mode = old->mode;
   fp_track_set_state (old, at.time, FP_STATE_EXITED);
   fp_track_set (heir, at.time, heir->mode);
   if (cpu != NULL)
-    run (cpu, heir, at.time);
+    fp_cpu_track_run (cpu, heir, at.time);
 }
 
 void
@@ -538,40 +364,13 @@ fp_scheduler_exit_syscall (FpScheduler *scheduler, FpMoment at, FpNameId name)
   for (gsize i = cpu->current->mode_guessed_from; i < states->changes.len; i++)
     if (states->changes.data[i].state == FP_STATE_USER)
       states->changes.data[i] = get_syscall_mode (name);
-  set_mode (cpu, at.time, USER_MODE);
+  set_mode (cpu, at.time, FP_USER_MODE);
 }
 
 void
 fp_scheduler_pass_time (FpScheduler *scheduler, FpMoment at)
 {
   fp_scheduler_visit (scheduler, at);
-}
-
-static void
-add_gap (FpCpuTrack *cpu, FpRange gap)
-{
-  if (cpu->gap_ends.len > 0 && gap.from <= FP_COLUMN_LAST (cpu->gap_ends))
-    FP_COLUMN_LAST (cpu->gap_ends) = MAX (FP_COLUMN_LAST (cpu->gap_ends), gap.to);
-  else
-    {
-      FP_COLUMN_APPEND (cpu->gap_starts, gap.from);
-      FP_COLUMN_APPEND (cpu->gap_ends, gap.to);
-    }
-  cpu->n_interrupts = 0;
-  lose_current (cpu, gap.from, FP_COLUMN_LAST (cpu->gap_ends));
-}
-
-void
-fp_scheduler_lose (FpScheduler *scheduler, FpMoment at, FpTime until)
-{
-  const FpRange gap = { at.time, MAX (at.time, until) };
-  FpCpuTrack *cpu = fp_scheduler_visit (scheduler, at);
-
-  if (cpu != NULL)
-    add_gap (cpu, gap);
-  for (gsize i = 0; at.cpu == FP_NONE && i < scheduler->cpus.len; i++)
-    if (scheduler->cpus.data[i] != NULL)
-      add_gap (scheduler->cpus.data[i], gap);
 }
 
 static void
@@ -593,7 +392,7 @@ finish_track (FpScheduler *self, FpTrack *track)
     thread->states = track->states;
   else
     {
-      clear_states (&track->states);
+      fp_states_clear (&track->states);
       FP_COLUMN_CLEAR (thread->wakeups);
     }
   if (!track->has_process)
@@ -607,7 +406,7 @@ finish_cpu (FpScheduler *self, FpCpuTrack *cpu)
   while (self->has_switches && self->capture->cpus.len <= cpu->number)
     FP_COLUMN_APPEND (self->capture->cpus, (FpCpu){ 0 });
   if (self->range.to < self->capture->range.to)
-    run (cpu, NULL, self->range.to);
+    fp_cpu_track_run (cpu, NULL, self->range.to);
   if (self->has_switches && self->capture->cpus.data[cpu->number].times.len == 0)
     self->capture->cpus.data[cpu->number] = cpu->timeline;
   else
@@ -615,7 +414,7 @@ finish_cpu (FpScheduler *self, FpCpuTrack *cpu)
       FP_COLUMN_CLEAR (cpu->timeline.times);
       FP_COLUMN_CLEAR (cpu->timeline.threads);
     }
-  clear_states (&cpu->stranger.states);
+  fp_states_clear (&cpu->stranger.states);
   FP_COLUMN_CLEAR (cpu->unsigned_wakes);
   FP_COLUMN_CLEAR (cpu->gap_starts);
   FP_COLUMN_CLEAR (cpu->gap_ends);

@@ -9,6 +9,7 @@ analysis_sources += files(
   'fp-raw-event.c',
   'fp-read-context.c',
   'fp-scheduler-bits.c',
+  'fp-scheduler-gaps.c',
   'fp-scheduler-wakeups.c',
   'fp-scheduler.c',
   'fp-tid-index.c',
