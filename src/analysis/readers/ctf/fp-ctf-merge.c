@@ -1,8 +1,7 @@
 #include "config.h"
 
-#include "readers/ctf/fp-ctf-merge.h"
+#include "readers/ctf/fp-ctf-merge-private.h"
 
-#include "base/fp-index.h"
 #include "base/fp-text.h"
 
 #include <glib/gi18n.h>
@@ -14,55 +13,6 @@
 
 #define PREFETCH_BYTES 512
 
-/* A place in one buffer of the tracer. Several streams may hold parts of it, in turn. */
-typedef struct
-{
-  FpTime time; /* of `record`, on the host's clock */
-  const FpCtfRecord *record;
-  guint n_calls_taken; /* of `record`, if it is a run; `time` is then the next call's */
-  FpCtfStream *stream;
-  FpTime shift; /* from the stream's clock to the host's */
-  guint32 cpu;
-  FpTime last_event_time;
-  FpTime repeats_until; /* events up to here were in an earlier snapshot */
-  FpRange
-      loss; /* the kernel's latest, until its gap is reported; otherwise it ends at FP_TIME_MAX */
-  FpCtfStream **next_parts;
-  guint n_next_parts;
-} Cursor;
-
-struct FpCtfMerge
-{
-  FpBuilder *builder;
-  FpCtfMergeOptions options;
-  FpRange range_for_names;
-  GPtrArray *streams;           /* those with records, by id and then by time */
-  const FpCtfStream *reference; /* whose clock offset is the host's */
-  Cursor *cursors;
-  Cursor **heap; /* the earliest first */
-  guint n_cursors;
-  FpCtfGapFunc gap_func;
-
-  /* Before this time there are only calls, and each thread's are in one run. */
-  FpTime horizon;
-  FpIndex cursor_by_tid; /* that was at the earliest run of a thread; it may have moved on */
-
-  guint64 n_events;
-  FpTime first;
-  FpTime now;
-  gboolean starts_before_range; /* the trace does, so that what is loaded starts with the range */
-  gboolean ends_after_range;
-  guint64 n_steps_back;
-  const FpCtfStream *first_to_step_back;
-};
-
-/* A damaged trace can hold any time, so this wraps rather than overflows. */
-static inline FpTime
-add_times (FpTime a, FpTime b)
-{
-  return (FpTime)((guint64)a + (guint64)b);
-}
-
 /* Each trace of one boot measures the offset of the same clock anew, and gets another result. */
 static FpTime
 get_shift (const FpCtfMerge *self, const FpCtfStream *stream)
@@ -73,7 +23,7 @@ get_shift (const FpCtfMerge *self, const FpCtfStream *stream)
 }
 
 static void
-enter_stream (const FpCtfMerge *self, Cursor *cursor, FpCtfStream *stream)
+enter_stream (const FpCtfMerge *self, FpCtfMergeCursor *cursor, FpCtfStream *stream)
 {
   cursor->stream = stream;
   cursor->shift = get_shift (self, stream);
@@ -82,7 +32,7 @@ enter_stream (const FpCtfMerge *self, Cursor *cursor, FpCtfStream *stream)
 }
 
 static gboolean
-refill (const FpCtfMerge *self, Cursor *cursor)
+refill (const FpCtfMerge *self, FpCtfMergeCursor *cursor)
 {
   const gsize n_bytes = (const char *)cursor->stream->end - (const char *)cursor->stream->records;
 
@@ -102,7 +52,7 @@ refill (const FpCtfMerge *self, Cursor *cursor)
 }
 
 static void
-take_packet (Cursor *cursor)
+take_packet (FpCtfMergeCursor *cursor)
 {
   cursor->cpu = ((const FpCtfPacketRecord *)cursor->record)->cpu;
   if (cursor->stream->may_repeat && cursor->record->time != FP_CTF_NO_TIME
@@ -110,54 +60,8 @@ take_packet (Cursor *cursor)
     cursor->repeats_until = cursor->last_event_time;
 }
 
-static void
-take_loss (FpCtfMerge *self, Cursor *cursor)
-{
-  const FpCtfLossRecord *record = (const FpCtfLossRecord *)cursor->record;
-  FpLoss loss = {
-    .range = { cursor->time, add_times (record->until, cursor->shift) },
-    .n_events = record->n_events,
-    .cpu = cursor->cpu,
-    .in_kernel = cursor->stream->is_kernel,
-  };
-
-  if (record->header.time == FP_CTF_NO_TIME || record->until == FP_CTF_NO_TIME)
-    loss.range = (FpRange){ self->now, self->now };
-  else if (loss.range.to <= cursor->repeats_until || loss.range.to < loss.range.from)
-    return;
-  if (loss.range.to < self->options.range.from || loss.range.from >= self->options.range.to)
-    return;
-  loss.range.from = MAX (loss.range.from, self->options.range.from);
-  loss.range.to = MIN (loss.range.to, self->options.range.to);
-  fp_builder_add_loss (self->builder, &loss);
-  if (loss.in_kernel)
-    cursor->loss = loss.range;
-}
-
-/* A tracer discards events once a packet is full, so the gap follows the last event in the range.
- */
-static void
-report_gap (const FpCtfMerge *self, Cursor *cursor, gpointer user_data)
-{
-  if (cursor->loss.to != FP_TIME_MAX && self->gap_func != NULL)
-    self->gap_func (cursor->cpu,
-                    (FpRange){ MAX (cursor->loss.from, cursor->last_event_time), cursor->loss.to },
-                    user_data);
-  cursor->loss.to = FP_TIME_MAX;
-}
-
-static void
-report_cut (const FpCtfMerge *self, const Cursor *cursor, gpointer user_data)
-{
-  const FpTime from = MAX (cursor->last_event_time, self->now);
-
-  if (cursor->stream->is_cut_short && cursor->stream->is_kernel && self->gap_func != NULL
-      && from < self->options.range.to)
-    self->gap_func (cursor->cpu, (FpRange){ from, FP_TIME_MAX }, user_data);
-}
-
 static inline FpCtfEvent
-make_event (const Cursor *cursor, FpTime time)
+make_event (const FpCtfMergeCursor *cursor, FpTime time)
 {
   return (FpCtfEvent){
     .time = time,
@@ -170,7 +74,7 @@ make_event (const Cursor *cursor, FpTime time)
 
 /* After the range, only what describes things that were there already is of use. */
 static void
-take_outside_event (FpCtfMerge *self, const Cursor *cursor, gpointer user_data)
+take_outside_event (FpCtfMerge *self, const FpCtfMergeCursor *cursor, gpointer user_data)
 {
   const FpCtfKind kind = cursor->record->kind;
   const gboolean is_before = cursor->time < self->options.range.from;
@@ -189,7 +93,7 @@ take_outside_event (FpCtfMerge *self, const Cursor *cursor, gpointer user_data)
 
 /* Returns whether the event at the cursor is to be passed on, and if so makes its time `now`. */
 static inline gboolean
-admit_event (FpCtfMerge *self, Cursor *cursor, gpointer user_data)
+admit_event (FpCtfMerge *self, FpCtfMergeCursor *cursor, gpointer user_data)
 {
   const FpCtfRecord *record = cursor->record;
 
@@ -215,7 +119,7 @@ admit_event (FpCtfMerge *self, Cursor *cursor, gpointer user_data)
 }
 
 static inline void
-take_event (FpCtfMerge *self, Cursor *cursor, FpCtfEventFunc func, gpointer user_data)
+take_event (FpCtfMerge *self, FpCtfMergeCursor *cursor, FpCtfEventFunc func, gpointer user_data)
 {
   if (!admit_event (self, cursor, user_data))
     return;
@@ -228,7 +132,7 @@ take_event (FpCtfMerge *self, Cursor *cursor, FpCtfEventFunc func, gpointer user
 }
 
 static gint64
-get_tid (const Cursor *cursor)
+get_tid (const FpCtfMergeCursor *cursor)
 {
   const FpCtfEvent event = make_event (cursor, cursor->time);
   return fp_ctf_event_get_integer (&event, FP_CTF_SLOT_TID, -1);
@@ -238,7 +142,7 @@ get_tid (const Cursor *cursor)
 static void
 lower_horizon (FpCtfMerge *self, guint place)
 {
-  const Cursor *cursor = place < self->n_cursors ? self->heap[place] : NULL;
+  const FpCtfMergeCursor *cursor = place < self->n_cursors ? self->heap[place] : NULL;
 
   if (cursor == NULL || cursor->time >= self->horizon)
     return;
@@ -251,7 +155,7 @@ lower_horizon (FpCtfMerge *self, guint place)
   /* A thread that moved to another CPU goes on in another stream. */
   const gint64 tid = get_tid (cursor);
   const guint32 index = fp_index_lookup (&self->cursor_by_tid, tid, 0);
-  const Cursor *other = index != FP_NONE ? &self->cursors[index] : cursor;
+  const FpCtfMergeCursor *other = index != FP_NONE ? &self->cursors[index] : cursor;
   const gboolean is_rival = other != cursor && other->record != NULL
                             && other->record->kind == FP_CTF_CALL_RUN && get_tid (other) == tid;
 
@@ -259,8 +163,9 @@ lower_horizon (FpCtfMerge *self, guint place)
     self->horizon = MIN (self->horizon, MAX (cursor->time, other->time));
   if (!is_rival || cursor->time < other->time)
     fp_index_insert (&self->cursor_by_tid, tid, 0, cursor - self->cursors);
-  self->horizon = MIN (self->horizon,
-                       add_times (fp_ctf_run_get_last_call (cursor->record)->time, cursor->shift));
+  self->horizon
+      = MIN (self->horizon,
+             fp_ctf_add_times (fp_ctf_run_get_last_call (cursor->record)->time, cursor->shift));
   lower_horizon (self, 2 * place + 1);
   lower_horizon (self, 2 * place + 2);
 }
@@ -268,7 +173,7 @@ lower_horizon (FpCtfMerge *self, guint place)
 /* The last of a run is not before the horizon, so it is always taken in its turn. */
 static guint
 count_calls_before_horizon (FpCtfMerge *self,
-                            const Cursor *cursor,
+                            const FpCtfMergeCursor *cursor,
                             const FpBareCall *calls,
                             guint n_calls)
 {
@@ -283,7 +188,7 @@ count_calls_before_horizon (FpCtfMerge *self,
     {
       const guint middle = (low + high) / 2;
 
-      if (add_times (calls[middle].time, cursor->shift) < self->horizon)
+      if (fp_ctf_add_times (calls[middle].time, cursor->shift) < self->horizon)
         low = middle + 1;
       else
         high = middle;
@@ -293,7 +198,7 @@ count_calls_before_horizon (FpCtfMerge *self,
 
 /* Returns whether the run has calls left. */
 static G_GNUC_NO_INLINE gboolean
-take_calls (FpCtfMerge *self, Cursor *cursor, gpointer user_data)
+take_calls (FpCtfMerge *self, FpCtfMergeCursor *cursor, gpointer user_data)
 {
   FpCtfEvent event = make_event (cursor, cursor->time);
   const FpBareCall *calls
@@ -311,14 +216,17 @@ take_calls (FpCtfMerge *self, Cursor *cursor, gpointer user_data)
     }
   cursor->n_calls_taken = n < n_left ? cursor->n_calls_taken + n : 0;
   if (n < n_left)
-    cursor->time = add_times (calls[n].time, cursor->shift);
+    cursor->time = fp_ctf_add_times (calls[n].time, cursor->shift);
   return n < n_left;
 }
 
 /* Takes records until one is later than `limit`. Returns FALSE when the cursor has no more. */
 G_ALWAYS_INLINE static inline gboolean
-take_records (
-    FpCtfMerge *self, Cursor *cursor, FpTime limit, FpCtfEventFunc func, gpointer user_data)
+take_records (FpCtfMerge *self,
+              FpCtfMergeCursor *cursor,
+              FpTime limit,
+              FpCtfEventFunc func,
+              gpointer user_data)
 {
   do
     {
@@ -332,7 +240,7 @@ take_records (
       else if (cursor->record->kind == FP_CTF_PACKET)
         take_packet (cursor);
       else
-        take_loss (self, cursor);
+        fp_ctf_merge_take_loss (self, cursor);
 
       self->horizon = FP_TIME_MIN;
       cursor->record = fp_ctf_record_next (cursor->record);
@@ -340,14 +248,14 @@ take_records (
       __builtin_prefetch ((const char *)cursor->record + PREFETCH_BYTES);
       if (G_UNLIKELY (cursor->record == cursor->stream->end) && !refill (self, cursor))
         {
-          report_gap (self, cursor, user_data);
-          report_cut (self, cursor, user_data);
+          fp_ctf_merge_report_gap (self, cursor, user_data);
+          fp_ctf_merge_report_cut (self, cursor, user_data);
           cursor->record = NULL;
           return FALSE;
         }
-      cursor->time = add_times (cursor->record->time, cursor->shift);
+      cursor->time = fp_ctf_add_times (cursor->record->time, cursor->shift);
       if (G_UNLIKELY (cursor->time >= cursor->loss.to))
-        report_gap (self, cursor, user_data);
+        fp_ctf_merge_report_gap (self, cursor, user_data);
     }
   while (cursor->time <= limit);
   return TRUE;
@@ -356,8 +264,8 @@ take_records (
 static inline void
 sift_down (FpCtfMerge *self, guint parent)
 {
-  Cursor **heap = self->heap;
-  Cursor *moved = heap[parent];
+  FpCtfMergeCursor **heap = self->heap;
+  FpCtfMergeCursor *moved = heap[parent];
 
   for (guint child; (child = 2 * parent + 1) < self->n_cursors; parent = child)
     {
@@ -392,54 +300,12 @@ warn_of_steps_back (const FpCtfMerge *self)
       count, self->first_to_step_back->path);
 }
 
-/* Where packets have no numbers: tracing opens a buffer's first packet before any event. One that
- * an event opened, and so shares its time, follows packets that are gone. */
-static gboolean
-has_wrapped (const FpCtfStream *stream, FpCtfKind kind)
-{
-  const FpCtfRecord *record = stream->records;
-
-  while (record < stream->end && record->kind != FP_CTF_PACKET)
-    record = fp_ctf_record_next (record);
-  if (record == stream->end || record->time == FP_CTF_NO_TIME)
-    return FALSE;
-
-  const FpCtfRecord *first = fp_ctf_record_next (record);
-  if (stream->first_sequence == 0
-      || (stream->first_sequence < 0
-          && (first == stream->end || first->kind < FP_CTF_OTHER || first->time != record->time)))
-    return FALSE;
-  for (record = first; record < stream->end; record = fp_ctf_record_next (record))
-    if (record->kind == kind || (record->kind == FP_CTF_CALL_RUN && kind == FP_CTF_CALL_ENTRY))
-      return TRUE;
-  return FALSE;
-}
-
-/* In a snapshot, one CPU's events may reach further back than another's. */
-static void
-report_wrapped_buffers (const FpCtfMerge *self, gpointer user_data)
-{
-  FpTime start = FP_TIME_MAX;
-
-  for (guint i = 0; i < self->n_cursors; i++)
-    if (self->cursors[i].stream->is_kernel && self->cursors[i].record->time != FP_CTF_NO_TIME)
-      start = MIN (start, self->cursors[i].time);
-  start = MAX (start, self->options.range.from);
-  for (guint i = 0; i < self->n_cursors; i++)
-    if (self->cursors[i].time > start && start < self->options.range.to
-        && self->cursors[i].stream->boot_id != NULL
-        && has_wrapped (self->cursors[i].stream, FP_CTF_SWITCH))
-      self->gap_func (self->cursors[i].cpu,
-                      (FpRange){ start, MIN (self->cursors[i].time, self->options.range.to) },
-                      user_data);
-}
-
 void
 fp_ctf_merge_run (FpCtfMerge *merge, FpCtfEventFunc func, FpCtfGapFunc gap_func, gpointer user_data)
 {
   merge->gap_func = gap_func;
   if (gap_func != NULL)
-    report_wrapped_buffers (merge, user_data);
+    fp_ctf_merge_report_wrapped_buffers (merge, user_data);
   while (merge->n_cursors > 0)
     {
       FpTime limit = FP_TIME_MAX;
@@ -463,28 +329,6 @@ fp_ctf_merge_step (FpCtfMerge *merge, FpCtfEventFunc func, gpointer user_data)
     return FALSE;
   advance_earliest (merge, FP_TIME_MIN, func, user_data);
   return TRUE;
-}
-
-FpTime
-fp_ctf_merge_find_wrap_time (const FpCtfMerge *merge, FpCtfKind kind)
-{
-  FpTime earliest = FP_TIME_MAX;
-
-  /* The latest of each trace's buffers, but the earliest of the traces: with per-process buffers,
-   * one process that wraps often says nothing of the others. */
-  for (guint i = 0; i < merge->n_cursors;)
-    {
-      const char *trace_id = merge->cursors[i].stream->trace_id;
-      FpTime latest = FP_TIME_MIN;
-
-      for (; i < merge->n_cursors && g_str_equal (merge->cursors[i].stream->trace_id, trace_id);
-           i++)
-        if (has_wrapped (merge->cursors[i].stream, kind))
-          latest = MAX (latest, merge->cursors[i].time);
-      if (latest != FP_TIME_MIN)
-        earliest = MIN (earliest, latest);
-    }
-  return earliest != FP_TIME_MAX ? earliest : FP_TIME_MIN;
 }
 
 static int
@@ -525,13 +369,13 @@ add_cursors (FpCtfMerge *self)
           continue;
         }
 
-      Cursor *cursor = &self->cursors[self->n_cursors];
-      *cursor = (Cursor){ .cpu = find_first_cpu (streams[i]),
-                          .last_event_time = FP_TIME_MIN,
-                          .loss.to = FP_TIME_MAX,
-                          .next_parts = &streams[i + 1] };
+      FpCtfMergeCursor *cursor = &self->cursors[self->n_cursors];
+      *cursor = (FpCtfMergeCursor){ .cpu = find_first_cpu (streams[i]),
+                                    .last_event_time = FP_TIME_MIN,
+                                    .loss.to = FP_TIME_MAX,
+                                    .next_parts = &streams[i + 1] };
       enter_stream (self, cursor, streams[i]);
-      cursor->time = add_times (cursor->record->time, cursor->shift);
+      cursor->time = fp_ctf_add_times (cursor->record->time, cursor->shift);
       if (cursor->record->time != FP_CTF_NO_TIME)
         start = MIN (start, cursor->time);
       self->heap[self->n_cursors++] = cursor;
@@ -584,8 +428,8 @@ fp_ctf_merge_new (const GPtrArray *streams, FpBuilder *builder, const FpCtfMerge
   self->horizon = FP_TIME_MIN;
   self->range_for_names = find_range_for_names (streams, options);
   self->streams = g_ptr_array_new ();
-  self->cursors = g_new (Cursor, streams->len);
-  self->heap = g_new (Cursor *, streams->len);
+  self->cursors = g_new (FpCtfMergeCursor, streams->len);
+  self->heap = g_new (FpCtfMergeCursor *, streams->len);
   for (guint i = 0; i < streams->len; i++)
     {
       FpCtfStream *stream = streams->pdata[i];

@@ -40,6 +40,7 @@ analysis_sources += files(
   'fp-ctf-counters.c',
   'fp-ctf-folder.c',
   'fp-ctf-kernel.c',
+  'fp-ctf-merge-gaps.c',
   'fp-ctf-merge.c',
   'fp-ctf-network.c',
   'fp-ctf-pool.c',
