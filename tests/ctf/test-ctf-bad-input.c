@@ -86,6 +86,21 @@ test_cut_stream (void)
   assert_kept (20 + 10, "*/t/chan_1 is cut short*");
 }
 
+/* libbabeltrace2 is tried on a link to each stream, whose path means nothing to the user. */
+static void
+test_stream_without_a_whole_packet (void)
+{
+  FpTestStream stream = make_stream (1, 5);
+
+  write_sound_trace ("t");
+  g_byte_array_set_size (stream.bytes, 70);
+  fp_test_stream_save (&stream, "t", "chan_1");
+  assert_kept (20, "*/t/chan_1*");
+
+  g_autoptr (FpRecording) recording = fp_test_load ("t");
+  g_assert_cmpuint (fp_test_count_warnings (recording, "*/stream*"), ==, 0);
+}
+
 static void
 test_stray_file (void)
 {
@@ -249,6 +264,7 @@ main (int argc, char **argv)
   add_for_both_decoders ("/ctf/metadata/empty", test_empty_metadata);
   add_for_both_decoders ("/ctf/metadata/alone", test_no_streams);
   add_for_both_decoders ("/ctf/stream/cut", test_cut_stream);
+  add_for_both_decoders ("/ctf/stream/no-whole-packet", test_stream_without_a_whole_packet);
   add_for_both_decoders ("/ctf/stream/stray-file", test_stray_file);
   add_for_both_decoders ("/ctf/stream/unknown-event", test_unknown_event);
   add_for_both_decoders ("/ctf/stream/unreadable", test_unreadable_stream);

@@ -58,7 +58,9 @@ fp_bt_take_failure (void)
   if (error != NULL)
     bt_error_release (error);
 
-  /* A message ends with a full stop, or with ": key=value, …" for debugging. */
-  char *clause = message != NULL ? find ("^(.+?)(?:: [\\w-]+=|\\.?(?:\\n|$))", message) : NULL;
+  /* A message ends with a full stop, or with ": key=value, …" for debugging. A path in it may be
+   * that of a link in a scratch folder, and the caller names the real file. */
+  char *clause
+      = message != NULL ? find ("^(.+?)(?:: [\\w-]+=| ['`\"]/|\\.?(?:\\n|$))", message) : NULL;
   return clause != NULL ? clause : g_strdup (N_ ("libbabeltrace2 gave no reason"));
 }
