@@ -221,7 +221,7 @@ test_range (gconstpointer decoder)
                       &survey, NULL, NULL));
   g_assert_cmpuint (survey.n_bytes, ==, 5020);
   g_assert_cmpint (survey.range.from, ==, 100);
-  g_assert_cmpint (survey.range.to, ==, options.decoder == FP_DECODER_DIRECT ? 599 : 591);
+  g_assert_cmpint (survey.range.to, ==, 591);
 
   fp_test_set_read_options ((FpReadOptions){ options.decoder, { FP_BOUND_ABSOLUTE, 1000 } });
   g_assert_null (fp_test_try_load ("t", &error));

@@ -26,7 +26,7 @@ typedef struct
 {
   gsize n_bytes;
   gboolean is_timed;
-  FpRange range; /* from the first event to the end of the last packet, on the hosts' own clocks */
+  FpRange range; /* from the first event to the last, on the hosts' own clocks */
 } FpSurvey;
 
 /* Reads little but metadata and packet headers, unless a trace needs libbabeltrace2. */

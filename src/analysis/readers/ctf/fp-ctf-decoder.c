@@ -3,6 +3,7 @@
 #include "readers/ctf/fp-ctf-decoder.h"
 
 #include "readers/ctf/direct/fp-ctf-direct.h"
+#include "readers/ctf/direct/fp-ctf-schema.h"
 #include "readers/ctf/fp-ctf-babeltrace.h"
 #include "readers/ctf/fp-ctf-helper-config.h"
 
@@ -61,10 +62,11 @@ open_directly (FpCtfDecoder *self,
       if (fp_ctf_direct_add_folder (self->direct, folder, &error))
         continue;
       g_debug ("Not decoded directly: %s: %s", folder->metadata_path, error->message);
-      if (get_choice (context) == FP_DECODER_DIRECT || (folder->is_ctf2 && FP_BT_MIP_VERSION == 0))
+      if (error->domain == FP_CTF_HOPELESS_ERROR || get_choice (context) == FP_DECODER_DIRECT
+          || (folder->is_ctf2 && FP_BT_MIP_VERSION == 0))
         add_problem (self, folder, error);
       else
-        leave_to_babeltrace (self, folder, rest);
+        g_ptr_array_add (rest, folder);
     }
   fp_ctf_direct_open (self->direct, with_all_fields, self->streams, self->problems);
 }
@@ -144,7 +146,7 @@ fp_ctf_decoder_measure (const FpCtfDecoder *decoder, gboolean needs_end)
     {
       FpCtfStream *stream = decoder->streams->pdata[i];
       const FpRange range = stream->decoder == FP_DECODER_DIRECT
-                                ? fp_ctf_direct_measure (stream)
+                                ? fp_ctf_direct_measure (stream, needs_end)
                                 : measure_by_reading (stream, needs_end);
 
       all = (FpRange){ MIN (all.from, range.from), MAX (all.to, range.to) };

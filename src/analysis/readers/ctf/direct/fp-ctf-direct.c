@@ -241,11 +241,11 @@ fp_ctf_direct_open (FpCtfDirect *direct,
     }
 }
 
-/* The times of the first event of the packets, and if `to_end`, of their last. */
+/* The times of a packet's first event, and if `to_end`, of its last. */
 static FpRange
-find_events (const FpCtfSource *source, guint first, gboolean to_end)
+find_events (const FpCtfSource *source, guint packet, gboolean to_end)
 {
-  FpCtfPlace place = { first, source->packets->len };
+  FpCtfPlace place = { packet, packet + 1 };
   FpRange range = FP_CTF_NO_RANGE;
   g_auto (FpCtfWorkspace) workspace = { 0 };
 
@@ -265,22 +265,23 @@ find_events (const FpCtfSource *source, guint first, gboolean to_end)
 }
 
 FpRange
-fp_ctf_direct_measure (const FpCtfStream *stream)
+fp_ctf_direct_measure (const FpCtfStream *stream, gboolean needs_end)
 {
   FpCtfSource source = ((const FpCtfDirectStream *)stream)->source;
-  const guint last = source.packets->len - 1;
+  FpRange range = FP_CTF_NO_RANGE;
+  guint next = 0;
 
   source.wanted = FP_RANGE_ALL;
   source.slice_bytes = MIN_SLICE_BYTES;
-
-  FpRange range = stream->has_clock ? find_events (&source, 0, FALSE) : FP_CTF_NO_RANGE;
-  const FpRange of_last = fp_ctf_source_get_packet_range (&source, last);
-  if (range.from == FP_TIME_MAX)
+  while (stream->has_clock && range.from == FP_TIME_MAX && next < source.packets->len)
+    range = find_events (&source, next++, FALSE);
+  if (range.from == FP_TIME_MAX || !needs_end)
     return range;
 
-  const FpTime end = of_last.to != FP_TIME_MAX
-                         ? of_last.to
-                         : MAX (of_last.from, find_events (&source, last, TRUE).to);
+  /* An idle CPU's last packets are empty. */
+  FpTime end = FP_TIME_MIN;
+  for (guint packet = source.packets->len; end == FP_TIME_MIN && packet >= next; packet--)
+    end = find_events (&source, packet - 1, TRUE).to;
   range.to = MAX (range.to, end);
   return range;
 }

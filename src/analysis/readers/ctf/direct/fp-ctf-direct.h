@@ -10,12 +10,13 @@ typedef struct FpCtfDirect FpCtfDirect;
 FpCtfDirect *fp_ctf_direct_new (const FpReadContext *context);
 void fp_ctf_direct_free (FpCtfDirect *direct);
 
-/* Fails, saying where but not in which file, if its metadata is broken or not covered. Add the
+/* Fails, saying where but not in which file, if its metadata is not covered, or with
+ * FP_CTF_HOPELESS_ERROR if that is of no use to libbabeltrace2 either. Add the
  * chunks of one trace with the longest metadata first, as that then serves for all. `folder` must
  * outlast the decoder. */
 gboolean fp_ctf_direct_add_folder (FpCtfDirect *direct, const FpCtfFolder *folder, GError **error);
 
-/* Fails only for metadata that is of no use to libbabeltrace2 either. */
+/* Fails only for hopeless metadata. */
 gboolean fp_ctf_check_metadata (const FpCtfFolder *folder, GError **error);
 
 /* Finds the packets. The rest is as for fp_ctf_babeltrace_open(). */
@@ -24,6 +25,6 @@ void fp_ctf_direct_open (FpCtfDirect *direct,
                          GPtrArray *streams,
                          GPtrArray *problems);
 
-/* From the first event of one of its streams to the end of the last packet. It decodes little. The
- * range is empty, with `from` after `to`, if the stream has no timed event. */
-FpRange fp_ctf_direct_measure (const FpCtfStream *stream);
+/* From the first event of one of its streams, and if `needs_end` to the last. It decodes little.
+ * The range is empty, with `from` after `to`, if the stream has no timed event. */
+FpRange fp_ctf_direct_measure (const FpCtfStream *stream, gboolean needs_end);
