@@ -141,7 +141,7 @@ fp_application_command_line (GApplication *application, GApplicationCommandLine 
   FpWindow *window = fp_window_new (GTK_APPLICATION (application));
 
   if (paths != NULL)
-    fp_window_open (window, &options, (const char *const *)baseline);
+    fp_loader_open_with (fp_window_get_loader (window), &options, (const char *const *)baseline);
   gtk_window_present (GTK_WINDOW (window));
   return EXIT_SUCCESS;
 }

@@ -10,13 +10,6 @@
 
 #include <glib/gi18n.h>
 
-typedef struct
-{
-  GStrv paths;
-  GStrv sysroots;
-  GStrv symbol_files;
-} Request;
-
 struct _FpBaselineBar
 {
   GtkBox parent_instance;
@@ -110,25 +103,10 @@ set_baseline (FpBaselineBar *self, FpBaseline baseline)
   fp_view_state_set_baseline (self->state, &baseline);
 }
 
-static void
-request_free (gpointer data)
-{
-  g_autofree Request *request = data;
-
-  g_strfreev (request->paths);
-  g_strfreev (request->sysroots);
-  g_strfreev (request->symbol_files);
-}
-
 static gpointer
 load (gpointer data, GCancellable *cancellable, GError **error)
 {
-  const Request *request = data;
-  const FpLoadOptions options = {
-    .paths = (const char *const *)request->paths,
-    .symbols.sysroots = (const char *const *)request->sysroots,
-    .symbols.symbol_files = (const char *const *)request->symbol_files,
-  };
+  const FpLoadOptions options = fp_sources_get_options (data);
   FpProgress progress = { 0 };
 
   return fp_load (&options, &progress, cancellable, error);
@@ -152,35 +130,36 @@ on_loaded (gpointer owner, gpointer result, const GError *error)
   set_baseline (self, (FpBaseline){ FP_BASELINE_RECORDING, recording, FP_RANGE_ALL });
 }
 
-void
-fp_baseline_bar_open (FpBaselineBar *self, const char *const *paths)
+/* It is named with the open recording's symbols. */
+static void
+open_baseline (FpBaselineBar *self, const char *const *paths)
 {
   if (fp_view_state_get_recording (self->state) == NULL)
     return;
 
-  const FpSymbolOptions symbols = fp_loader_get_options (self->loader).symbols;
-  const Request request = { g_strdupv ((GStrv)paths), g_strdupv ((GStrv)symbols.sysroots),
-                            g_strdupv ((GStrv)symbols.symbol_files) };
+  const FpLoadOptions options = { paths, fp_loader_get_options (self->loader).symbols };
 
   g_strfreev (self->loading_paths);
-  self->loading_paths = g_strdupv (request.paths);
-  fp_job_start (self->job, g_memdup2 (&request, sizeof request));
+  self->loading_paths = g_strdupv ((GStrv)paths);
+  fp_job_start (self->job, fp_sources_new (&options));
   refresh (self);
 }
 
-/* Otherwise only one side would have the new names, and nothing would match. */
 static void
 on_recording_loaded (FpBaselineBar *self, FpLoaderTask task)
 {
-  if (task == FP_LOADER_NAME
-      && fp_view_state_get_baseline (self->state)->kind == FP_BASELINE_RECORDING)
-    fp_baseline_bar_open (self, (const char *const *)self->paths);
+  if (fp_loader_get_baseline (self->loader) != NULL)
+    open_baseline (self, fp_loader_get_baseline (self->loader));
+  /* Otherwise only one side would have the new names, and nothing would match. */
+  else if (task == FP_LOADER_NAME
+           && fp_view_state_get_baseline (self->state)->kind == FP_BASELINE_RECORDING)
+    open_baseline (self, (const char *const *)self->paths);
 }
 
 static void
 on_chosen (GtkWidget *widget, const char *const *paths)
 {
-  fp_baseline_bar_open (FP_BASELINE_BAR (widget), paths);
+  open_baseline (FP_BASELINE_BAR (widget), paths);
 }
 
 static void
@@ -244,7 +223,7 @@ fp_baseline_bar_attach (FpBaselineBar *self,
                         GtkWidget *window)
 {
   static const FpJobFuncs funcs
-      = { load, on_loaded, request_free, (GDestroyNotify)fp_recording_unref };
+      = { load, on_loaded, (GDestroyNotify)fp_sources_free, (GDestroyNotify)fp_recording_unref };
   static const GActionEntry entries[] = {
     { "folder", choose_folder }, { "file", choose_file }, { "range", keep_range }, { "stop", stop }
   };

@@ -13,6 +13,3 @@ void fp_baseline_bar_attach (FpBaselineBar *self,
                              FpViewState *state,
                              FpLoader *loader,
                              GtkWidget *window);
-
-/* Compares with the recording at `paths`, which is named with the open one's symbols. */
-void fp_baseline_bar_open (FpBaselineBar *self, const char *const *paths);

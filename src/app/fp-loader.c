@@ -2,7 +2,6 @@
 
 #include "app/fp-loader.h"
 
-#include "app/fp-ui.h"
 #include "app/fp-view-carry.h"
 #include "base/fp-memory.h"
 #include "readers/perf/fp-perf-events.h"
@@ -15,10 +14,8 @@
 typedef struct
 {
   char *name;
-  GStrv paths;
-  GStrv sysroots;
-  GStrv symbol_files;
-  FpReadOptions read;
+  FpSources *sources;
+  GStrv baseline; /* or NULL */
   FpClockSettings clocks;
   FpProgress progress;
 } Request;
@@ -39,7 +36,7 @@ struct _FpLoader
   Request *loading;
   FpLoaderTask task;
   Request *open;
-  GStrv too_large;
+  FpSources *too_large;
   guint progress_timer;
 };
 
@@ -49,15 +46,24 @@ static guint changed_signal;
 static guint loaded_signal;
 static guint failed_signal;
 
+static Request *
+request_new (const FpLoadOptions *options)
+{
+  Request *request = g_atomic_rc_box_new0 (Request);
+
+  request->sources = fp_sources_new (options);
+  request->name = fp_sources_get_name (request->sources);
+  return request;
+}
+
 static void
 request_clear (gpointer data)
 {
   Request *request = data;
 
   g_free (request->name);
-  g_strfreev (request->paths);
-  g_strfreev (request->sysroots);
-  g_strfreev (request->symbol_files);
+  fp_sources_free (request->sources);
+  g_strfreev (request->baseline);
   fp_clock_settings_clear (&request->clocks);
 }
 
@@ -94,13 +100,10 @@ has_perf_data (const FpRecording *recording)
 static FpLoadOptions
 get_options (const Request *request)
 {
-  return (FpLoadOptions){
-    .paths = (const char *const *)request->paths,
-    .symbols.sysroots = (const char *const *)request->sysroots,
-    .symbols.symbol_files = (const char *const *)request->symbol_files,
-    .sync = fp_clock_settings_get_options (&request->clocks),
-    .read = request->read,
-  };
+  FpLoadOptions options = fp_sources_get_options (request->sources);
+
+  options.sync = fp_clock_settings_get_options (&request->clocks);
+  return options;
 }
 
 static gpointer
@@ -138,11 +141,11 @@ on_loaded (gpointer owner, gpointer result, const GError *error)
 {
   FpLoader *self = owner;
   g_autoptr (FpRecording) recording = result;
+  const FpLoadOptions options = get_options (self->loading);
 
-  g_strfreev (self->too_large);
-  self->too_large = g_error_matches (error, FP_MEMORY_ERROR, FP_MEMORY_ERROR_TOO_LARGE)
-                        ? g_strdupv (self->loading->paths)
-                        : NULL;
+  g_clear_pointer (&self->too_large, fp_sources_free);
+  if (g_error_matches (error, FP_MEMORY_ERROR, FP_MEMORY_ERROR_TOO_LARGE))
+    self->too_large = fp_sources_new (&options);
   if (recording != NULL)
     {
       g_clear_pointer (&self->open, request_unref);
@@ -170,7 +173,7 @@ start (FpLoader *self, Request *request, FpLoaderTask task)
   if (task != FP_LOADER_OPEN)
     {
       input->open = fp_recording_ref (fp_view_state_get_recording (self->state));
-      input->n_read = g_strv_length (self->open->paths);
+      input->n_read = g_strv_length (self->open->sources->paths);
     }
   forget_load (self);
   self->loading = request;
@@ -180,25 +183,21 @@ start (FpLoader *self, Request *request, FpLoaderTask task)
 }
 
 void
-fp_loader_open_with (FpLoader *self, const FpLoadOptions *options)
+fp_loader_open_with (FpLoader *self, const FpLoadOptions *options, const char *const *baseline)
 {
   Request *request;
 
   g_return_if_fail (options->paths[0] != NULL);
 
-  request = g_atomic_rc_box_new0 (Request);
-  request->name = fp_name_paths (options->paths);
-  request->paths = g_strdupv ((GStrv)options->paths);
-  request->sysroots = g_strdupv ((GStrv)options->symbols.sysroots);
-  request->symbol_files = g_strdupv ((GStrv)options->symbols.symbol_files);
-  request->read = options->read;
+  request = request_new (options);
+  request->baseline = g_strdupv ((GStrv)baseline);
   start (self, request, FP_LOADER_OPEN);
 }
 
 void
 fp_loader_open (FpLoader *self, const char *const *paths)
 {
-  fp_loader_open_with (self, &(FpLoadOptions){ paths });
+  fp_loader_open_with (self, &(FpLoadOptions){ paths }, NULL);
 }
 
 /* The newest choice is searched first. Either argument may be NULL. */
@@ -221,13 +220,14 @@ extend (const Request *open,
         const char *const *sysroots,
         const char *const *symbol_files)
 {
-  Request *request = g_atomic_rc_box_new0 (Request);
+  const FpSources *old = open->sources;
+  g_auto (GStrv) all_paths = prepend ((const char *const *)old->paths, (GStrv)paths);
+  g_auto (GStrv) all_sysroots = prepend (sysroots, old->sysroots);
+  g_auto (GStrv) all_symbol_files = prepend (symbol_files, old->symbol_files);
+  const FpLoadOptions options = fp_sources_get_options (
+      &(FpSources){ all_paths, all_sysroots, all_symbol_files, old->read });
+  Request *request = request_new (&options);
 
-  request->paths = prepend ((const char *const *)open->paths, (GStrv)paths);
-  request->name = fp_name_paths ((const char *const *)request->paths);
-  request->sysroots = prepend (sysroots, open->sysroots);
-  request->symbol_files = prepend (symbol_files, open->symbol_files);
-  request->read = open->read;
   request->clocks = fp_clock_settings_copy (&open->clocks);
   return request;
 }
@@ -290,10 +290,16 @@ fp_loader_set_clocks (FpLoader *self, const FpClockSettings *settings)
   start (self, request, FP_LOADER_CORRECT);
 }
 
-const char *const *
+const FpSources *
 fp_loader_get_too_large (FpLoader *self)
 {
-  return (const char *const *)self->too_large;
+  return self->too_large;
+}
+
+const char *const *
+fp_loader_get_baseline (FpLoader *self)
+{
+  return (const char *const *)self->open->baseline;
 }
 
 void
@@ -366,7 +372,7 @@ fp_loader_dispose (GObject *object)
   fp_job_clear (&self->job);
   forget_load (self);
   g_clear_pointer (&self->open, request_unref);
-  g_clear_pointer (&self->too_large, g_strfreev);
+  g_clear_pointer (&self->too_large, fp_sources_free);
   g_clear_object (&self->state);
   G_OBJECT_CLASS (fp_loader_parent_class)->dispose (object);
 }

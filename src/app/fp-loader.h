@@ -3,8 +3,8 @@
 #pragma once
 
 #include "app/fp-clock-settings.h"
+#include "app/fp-sources.h"
 #include "app/fp-view-state.h"
-#include "readers/fp-load.h"
 
 typedef enum
 {
@@ -25,8 +25,12 @@ FpLoader *fp_loader_new (FpViewState *state);
 /* All the paths make one recording. */
 void fp_loader_open (FpLoader *self, const char *const *paths);
 
-/* Takes the paths, the symbols and the range to load from `options`. */
-void fp_loader_open_with (FpLoader *self, const FpLoadOptions *options);
+/* Takes the paths, the symbols and the range to load from `options`. `baseline` may be NULL. */
+void
+fp_loader_open_with (FpLoader *self, const FpLoadOptions *options, const char *const *baseline);
+
+/* The paths that the last load was to be compared with, or NULL. */
+const char *const *fp_loader_get_baseline (FpLoader *self);
 
 /* Reads the open recording's files again, and keeps the view. */
 void fp_loader_reload (FpLoader *self);
@@ -34,8 +38,8 @@ void fp_loader_reload (FpLoader *self);
 /* What made the open recording. It is borrowed until the next load ends. */
 FpLoadOptions fp_loader_get_options (FpLoader *self);
 
-/* The paths of the last load if it was refused as too large for memory, or else NULL. */
-const char *const *fp_loader_get_too_large (FpLoader *self);
+/* What the last load read if it was refused as too large for memory, or else NULL. */
+const FpSources *fp_loader_get_too_large (FpLoader *self);
 
 /* Reads more traces into the open recording. */
 void fp_loader_add_traces (FpLoader *self, const char *const *paths);

@@ -85,7 +85,10 @@ show_range (FpRangeBar *self, const FpRecording *recording)
 
   fp_overview_set_selection (self->overview, range);
   gtk_label_set_text (self->summary, text);
-  gtk_widget_set_opacity (GTK_WIDGET (self->summary), has_range ? 1 : 0.55);
+  if (has_range)
+    gtk_widget_remove_css_class (GTK_WIDGET (self->summary), "dim-label");
+  else
+    gtk_widget_add_css_class (GTK_WIDGET (self->summary), "dim-label");
   gtk_widget_set_visible (self->clear_button, has_range);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->overview),
                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text, -1);

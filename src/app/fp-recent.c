@@ -54,9 +54,7 @@ recent_free (gpointer data)
 {
   g_autofree FpRecent *recent = data;
 
-  g_strfreev (recent->paths);
-  g_strfreev (recent->sysroots);
-  g_strfreev (recent->symbol_files);
+  fp_sources_free (recent->sources);
 }
 
 GPtrArray *
@@ -69,14 +67,15 @@ fp_recent_list (void)
   for (gsize i = 0; i < MIN (n_entries, MAX_RECENT); i++)
     {
       g_autoptr (GVariant) entry = g_variant_get_child_value (entries, i);
-      FpRecent *recent = g_new (FpRecent, 1);
+      FpRecent *recent = g_new0 (FpRecent, 1);
 
-      *recent = (FpRecent){ read_paths (entry, "paths"),
-                            read_paths (entry, "sysroots"),
-                            read_paths (entry, "symbol-files"),
-                            { .from = read_bound (entry, "load-from"),
-                              .to = read_bound (entry, "load-to") } };
-      if (recent->paths[0] != NULL)
+      recent->sources = g_new (FpSources, 1);
+      *recent->sources = (FpSources){ read_paths (entry, "paths"),
+                                      read_paths (entry, "sysroots"),
+                                      read_paths (entry, "symbol-files"),
+                                      { .from = read_bound (entry, "load-from"),
+                                        .to = read_bound (entry, "load-to") } };
+      if (recent->sources->paths[0] != NULL)
         g_ptr_array_add (list, recent);
       else
         recent_free (recent);
@@ -145,8 +144,8 @@ drop_missing (GStrv paths)
 void
 fp_recent_check (FpRecent *recent)
 {
-  for (char **path = recent->paths; *path != NULL; path++)
+  for (char **path = recent->sources->paths; *path != NULL; path++)
     recent->is_missing |= !g_file_test (*path, G_FILE_TEST_EXISTS);
-  drop_missing (recent->sysroots);
-  drop_missing (recent->symbol_files);
+  drop_missing (recent->sources->sysroots);
+  drop_missing (recent->sources->symbol_files);
 }

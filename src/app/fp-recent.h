@@ -1,17 +1,13 @@
 /* The traces that were opened last, each with what gave it its names. */
 #pragma once
 
-#include "readers/fp-load.h"
+#include "app/fp-sources.h"
 
 #define FP_RECENT_KEY "recent-traces"
 
-/* No list is NULL, and there is at least one path. */
 typedef struct
 {
-  GStrv paths;
-  GStrv sysroots;
-  GStrv symbol_files;
-  FpReadOptions read; /* only its range is kept */
+  FpSources *sources; /* with at least one path; of the options to read, only the range is kept */
   gboolean is_missing;
 } FpRecent;
 

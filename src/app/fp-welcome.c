@@ -63,19 +63,16 @@ get_recent (const FpWelcome *self, GtkListBoxRow *row)
 static void
 on_recent_activated (FpWelcome *self, GtkListBoxRow *row)
 {
-  const FpRecent *recent = get_recent (self, row);
-  const FpSymbolOptions symbols
-      = { (const char *const *)recent->sysroots, (const char *const *)recent->symbol_files };
+  const FpLoadOptions options = fp_sources_get_options (get_recent (self, row)->sources);
 
-  fp_loader_open_with (self->loader, &(FpLoadOptions){ (const char *const *)recent->paths, symbols,
-                                                       .read = recent->read });
+  fp_loader_open_with (self->loader, &options, NULL);
 }
 
 static void
 on_remove_clicked (FpWelcome *self, GtkWidget *button)
 {
   GtkListBoxRow *row = GTK_LIST_BOX_ROW (gtk_widget_get_ancestor (button, GTK_TYPE_LIST_BOX_ROW));
-  g_auto (GStrv) paths = g_strdupv (get_recent (self, row)->paths);
+  g_auto (GStrv) paths = g_strdupv (get_recent (self, row)->sources->paths);
 
   gtk_widget_grab_focus (self->open_button);
   fp_recent_remove ((const char *const *)paths);
@@ -84,9 +81,9 @@ on_remove_clicked (FpWelcome *self, GtkWidget *button)
 static char *
 describe_place (const FpRecent *recent)
 {
-  g_autofree char *folder = g_path_get_dirname (recent->paths[0]);
+  g_autofree char *folder = g_path_get_dirname (recent->sources->paths[0]);
   g_autofree char *home = g_strconcat (g_get_home_dir (), "/", NULL);
-  g_autofree char *place = g_str_has_prefix (recent->paths[0], home)
+  g_autofree char *place = g_str_has_prefix (recent->sources->paths[0], home)
                                ? g_strconcat ("~", folder + strlen (home) - 1, NULL)
                                : g_strdup (folder);
   g_autofree char *text = fp_text_sanitize (place, -1);
@@ -99,7 +96,7 @@ describe_place (const FpRecent *recent)
 static void
 show_recent (AdwActionRow *row, const FpRecent *recent)
 {
-  g_autofree char *name = fp_name_paths ((const char *const *)recent->paths);
+  g_autofree char *name = fp_sources_get_name (recent->sources);
   g_autofree char *place = describe_place (recent);
   g_autofree char *title = g_markup_escape_text (name, -1);
   g_autofree char *subtitle = g_markup_escape_text (place, -1);
@@ -119,8 +116,8 @@ create_recent_row (FpWelcome *self, const FpRecent *recent)
                                     "subtitle-lines", 1, NULL);
   GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", "window-close-symbolic", "valign",
                                     GTK_ALIGN_CENTER, "has-frame", FALSE, NULL);
-  g_autofree char *path = fp_text_sanitize (recent->paths[0], -1);
-  g_autofree char *name = fp_name_paths ((const char *const *)recent->paths);
+  g_autofree char *path = fp_text_sanitize (recent->sources->paths[0], -1);
+  g_autofree char *name = fp_sources_get_name (recent->sources);
   g_autofree char *hint = g_strdup_printf (_ ("Remove “%s” From the List"), name);
 
   gtk_widget_add_css_class (button, "circular");

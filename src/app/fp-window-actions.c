@@ -70,22 +70,18 @@ add_file (GtkWidget *window, const char *action, GVariant *parameter)
 }
 
 static void
-ask_for_range (GtkWidget *window, const char *const *paths)
-{
-  if (paths != NULL)
-    fp_range_dialog_show (FP_WINDOW (window), paths);
-}
-
-static void
 open_range (GtkWidget *window, const char *action, GVariant *parameter)
 {
-  fp_choose (window, FP_CHOOSE_FOLDERS, _ ("Open Part of a Trace Folder"), ask_for_range);
+  fp_range_dialog_start (FP_WINDOW (window));
 }
 
 static void
 open_refused_range (GtkWidget *window, const char *action, GVariant *parameter)
 {
-  ask_for_range (window, fp_loader_get_too_large (get_loader (window)));
+  const FpSources *refused = fp_loader_get_too_large (get_loader (window));
+
+  if (refused != NULL)
+    fp_range_dialog_show (FP_WINDOW (window), refused);
 }
 
 static void

@@ -31,8 +31,6 @@ struct _FpWindow
   AdwApplicationWindow parent_instance;
   FpViewState *state;
   FpLoader *loader;
-  GStrv wanted_baseline; /* for the recording of `wanted_paths`, while that is loading */
-  GStrv wanted_paths;
   AdwToast *warnings_toast;
 
   AdwViewSwitcherTitle *title;
@@ -167,16 +165,6 @@ fp_window_new (GtkApplication *application)
   return g_object_new (FP_TYPE_WINDOW, "application", application, NULL);
 }
 
-void
-fp_window_open (FpWindow *self, const FpLoadOptions *options, const char *const *baseline)
-{
-  fp_loader_open_with (self->loader, options);
-  g_strfreev (self->wanted_paths);
-  self->wanted_paths = g_strdupv ((GStrv)options->paths);
-  g_strfreev (self->wanted_baseline);
-  self->wanted_baseline = g_strdupv ((GStrv)baseline);
-}
-
 FpViewState *
 fp_window_get_state (FpWindow *self)
 {
@@ -231,12 +219,29 @@ fp_window_toggle_editor (FpWindow *self)
     focus_page (self);
 }
 
+/* libadwaita 1.2 frees a toast once it has faded, even if it is still sliding in, and then crashes.
+ * Unmapping the overlay ends the slide, and is cheap because the overlay has no child. */
+static void
+end_toast_slide (GtkWidget *overlay)
+{
+  gtk_widget_set_child_visible (overlay, FALSE);
+  gtk_widget_set_child_visible (overlay, TRUE);
+}
+
+static void
+add_toast (FpWindow *self, AdwToast *toast)
+{
+  g_signal_connect_object (toast, "dismissed", G_CALLBACK (end_toast_slide), self->toasts,
+                           G_CONNECT_SWAPPED);
+  adw_toast_overlay_add_toast (self->toasts, toast);
+}
+
 static void
 show_toast (GtkWidget *widget, const char *action, GVariant *message)
 {
   g_autofree char *markup = g_markup_escape_text (g_variant_get_string (message, NULL), -1);
 
-  adw_toast_overlay_add_toast (FP_WINDOW (widget)->toasts, adw_toast_new (markup));
+  add_toast (FP_WINDOW (widget), adw_toast_new (markup));
 }
 
 static void
@@ -329,7 +334,7 @@ point_to_warnings (FpWindow *self, const FpRecording *recording)
                       "win.warnings", "timeout", WARNINGS_TOAST_SECONDS, NULL);
   g_signal_connect_object (self->warnings_toast, "dismissed", G_CALLBACK (on_warnings_dismissed),
                            self, G_CONNECT_SWAPPED);
-  adw_toast_overlay_add_toast (self->toasts, g_object_ref (self->warnings_toast));
+  add_toast (self, g_object_ref (self->warnings_toast));
 }
 
 static void
@@ -337,18 +342,6 @@ on_loaded (FpWindow *self, FpLoaderTask task)
 {
   if (task != FP_LOADER_NAME && task != FP_LOADER_CORRECT)
     point_to_warnings (self, fp_view_state_get_recording (self->state));
-  if (self->wanted_baseline != NULL
-      && g_strv_equal (fp_loader_get_options (self->loader).paths,
-                       (const char *const *)self->wanted_paths))
-    fp_baseline_bar_open (self->baseline_bar, (const char *const *)self->wanted_baseline);
-}
-
-static void
-on_loader_changed (FpWindow *self)
-{
-  if (!fp_loader_is_loading (self->loader))
-    g_clear_pointer (&self->wanted_baseline, g_strfreev);
-  show_screen (self);
 }
 
 static void
@@ -367,8 +360,6 @@ fp_window_dispose (GObject *object)
   /* Its parts may outlive it, and they share the loader. */
   if (self->loader != NULL)
     g_object_run_dispose (G_OBJECT (self->loader));
-  g_clear_pointer (&self->wanted_baseline, g_strfreev);
-  g_clear_pointer (&self->wanted_paths, g_strfreev);
   g_clear_object (&self->warnings_toast);
   g_clear_object (&self->loader);
   g_clear_object (&self->state);
@@ -446,7 +437,7 @@ fp_window_init (FpWindow *self)
   g_object_bind_property (self->state, "busy", self->spinner, "spinning", G_BINDING_DEFAULT);
   g_signal_connect_object (self->state, "changed", G_CALLBACK (on_state_changed), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_swapped (self->loader, "changed", G_CALLBACK (on_loader_changed), self);
+  g_signal_connect_swapped (self->loader, "changed", G_CALLBACK (show_screen), self);
   g_signal_connect_swapped (self->loader, "loaded", G_CALLBACK (on_loaded), self);
   g_signal_connect_swapped (self->loader, "failed", G_CALLBACK (on_load_failed), self);
   g_signal_connect_swapped (self->search_bar, "closed", G_CALLBACK (focus_page), self);

@@ -9,9 +9,6 @@ G_DECLARE_FINAL_TYPE (FpWindow, fp_window, FP, WINDOW, AdwApplicationWindow)
 
 FpWindow *fp_window_new (GtkApplication *application);
 
-/* Uses the options' paths and symbols, and then compares with `baseline` unless that is NULL. */
-void fp_window_open (FpWindow *self, const FpLoadOptions *options, const char *const *baseline);
-
 FpViewState *fp_window_get_state (FpWindow *self);
 FpLoader *fp_window_get_loader (FpWindow *self);
 

@@ -50,6 +50,7 @@ app_sources = files(
   'fp-shortcuts.c',
   'fp-source-listing.c',
   'fp-source-tab.c',
+  'fp-sources.c',
   'fp-table.c',
   'fp-thread-list.c',
   'fp-thread-picker.c',

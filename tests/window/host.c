@@ -454,7 +454,7 @@ run_command (GIOChannel *input, GIOCondition condition, gpointer application)
 }
 
 /* Random input must not reach the links in About, which start a browser, or a window's Close
- * button. Other tests turn off animations, so that nothing slides away from under a click. */
+ * button. Most tests leave animations off, so that nothing slides away from under a click. */
 static void
 on_startup (GApplication *application)
 {
@@ -465,7 +465,7 @@ on_startup (GApplication *application)
       g_action_map_remove_action (G_ACTION_MAP (application), "about");
       g_object_set (gtk_settings_get_default (), "gtk-decoration-layout", ":", NULL);
     }
-  else
+  if (g_getenv ("FP_ANIMATIONS") == NULL)
     g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, NULL);
   g_io_channel_set_encoding (input, NULL, NULL);
   g_io_channel_set_line_term (input, "\n", 1);

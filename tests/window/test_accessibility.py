@@ -9,7 +9,7 @@ import tempfile
 import unittest
 
 import gi
-from harness import PIPELINE, ROOT, TIMEOUT, WITH_CHOOSER, WindowTest
+from harness import PIPELINE, ROOT, TIMEOUT, WindowTest
 
 gi.require_version("Atspi", "2.0")
 from gi.repository import Atspi, Gio, GLib  # noqa: E402
@@ -286,10 +286,9 @@ class Elsewhere(Accessible):
         self.check_names("Examples")
 
     def test_range_dialog(self):
-        app = self.open(env=WITH_CHOOSER)
+        app = self.open()
         app.click("More Ways to Open")
         app.click("Open Range…")
-        app.choose("Open Part", PIPELINE)
         app.find(type="FpRangeDialog")
         self.check_names("Examples")
 

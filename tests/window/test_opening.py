@@ -70,6 +70,19 @@ class Opening(WindowTest):
         app.click(app.find("View", within="AdwToastWidget"))
         app.find(re.compile("lost|discarded"), within="AdwWindow")
 
+    def test_a_toast_can_go_while_it_slides_in(self):
+        # Freed memory is overwritten, so that its use is a crash.
+        scribble = {"MALLOC_PERTURB_": "85", "ASAN_OPTIONS": "max_free_fill_size=256"}
+        app = self.start(ROOT / "tests/data/lossy", size=(640, 480), env={"FP_ANIMATIONS": "1", **scribble})
+        app.find(type="AdwToastWidget")
+        for _ in range(10):
+            app.ask("do", "win.reload")
+            app.rest()
+        app.ask("do", "win.close-recording")
+        app.wait_gone(type="AdwToastWidget")
+        app.ask("open", ROOT / "tests/data/lossy")
+        app.find("View", within="AdwToastWidget")
+
     def test_shortcuts_and_about_fit_a_small_screen(self):
         app = self.start(size=(800, 600))
         app.key("ctrl+question")

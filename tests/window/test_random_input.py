@@ -1,22 +1,22 @@
 """Seeded random input. It passes if the window never warns, crashes, hangs or, under ASan, leaks.
 
 FP_RANDOM_SEED and FP_RANDOM_ACTIONS choose the run. Much of the input does not wait for the window,
-so a seed repeats a fault often rather than always. That, and faults of GTK 4.8 that it can trip, keep it
-out of the usual run.
+so a seed repeats a fault often rather than always.
 """
 
 import os
 import random
 import sys
 import time
-import unittest
 from collections import deque
 
 from harness import PIPELINE, ROOT, WindowTest
 
 SEED = int(os.environ.get("FP_RANDOM_SEED", 1))
-N_ACTIONS = int(os.environ.get("FP_RANDOM_ACTIONS", 0))
-SCREEN = (1100, 720)
+N_ACTIONS = int(os.environ.get("FP_RANDOM_ACTIONS", 300))
+WINDOW = (1100, 720)
+# Panes can widen the window, and GTK 4.8 asserts if a menu is to open off the screen.
+SCREEN = (1920, 1200)
 DATA = ROOT / "tests/data"
 RECORDINGS = [
     PIPELINE,
@@ -138,7 +138,7 @@ class Player:
         self.ask("do", self.random.choice(ACTIONS))
 
     def resize(self):
-        size = [self.random.randint(480, side) for side in SCREEN]
+        size = [self.random.randint(480, side) for side in WINDOW]
         self.send("windowmove", self.window, 0, 0, "windowsize", self.window, *size)
         self.look()
 
@@ -168,12 +168,12 @@ class Player:
             move()
 
 
-@unittest.skipUnless(N_ACTIONS, "set FP_RANDOM_ACTIONS")
 class RandomInput(WindowTest):
     def test_random_input(self):
         chrome = self.folder() / "chrome.json"
         chrome.write_text(CHROME)
-        app = self.start(PIPELINE, size=SCREEN, env={"FP_RANDOM_INPUT": "1"})
+        app = self.start(PIPELINE, size=SCREEN, keep_size=True, env={"FP_RANDOM_INPUT": "1", "FP_ANIMATIONS": "1"})
+        app.resize(*WINDOW)
         app.ask("answer", PIPELINE)
         app.ask("save-as", self.folder() / "exported")
         app.frame("main")

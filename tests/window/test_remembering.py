@@ -100,7 +100,7 @@ class Remembering(WindowTest):
             f"recent-traces=[{{'paths': <[b'{PIPELINE}/trace']>, 'load-to': <(true, int64 1500000000)>}}]\n"
         )
         app = self.run_at_home()
-        app.click("trace")
+        app.click(app.find(re.compile(r"^trace, up to 1\.50\ss$")))
         app.click("Warnings")
         app.find(re.compile("This recording is partial"))
         app.close()
