@@ -99,6 +99,12 @@ static const Case cases[] = {
     "m 1,m;a 1,m;a;b 1,m;a;b;c 1" },
   /* Code with no instrumentation that lies just after m calls b back. */
   { "callback", "+m +am +bm -bm +bm -bm -am -m", "m 20,m;a 30,m;a;b 20", "m 1,m;a 1,m;a;b 2" },
+  { "callback-in-callback", "+m +am +bm +ab +bm +cb -cb -bm -ab +db -db -bm -am -m",
+    "m 20,m;a 20,m;a;b 30,m;a;b;a 20,m;a;b;a;b 20,m;a;b;a;b;c 10,m;a;b;d 10",
+    "m 1,m;a 1,m;a;b 1,m;a;b;a 1,m;a;b;a;b 1,m;a;b;a;b;c 1,m;a;b;d 1" },
+  { "callbacks-side-by-side", "+m +am +bm +cb +db -db -cb +eb +fb -fb -eb -bm -am -m",
+    "m 20,m;a 20,m;a;b 30,m;a;b;c 20,m;a;b;c;d 10,m;a;b;e 20,m;a;b;e;f 10",
+    "m 1,m;a 1,m;a;b 1,m;a;b;c 1,m;a;b;c;d 1,m;a;b;e 1,m;a;b;e;f 1" },
   { "lost-exit", "+m +a ! +a -a -m", "m 20,m;a 30", "m 1,m;a 2", "1 call has no exit" },
   { "lost-entry-of-known-caller", "+m +am +ba -ba -am +cm ! +ba -ba -am -m",
     "m 30,m;a 30,m;a;b 20,m;c 20", "m 1,m;a 1,m;a;b 2,m;c 1", "1 call has no entry" },
@@ -291,6 +297,83 @@ test_depth_limit (void)
   g_assert_error (error, FP_ERROR, FP_ERROR_LIMIT);
 }
 
+/* So many that a repair whose cost follows the depth would outlast any timeout. */
+#define MANY 400000
+
+static void
+repeat (FpBuilder *builder, const char *script, guint count)
+{
+  for (guint i = 0; i < count; i++)
+    play (builder, fp_builder_get_thread (builder, 1, 1, 0), 0, script);
+}
+
+static void
+assert_depth (FpBuilder *builder, guint32 depth, const char *warning)
+{
+  g_autoptr (FpCapture) capture = fp_builder_finish (builder, NULL);
+  g_autoptr (GString) warnings = g_string_new (NULL);
+
+  for (guint i = 0; i < capture->warnings->len; i++)
+    g_string_append (warnings, capture->warnings->pdata[i]);
+  g_assert_cmpuint (capture->threads.data[0].lanes.data[0].max_depth, ==, depth);
+  if (!g_pattern_match_simple (warning, warnings->str))
+    g_assert_cmpstr (warnings->str, ==, warning);
+}
+
+static void
+test_deep_stray_exits (void)
+{
+  FpBuilder *builder = fp_builder_new ("test", NULL);
+
+  /* f is open at first, so what was learnt of that stack must not outlive it. */
+  repeat (builder, "+m +f", 1);
+  repeat (builder, "+a", 100);
+  repeat (builder, "-e -f +b", 1);
+  repeat (builder, "+a", MANY);
+  repeat (builder, "+c -f -c", MANY - 1);
+  repeat (builder, "-b", 1);
+  assert_depth (builder, MANY + 3, "400*100 calls have no exit*400*000 function exits match no*");
+}
+
+static void
+test_deep_callbacks (void)
+{
+  FpBuilder *builder = fp_builder_new ("test", NULL);
+
+  repeat (builder, "+m +am", 1);
+  repeat (builder, "+bm +ab", MANY);
+  repeat (builder, "-a -b", MANY);
+  repeat (builder, "-am", 1);
+  assert_depth (builder, 2 * MANY + 2, "");
+}
+
+/* As when an interpreter with no instrumentation calls every function. */
+static void
+test_deep_from_one_site (void)
+{
+  FpBuilder *builder = fp_builder_new ("test", NULL);
+  const guint32 thread = fp_builder_get_thread (builder, 1, 1, 0);
+
+  for (guint i = 0; i < MANY; i++)
+    fp_builder_enter (builder, thread, &(FpCallEvent){ 0, 0x1000 + 16 * i, 0x10 });
+  assert_depth (builder, MANY, "");
+}
+
+/* c was last seen far down, but its call site is not in the caller that it had there. */
+static void
+test_deep_after_loss (void)
+{
+  FpBuilder *builder = fp_builder_new ("test", NULL);
+
+  repeat (builder, "+m", 1);
+  repeat (builder, "+a", 5000);
+  repeat (builder, "+cf -m +m", 1);
+  repeat (builder, "+b", 5000);
+  repeat (builder, "!", 1);
+  repeat (builder, "+cf -c", MANY);
+  assert_depth (builder, 5002, "*");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -311,5 +394,9 @@ main (int argc, char **argv)
   g_test_add_func ("/calls/exec-seen-by-dump", test_exec_seen_by_dump);
   g_test_add_func ("/calls/counters", test_counters);
   g_test_add_func ("/calls/depth-limit", test_depth_limit);
+  g_test_add_func ("/calls/deep/stray-exits", test_deep_stray_exits);
+  g_test_add_func ("/calls/deep/callbacks", test_deep_callbacks);
+  g_test_add_func ("/calls/deep/from-one-site", test_deep_from_one_site);
+  g_test_add_func ("/calls/deep/after-loss", test_deep_after_loss);
   return g_test_run ();
 }

@@ -10,6 +10,9 @@ fp_call_tracker_free (FpCallTracker *tracker)
   FP_COLUMN_CLEAR (tracker->dropped);
   FP_COLUMN_CLEAR (tracker->doubted_entries);
   FP_COLUMN_CLEAR (tracker->early_calls);
+  FP_COLUMN_CLEAR (tracker->moves);
+  FP_COLUMN_CLEAR (tracker->indexed);
+  fp_index_clear (&tracker->depth_by_address);
   g_free (tracker);
 }
 
@@ -273,12 +276,11 @@ fp_builder_finish_calls (FpBuilder *builder, guint32 thread)
 
   fp_builder_close_calls (builder, thread, data->life.to);
 
-  const FpCallTracker *calls = builder->threads.data[thread].calls;
-  if (calls == NULL || calls->early_calls.len == 0)
+  if (builder->threads.data[thread].calls == NULL)
     return;
 
   const FpCallCursor at = get_cursor (builder, thread, &(FpCallEvent){ 0 });
   const FpTime first_seen
       = MAX (data->life.from, builder->processes.data[data->process].first_seen);
-  fp_call_cursor_add_early_calls (&at, MAX (first_seen, builder->calls_complete_from));
+  fp_call_cursor_finish (&at, MAX (first_seen, builder->calls_complete_from));
 }

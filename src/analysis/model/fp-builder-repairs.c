@@ -6,8 +6,14 @@
 /* A call site further than this from a function's start is taken to be in another one. */
 #define MAX_FUNCTION_SIZE 0x10000
 
-/* How far down the stack to look for a caller, so that deep stacks stay linear. */
+/* The most calls that one entry may end or restore, so that deep stacks stay linear. */
 #define MAX_CALLER_DISTANCE 4096
+
+/* More open calls than this with one call site are taken to be inlined, with no further look. */
+#define MAX_INLINED_CALLS 256
+
+/* An open call is nearly always among the innermost few, where it is found without the index. */
+#define N_SCANNED_CALLS 16
 
 /* Ends the calls above `depth`, whose exits the trace lacks. */
 static void
@@ -20,14 +26,51 @@ unwind (const FpCallCursor *at, gsize depth)
   fp_call_cursor_add_step (at, FP_STEP_INFERRED);
 }
 
+static guint32
+look_up_depth (const FpCallTracker *calls, guint64 address)
+{
+  const guint32 depth = fp_index_lookup (&calls->depth_by_address, address, 0);
+
+  return depth != FP_NONE ? depth : 0;
+}
+
+/* Entries and exits do nothing for the index. It catches up here, in as many steps as there were
+ * entries and exits since: where it has the same stack, it has the same callers too. */
+static void
+update_index (FpCallTracker *calls)
+{
+  while (calls->indexed.len > calls->open.len
+         || (calls->indexed.len > 0
+             && FP_COLUMN_LAST (calls->indexed).stack
+                    != calls->open.data[calls->indexed.len - 1].stack))
+    {
+      const FpIndexedCall *ended = &calls->indexed.data[--calls->indexed.len];
+      fp_index_insert (&calls->depth_by_address, ended->address, 0, ended->outer_depth);
+    }
+  while (calls->indexed.len < calls->open.len)
+    {
+      const FpOpenCall *call = &calls->open.data[calls->indexed.len];
+
+      FP_COLUMN_APPEND (calls->indexed, (FpIndexedCall){ call->address, call->stack,
+                                                         look_up_depth (calls, call->address) });
+      fp_index_insert (&calls->depth_by_address, call->address, 0, calls->indexed.len);
+    }
+}
+
 /* The depth of the innermost open call of `address`, or 0. */
 static gsize
-find_open (const FpCallTracker *calls, guint64 address, gsize max_distance)
+find_open (FpCallTracker *calls, guint64 address, gsize max_distance)
 {
-  for (gsize depth = calls->open.len; depth > 0 && calls->open.len - depth < max_distance; depth--)
+  gsize depth = calls->open.len;
+
+  for (; depth > 0 && calls->open.len - depth < N_SCANNED_CALLS; depth--)
     if (calls->open.data[depth - 1].address == address)
       return depth;
-  return 0;
+  if (depth == 0)
+    return 0;
+  update_index (calls);
+  depth = look_up_depth (calls, address);
+  return calls->open.len - depth < max_distance ? depth : 0;
 }
 
 static int
@@ -67,7 +110,7 @@ find_function_at (const FpCallCursor *at, guint64 call_site)
 static gsize
 find_caller (const FpCallCursor *at)
 {
-  const FpCallTracker *calls = at->calls;
+  FpCallTracker *calls = at->calls;
   const FpCallEvent *event = at->event;
   const FpOpenCall *open = calls->open.data;
 
@@ -80,7 +123,7 @@ find_caller (const FpCallCursor *at)
        depth--)
     {
       is_inlined = open[depth - 1].address != event->address;
-      if (!is_inlined)
+      if (!is_inlined || calls->open.len - depth >= MAX_INLINED_CALLS)
         break;
     }
   if (is_inlined)
@@ -105,43 +148,6 @@ guess_longjmp (const FpCallCursor *at, gsize depth)
   FP_COLUMN_APPEND (calls->guesses, guess);
 }
 
-/* Moves the stacks of steps [from, to) from under `old_base` to under `new_base`. */
-static void
-rebase_steps (const FpCallCursor *at, gsize from, gsize to, FpStackId old_base, FpStackId new_base)
-{
-  const FpCapture *capture = at->builder->capture;
-  g_auto (FpIndex) moved = { 0 };
-  FP_COLUMN (FpStackId) path = { 0 };
-
-  fp_index_insert (&moved, old_base, 0, new_base);
-  for (gsize i = from; i < to; i++)
-    {
-      FpStackId stack = at->lane->steps.data[i].stack;
-      FpStackId target;
-
-      for (; (target = fp_index_lookup (&moved, stack, 0)) == FP_NONE;
-           stack = capture->stacks.data[stack].parent)
-        {
-          /* Only past the limit of depth can a stack miss the base. */
-          if (stack == FP_EMPTY_STACK)
-            {
-              target = new_base;
-              break;
-            }
-          FP_COLUMN_APPEND (path, stack);
-        }
-      while (path.len > 0)
-        {
-          stack = path.data[--path.len];
-          target = fp_builder_push_frame (at->builder, target, capture->stacks.data[stack].frame);
-          fp_index_insert (&moved, stack, 0, target);
-        }
-      at->lane->steps.data[i].stack = target;
-      at->lane->max_depth = MAX (at->lane->max_depth, capture->stacks.data[target].depth);
-    }
-  FP_COLUMN_CLEAR (path);
-}
-
 static gboolean
 take_back_guess (const FpCallCursor *at)
 {
@@ -152,8 +158,9 @@ take_back_guess (const FpCallCursor *at)
     return FALSE;
 
   const FpGuess guess = calls->guesses.data[--calls->guesses.len];
-  rebase_steps (at, guess.step, at->lane->steps.len, fp_call_tracker_get_stack (calls),
-                FP_COLUMN_LAST (calls->dropped).stack);
+  FP_COLUMN_APPEND (calls->moves,
+                    (FpMove){ guess.step, at->lane->steps.len, fp_call_tracker_get_stack (calls),
+                              FP_COLUMN_LAST (calls->dropped).stack });
   calls->dropped.len -= guess.n_calls;
   for (gsize i = 0; i < guess.n_calls; i++)
     FP_COLUMN_APPEND (calls->open, calls->dropped.data[calls->dropped.len + i]);
@@ -161,6 +168,12 @@ take_back_guess (const FpCallCursor *at)
   at->builder->repairs.missing_exits -= guess.n_calls;
   fp_index_insert (&at->builder->misleading_sites, at->process, guess.call_site, TRUE);
   return TRUE;
+}
+
+static guint64
+get_address (const FpCapture *capture, FpStackId stack)
+{
+  return capture->frames.data[capture->stacks.data[stack].frame].address;
 }
 
 /* The caller's entry was lost. If the same call was seen before, opens the calls that led to it
@@ -175,22 +188,23 @@ restore_lost_callers (const FpCallCursor *at)
   FP_COLUMN (guint64) lost = { 0 };
   gsize depth = 0;
 
-  if (example == FP_NONE)
+  if (example == FP_NONE || capture->stacks.data[example].parent == FP_EMPTY_STACK
+      || get_address (capture, capture->stacks.data[example].parent)
+             != find_function_at (at, at->event->call_site))
     return FALSE;
   for (FpStackId stack = capture->stacks.data[example].parent;
        stack != FP_EMPTY_STACK && lost.len < MAX_CALLER_DISTANCE;
        stack = capture->stacks.data[stack].parent)
     {
-      const guint64 address = capture->frames.data[capture->stacks.data[stack].frame].address;
+      const guint64 address = get_address (capture, stack);
 
       if ((depth = find_open (at->calls, address, MAX_CALLER_DISTANCE)) > 0)
         break;
       FP_COLUMN_APPEND (lost, address);
     }
 
-  const gboolean is_certain
-      = lost.len > 0 && lost.data[0] == find_function_at (at, at->event->call_site);
-  if (is_certain)
+  const gboolean has_lost = lost.len > 0;
+  if (has_lost)
     {
       unwind (at, depth);
       at->builder->repairs.missing_entries += lost.len;
@@ -208,7 +222,7 @@ restore_lost_callers (const FpCallCursor *at)
       fp_call_cursor_add_step (at, FP_STEP_INFERRED);
     }
   FP_COLUMN_CLEAR (lost);
-  return is_certain;
+  return has_lost;
 }
 
 gboolean
@@ -233,30 +247,6 @@ fp_call_cursor_mend_entry (const FpCallCursor *at)
   return FALSE;
 }
 
-/* Makes room for a step before `index`, at the same time and counter readings. */
-static void
-insert_step (const FpCallCursor *at, gsize index, FpStackId stack)
-{
-  FpLane *lane = at->lane;
-  const gsize n_after = lane->steps.len - index;
-  const gsize width = lane->counters.len / lane->steps.len;
-
-  FP_COLUMN_RESERVE (lane->times, 1);
-  FP_COLUMN_RESERVE (lane->steps, 1);
-  FP_COLUMN_RESERVE (lane->counters, width);
-  memmove (lane->times.data + index + 1, lane->times.data + index, n_after * sizeof (FpTime));
-  memmove (lane->steps.data + index + 1, lane->steps.data + index, n_after * sizeof (FpStep));
-  if (width > 0)
-    memmove (lane->counters.data + (index + 1) * width, lane->counters.data + index * width,
-             n_after * width * sizeof (gint64));
-  lane->times.len++;
-  lane->steps.len++;
-  lane->counters.len += width;
-  lane->steps.data[index] = (FpStep){ stack, FP_STEP_INFERRED };
-  lane->max_depth = MAX (lane->max_depth, at->builder->capture->stacks.data[stack].depth);
-  lane->has_uncounted_calls = TRUE;
-}
-
 /* The exit of a call whose entry was lost: puts it around the calls that it is seen to have made.
  */
 static gboolean
@@ -279,8 +269,7 @@ adopt_callees (const FpCallCursor *at)
 
   const FpStackId stack = fp_builder_push_frame (at->builder, fp_call_tracker_get_stack (calls),
                                                  fp_call_cursor_get_frame (at, at->event->address));
-  rebase_steps (at, first, at->lane->steps.len, fp_call_tracker_get_stack (calls), stack);
-  insert_step (at, first, stack);
+  fp_call_cursor_wrap_steps (at, first, stack);
   fp_call_cursor_add_step (at, FP_STEP_EXIT);
   /* Their steps have moved. */
   calls->guesses.len = calls->dropped.len = calls->doubted_entries.len = 0;
@@ -332,25 +321,6 @@ fp_call_cursor_mend_exit (const FpCallCursor *at)
   else
     exit_unknown_call (at);
   return depth > 0;
-}
-
-/* The last to exit is the outermost, and each holds all that came before its exit. */
-void
-fp_call_cursor_add_early_calls (const FpCallCursor *at, FpTime start)
-{
-  FpBuilder *builder = at->builder;
-  const FpCallTracker *calls = at->calls;
-  FpStackId base = FP_EMPTY_STACK;
-
-  for (gsize i = calls->early_calls.len; i-- > 0;)
-    {
-      const FpEarlyCall *early = &calls->early_calls.data[i];
-
-      base = fp_builder_push_frame (builder, base, early->frame);
-      rebase_steps (at, i > 0 ? early[-1].step : 0, early->step, FP_EMPTY_STACK, base);
-    }
-  insert_step (at, 0, base);
-  at->lane->times.data[0] = MIN (at->lane->times.data[0], start);
 }
 
 void

@@ -35,6 +35,23 @@ typedef struct
   FpFrameId frame;
 } FpEarlyCall;
 
+/* The stacks of steps [from, to) belong under `new_base` instead of `old_base`. */
+typedef struct
+{
+  gsize from;
+  gsize to;
+  FpStackId old_base;
+  FpStackId new_base;
+} FpMove;
+
+/* A call that was open when a repair last searched the whole stack. */
+typedef struct
+{
+  guint64 address;
+  FpStackId stack;
+  guint32 outer_depth; /* of the next call of that address further out, or 0 */
+} FpIndexedCall;
+
 struct FpCallTracker
 {
   FP_COLUMN (FpOpenCall) open;
@@ -42,6 +59,9 @@ struct FpCallTracker
   FP_COLUMN (FpOpenCall) dropped;
   FP_COLUMN (FpDoubtedEntry) doubted_entries;
   FP_COLUMN (FpEarlyCall) early_calls;
+  FP_COLUMN (FpMove) moves; /* still to be made, for guesses that were taken back */
+  FP_COLUMN (FpIndexedCall) indexed;
+  FpIndex depth_by_address; /* of the innermost among `indexed`, or 0 */
   guint32 n_losses_seen;
   /* After a loss, the calls up to this depth may have ended unseen; -1 when none is in doubt. */
   gssize doubted_depth;
@@ -113,5 +133,11 @@ gboolean fp_call_cursor_mend_entry (const FpCallCursor *at);
 /* Returns whether the call that exits is now on top of the stack. */
 gboolean fp_call_cursor_mend_exit (const FpCallCursor *at);
 
-/* Puts the calls that were open when the trace began under the thread's steps, from `start` on. */
-void fp_call_cursor_add_early_calls (const FpCallCursor *at, FpTime start);
+/* fp-builder-moves.c */
+
+/* Puts the steps from `first` on inside a call that has `stack`, a child of the present one. */
+void fp_call_cursor_wrap_steps (const FpCallCursor *at, gsize first, FpStackId stack);
+
+/* Makes the moves that wait, and puts the calls that were open when the trace began under the
+ * thread's steps, from `start` on. */
+void fp_call_cursor_finish (const FpCallCursor *at, FpTime start);
