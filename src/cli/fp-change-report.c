@@ -103,9 +103,9 @@ list_nodes (const FpComparison *comparison)
       for (FpNodeId child = nodes[entry.node].first_child; child != FP_NONE;
            child = nodes[child].next_sibling)
         {
-          const Entry next
-              = { child, entries->len, fp_call_tree_get_name (tree, child),
-                  fmax (fabs (fp_comparison_get_total (comparison, child).difference.number), 0) };
+          const FpChange change = fp_comparison_get_total (comparison, child);
+          const Entry next = { child, entries->len, fp_call_tree_get_name (tree, child),
+                               fmax (fabs (fp_change_get_amount (&change)), 0) };
           g_array_append_val (pending, next);
         }
       qsort (&g_array_index (pending, Entry, first), pending->len - first, sizeof (Entry),

@@ -36,6 +36,19 @@ class Comparing(CommandLineTest):
             ["main 5 5", "main;fresh 0 5", "main;gone 8 0", "main;parse 10 40", "main;parse;lex 2 0"],
         )
 
+    def test_a_ratio_that_only_one_side_has_is_ranked_by_its_value(self):
+        def profile(name, **misses):
+            return self.file(name, "events: A M\n" + "".join(f"fn={f}\n1 100 {m}\n" for f, m in misses.items()))
+
+        after = profile("after", same=10, worse=30, fresh=50, slight=1)
+        args = after, "--baseline", profile("before", same=10, worse=10, gone=40), "--define=r=M/A", "--metric=r"
+        order = ["fresh", "gone", "worse", "slight", "same"]
+        rows = self.json("functions", *args)["functions"]
+        self.assertEqual([row["name"] for row in rows], order)
+        self.assertIsNone(rows[0]["change"]["self"])
+        self.assertEqual([node["name"] for node in self.json("flame", *args)["nodes"] if node["name"] in order], order)
+        self.assertRegex(self.run_cli("functions", *args).stdout, r" new .*fresh\n.* removed .*gone\n")
+
     def test_namesakes_stay_apart(self):
         path = self.file("perf.txt", "shop 1 1.0: 7 cycles:\n\t10 start (/lib/c.so)\n\t20 start (/bin/shop)\n")
         rows = self.json("functions", path, "--baseline", path)["functions"]

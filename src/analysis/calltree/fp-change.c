@@ -81,11 +81,28 @@ fp_change_of_counts (gint64 before, gint64 after)
   return change;
 }
 
+static gboolean
+is_new_ratio (const FpChange *change)
+{
+  return change->before.kind == FP_VALUE_UNKNOWN && change->after.kind == FP_VALUE_RATIO;
+}
+
+double
+fp_change_get_amount (const FpChange *change)
+{
+  return is_new_ratio (change)           ? change->after.number
+         : fp_change_is_removal (change) ? -change->before.number
+                                         : change->difference.number;
+}
+
 double
 fp_change_get_fraction (const FpChange *change)
 {
-  return change->difference.number == 0 ? 0
-                                        : change->difference.number / fabs (change->before.number);
+  const double amount = fp_change_get_amount (change);
+
+  return amount == 0             ? 0
+         : is_new_ratio (change) ? copysign (INFINITY, amount)
+                                 : amount / fabs (change->before.number);
 }
 
 static const char *

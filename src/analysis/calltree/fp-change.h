@@ -26,13 +26,19 @@ fp_yardstick_measure (const FpYardstick *yardstick, const gint64 *before, const 
 /* A negative count is unknown. */
 FpChange fp_change_of_counts (gint64 before, gint64 after);
 
-/* The difference as a fraction of `before`: infinite for what is new, and NAN where unknown. */
+/* What to rank a change by: its difference, or NAN. A ratio that only one side has gives no
+ * difference, but is ranked as if the other side's were zero. */
+double fp_change_get_amount (const FpChange *change);
+
+/* That amount as a fraction of `before`: infinite for what is new, and NAN where unknown. */
 double fp_change_get_fraction (const FpChange *change);
 
 static inline gboolean
 fp_change_is_removal (const FpChange *change)
 {
-  return change->after.number == 0 && change->before.number > 0;
+  return change->before.number > 0
+         && (change->after.number == 0
+             || (change->after.kind == FP_VALUE_UNKNOWN && change->before.kind == FP_VALUE_RATIO));
 }
 
 /* For people: "+1.2 ms", and "+35%", "×12", "new" or "removed". */

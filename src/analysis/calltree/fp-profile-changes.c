@@ -112,7 +112,7 @@ get_calls (const Sums *sums, guint32 calls_type, guint place)
 static double
 get_size (const FpChange *change)
 {
-  return isnan (change->difference.number) ? -1 : fabs (change->difference.number);
+  return fmax (fabs (fp_change_get_amount (change)), -1);
 }
 
 static int
