@@ -315,6 +315,44 @@ match_threads (const FpInvocation *call, const char *pattern, GError **error)
   return NULL;
 }
 
+/* A line with what to type for this thread alone. Only a reused id needs the range. */
+static void
+append_choice (GString *list, const FpRecording *recording, const FpThreadInfo *thread)
+{
+  const gboolean has_hosts = recording->hosts.len > 1;
+  g_autofree char *id = g_strdup_printf (
+      "%s%s%" G_GINT64_FORMAT, has_hosts ? recording->hosts.data[thread->host].capture->host : "",
+      has_hosts ? ":" : "", thread->data->tid);
+  g_autoptr (GArray) namesakes = fp_recording_find_threads (recording, id);
+  g_autoptr (GString) choice = g_string_new (id);
+
+  if (namesakes->len > 1)
+    g_string_append_printf (choice, " --from %" G_GINT64_FORMAT " --to %" G_GINT64_FORMAT,
+                            thread->life.from, thread->life.to);
+  g_string_append_c (list, '\n');
+  /* Translators: what to type to choose a thread, and then the name and id of its process */
+  g_string_append_printf (list, _ ("%s, in the process %s"), choice->str,
+                          recording->processes.data[thread->process].label);
+}
+
+static void
+refuse_ambiguous_thread (const FpRecording *recording,
+                         const char *pattern,
+                         const GArray *found,
+                         GError **error)
+{
+  g_autoptr (GString) list = g_string_new (NULL);
+
+  for (guint i = 0; i < MIN (found->len, MAX_LISTED_THREADS); i++)
+    append_choice (list, recording, &recording->threads.data[g_array_index (found, FpThreadId, i)]);
+  if (found->len > MAX_LISTED_THREADS)
+    g_string_append_printf (list, "\n%s", _ ("“flamepath-cli info” lists the others"));
+  g_set_error (error, FP_ERROR, FP_ERROR_USAGE,
+               ngettext ("“%s” matches %u thread. Give this in its place:%s",
+                         "“%s” matches %u threads. Give one of these in its place:%s", found->len),
+               pattern, found->len, list->str);
+}
+
 FpThreadId
 fp_invocation_find_thread (const FpInvocation *call, const char *pattern, GError **error)
 {
@@ -326,7 +364,6 @@ fp_invocation_find_thread (const FpInvocation *call, const char *pattern, GError
     return g_array_index (found, FpThreadId, 0);
 
   /* A reused tid is told apart by the range. */
-  g_autoptr (GString) list = g_string_new (NULL);
   FpThreadId alive = FP_NONE;
   guint n_alive = 0;
   for (guint i = 0; i < found->len; i++)
@@ -339,19 +376,10 @@ fp_invocation_find_thread (const FpInvocation *call, const char *pattern, GError
           alive = id;
           n_alive++;
         }
-      if (i < MAX_LISTED_THREADS)
-        g_string_append_printf (list, "\n%s, --from %" G_GINT64_FORMAT " --to %" G_GINT64_FORMAT,
-                                thread->label, thread->life.from, thread->life.to);
     }
   if (n_alive == 1)
     return alive;
-  g_set_error (
-      error, FP_ERROR, FP_ERROR_USAGE,
-      ngettext (
-          "“%s” matches %u thread. Choose it by its id, or by the range in which it lived:%s",
-          "“%s” matches %u threads. Choose one by its id, or by the range in which it lived:%s",
-          found->len),
-      pattern, found->len, list->str);
+  refuse_ambiguous_thread (call->recording, pattern, found, error);
   return FP_NONE;
 }
 

@@ -14,6 +14,35 @@ SLEEP = next(phase for phase in TRUTH["critical_path"] if phase["state"] == "tim
 
 
 class CriticalPath(CommandLineTest):
+    def check_choices(self, name, *trace):
+        """Types each choice that the refusal offers, and returns them."""
+        error = self.run_cli("critical-path", *trace, "--thread", name, status=2).stderr
+        choices = [line.split(",")[0].split() for line in error.split("matches")[1].splitlines()[1:] if "," in line]
+        self.assertEqual(len(set(map(tuple, choices))), len(choices))
+        for choice in choices[:2]:
+            self.json("critical-path", *trace, "--thread", *choice)
+        return choices
+
+    def test_an_ambiguous_name_is_answered_with_ids(self):
+        part = PIPELINE, "--load-from", "+1s", "--load-to", "+1.5s"
+        tids = [[str(t["tid"])] for t in self.json("info", *part)["threads"] if t["name"] == "lttng-consumerd"]
+        self.assertCountEqual(self.check_choices("lttng-consumerd", *part), tids)
+        self.assertRegex(self.check_choices("lttng-consumerd", PIPELINE.parent / "rpc")[0][0], r"^\w+:\d+$")
+
+    def test_a_reused_id_is_answered_with_ranges(self):
+        path = self.scratch / "perf.txt"
+        path.write_text(
+            "".join(
+                f"sh 1/1 [0] {t}.0: sched:sched_process_fork: comm=sh pid=1 child_comm=job child_pid=7\n"
+                f"sh 1/1 [0] {t}.1: sched:sched_switch: sh:1 [120] S ==> job:7 [120]\n"
+                f"job 7/7 [0] {t}.2: sched:sched_process_exit: comm=job pid=7 prio=120\n"
+                f"job 7/7 [0] {t}.3: sched:sched_switch: job:7 [120] X ==> sh:1 [120]\n"
+                for t in (1, 2)
+            )
+        )
+        starts = [choice[:3] for choice in self.check_choices("job", path)]
+        self.assertEqual(starts, [["7", "--from", "1000000000"], ["7", "--from", "2000000000"]])
+
     def test_segments_follow_the_phases(self):
         segments = self.json(*PATH)["segments"]
         self.assertEqual(
