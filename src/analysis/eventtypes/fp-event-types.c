@@ -82,7 +82,7 @@ add_real_types (FpEventTypes *self, const FpRecording *recording)
   for (gsize i = 0; i < recording->types.len; i++)
     {
       const FpRealType *real = &recording->types.data[i];
-      g_autofree char *long_name = fp_known_types_describe (real);
+      g_autofree char *long_name = fp_known_types_describe (recording, i);
 
       add_type (self, FP_ORIGIN_REAL, real->name, long_name, NULL);
     }

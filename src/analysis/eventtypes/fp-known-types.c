@@ -251,14 +251,71 @@ fp_known_types_foreach (const FpRecording *recording, FpKnownTypeFunc func, gpoi
   foreach_counter_type (recording, func, user_data);
 }
 
-char *
-fp_known_types_describe (const FpRealType *real)
+/* Whether a term of a perf event says how it was sampled, as opposed to what it counts. */
+static gboolean
+is_sampling_term (const char *term)
 {
+  static const char *const keys[]
+      = { "freq=", "period=", "call-graph=", "stack-size=", "max-stack=", "time=" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    if (g_str_has_prefix (term, keys[i]))
+      return TRUE;
+  return FALSE;
+}
+
+/* From "cpu-clock/freq=997/u" to "cpu-clock:u". Any other text is copied. */
+static char *
+drop_sampling_terms (const char *event)
+{
+  g_auto (GStrv) parts = g_strsplit (event, "/", -1);
+  if (g_strv_length (parts) != 3 || strchr (parts[1], '=') == NULL)
+    return g_strdup (event);
+
+  g_auto (GStrv) terms = g_strsplit (parts[1], ",", -1);
+  g_autoptr (GString) kept = g_string_new (NULL);
+  for (char **term = terms; *term != NULL; term++)
+    if (!is_sampling_term (*term))
+      g_string_append_printf (kept, "%s%s", kept->len > 0 ? "," : "", *term);
+  if (kept->len > 0)
+    return g_strjoin ("/", parts[0], kept->str, parts[2], NULL);
+  return g_strjoin (":", parts[0], *parts[2] != '\0' ? parts[2] : NULL, NULL);
+}
+
+/* The terms stay if they alone tell the event from another. */
+static char *
+shorten_event (const FpRecording *recording, const char *event)
+{
+  g_autofree char *shortened = drop_sampling_terms (event);
+  const gsize n_shared = strcspn (event, "/");
+
+  for (gsize i = 0; i < recording->types.len && !g_str_equal (shortened, event); i++)
+    {
+      const char *other = recording->types.data[i].long_name;
+      if (strncmp (other, event, n_shared) != 0 || g_str_equal (other, event))
+        continue;
+
+      g_autofree char *other_shortened = drop_sampling_terms (other);
+      if (g_str_equal (other_shortened, shortened))
+        return g_strdup (event);
+    }
+  return g_steal_pointer (&shortened);
+}
+
+char *
+fp_known_types_describe (const FpRecording *recording, guint32 type)
+{
+  const FpRealType *real = &recording->types.data[type];
+
   if (g_str_has_prefix (real->long_name, FP_SAMPLES_OF))
-    /* Translators: %s is one of perf's events, such as "cycles" */
-    return g_strdup_printf (_ ("Samples of %s"), real->long_name + strlen (FP_SAMPLES_OF));
+    {
+      g_autofree char *event = shorten_event (recording, real->long_name + strlen (FP_SAMPLES_OF));
+
+      /* Translators: %s is one of perf's events, such as "cycles" */
+      return g_strdup_printf (_ ("Samples of %s"), event);
+    }
   if (*real->long_name != '\0' && !g_str_equal (real->long_name, real->name))
-    return g_strdup (_ (real->long_name));
+    return shorten_event (recording, _ (real->long_name));
   for (gsize i = 0; i < G_N_ELEMENTS (real_types); i++)
     if (g_str_equal (real->name, real_types[i].name))
       return g_strdup (_ (real_types[i].long_name));

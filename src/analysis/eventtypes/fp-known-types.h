@@ -7,7 +7,7 @@
 #define FP_SAMPLES_OF "Samples of "
 
 /* What to call a real type, in the user's language. */
-char *fp_known_types_describe (const FpRealType *real);
+char *fp_known_types_describe (const FpRecording *recording, guint32 type);
 
 /* The English for a known derived type's long name. Any other text is given back. */
 const char *fp_known_types_untranslate (const char *long_name);

@@ -40,7 +40,7 @@ fp_metric_new_for_type (const FpRecording *recording, guint32 type)
 {
   const FpRealType *real = &recording->types.data[type];
   FpTerm term = { type, 1 };
-  g_autofree char *long_name = fp_known_types_describe (real);
+  g_autofree char *long_name = fp_known_types_describe (recording, type);
 
   return fp_metric_new (real->name, long_name, real->unit, &(FpSum){ &term, 1, real->scale }, NULL);
 }
