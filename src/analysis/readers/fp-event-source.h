@@ -30,6 +30,6 @@ typedef FpEventSource *(*FpEventSourceOpen) (const FpEventScope *scope,
                                              const char *const *paths,
                                              GError **error);
 
-/* Besides strings, int64, uint64, double, "av" and "a{sv}", a field's value can be one of these. */
+/* Besides strings, int64, uint64, double, "av" and "a{sv}", a field's value can be "(vs)", a number
+ * with its label, or this. */
 #define FP_RAW_HEXADECIMAL "(t)"
-#define FP_RAW_LABELLED "(vs)"
