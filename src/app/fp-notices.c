@@ -3,6 +3,7 @@
 #include "app/fp-notices.h"
 
 #include "app/fp-ui.h"
+#include "symbols/fp-address-group.h"
 
 #include <glib/gi18n.h>
 
@@ -19,42 +20,64 @@ struct _FpNotices
 
 G_DEFINE_FINAL_TYPE (FpNotices, fp_notices, GTK_TYPE_BOX)
 
+static gboolean
+is_kernel (const FpMissingBinary *binary)
+{
+  return g_str_equal (binary->path, FP_KERNEL_BINARY);
+}
+
 static char *
 explain (const FpMissingBinary *binary)
 {
+  if (is_kernel (binary))
+    return g_strdup_printf (
+        ngettext (
+            "%'u kernel address has no name. Choose a copy of /proc/kallsyms from the traced boot.",
+            "%'u kernel addresses have no name. Choose a copy of /proc/kallsyms from the traced "
+            "boot.",
+            binary->n_addresses),
+        binary->n_addresses);
   switch (binary->reason)
     {
     case FP_MISSING_NOT_FOUND:
-      return g_strdup_printf (_ ("Function names are missing: “%s” was not found."), binary->path);
+      return g_strdup_printf (_ ("Function names are missing: the traced build of “%s” was not "
+                                 "found. Choose the folder that holds it."),
+                              binary->path);
     case FP_MISSING_OTHER_BUILD:
-      return g_strdup_printf (
-          _ ("Function names are missing: “%s” is not the build that was traced."), binary->path);
+      return g_strdup_printf (_ ("Function names are missing: “%s” is not the build that was "
+                                 "traced. Choose the folder that holds that build."),
+                              binary->path);
     case FP_MISSING_STRIPPED:
-      return g_strdup_printf (_ ("Function names are missing: “%s” is stripped."), binary->path);
+      return g_strdup_printf (_ ("Function names are missing: “%s” is stripped. Install its debug "
+                                 "symbols and reload, or choose its debug file."),
+                              binary->path);
     case FP_MISSING_NO_MAPPING:
     default:
-      return g_strdup (
-          _ ("Function names are missing: the trace does not say which binary holds them."));
+      return g_strdup (_ ("Function names are missing: the trace does not say which binary holds "
+                          "them. Choose a symbol file."));
     }
 }
 
-/* Names the binary that would give the most names. */
 static char *
 describe_missing (const FpMissingBinary *missing, guint n_missing)
 {
-  const FpMissingBinary *worst = missing;
-  g_autofree char *first = NULL;
+  g_autofree char *first = explain (missing);
 
-  for (guint i = 1; i < n_missing; i++)
-    if (missing[i].n_addresses > worst->n_addresses)
-      worst = &missing[i];
-  first = explain (worst);
   if (n_missing == 1)
     return g_steal_pointer (&first);
   /* Translators: %s is a sentence about one binary. */
   return g_strdup_printf (ngettext ("%s The warnings list %u more binary.",
                                     "%s The warnings list %u more binaries.", n_missing - 1),
                           first, n_missing - 1);
+}
+
+static gboolean
+can_folder_help (const FpMissingBinary *missing, guint n_missing)
+{
+  for (guint i = 0; i < n_missing; i++)
+    if (missing[i].reason != FP_MISSING_NO_MAPPING && !is_kernel (&missing[i]))
+      return TRUE;
+  return FALSE;
 }
 
 static void
@@ -70,10 +93,7 @@ on_state_changed (FpNotices *self, FpViewChange changes, FpViewState *state)
     missing = fp_functions_get_missing (recording->functions, &n_missing);
   if (n_missing > 0)
     fp_label_take_text (self->names_label, describe_missing (missing, n_missing));
-  /* No folder helps with addresses that belong to no known binary. */
-  gtk_widget_set_visible (self->folder_button,
-                          n_missing > 1
-                              || (n_missing == 1 && missing->reason != FP_MISSING_NO_MAPPING));
+  gtk_widget_set_visible (self->folder_button, can_folder_help (missing, n_missing));
   gtk_widget_set_visible (self->names_banner, n_missing > 0);
   gtk_widget_set_visible (self->error_banner, FALSE);
 }

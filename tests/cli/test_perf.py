@@ -2,6 +2,7 @@ import lzma
 import os
 import shutil
 import signal
+import subprocess
 import unittest
 from unittest import mock
 
@@ -110,6 +111,25 @@ class ScriptTest(TextInputTest):
             "probe_open": 1,
         }.items():
             self.assertEqual(self.stacks(path, "--metric", metric), {"main;leaf": value}, metric)
+
+    def test_labels_leave_out_how_an_event_was_sampled(self):
+        labels = {
+            "cpu-clock/freq=997/u": "cpu-clock:u",
+            "task-clock/period=5,call-graph=no/": "task-clock",
+            "cpu_core/cycles,period=10/u": "cpu_core/cycles/u",
+            "cpu/event=0x3c,freq=9,umask=1/k": "cpu/event=0x3c,umask=1/k",
+            "cpu/event=0xc0,freq=9/k": "cpu/event=0xc0/k",
+            "faults/period=1/": "faults/period=1/",
+            "faults/period=9/": "faults/period=9/",
+            "cs/period=2/u": "cs/period=2/u",
+            "cs:u": "cs:u",
+        }
+        path = self.write("".join(SAMPLE.replace("cycles", event) for event in labels))
+        types = self.json("event-types", path)["event_types"]
+        shown = [t["long_name"] for t in types if t["formula"] is None]
+        self.assertEqual([label for label in shown if "Samples" not in label], list(labels.values()))
+        self.assertIn("Samples of task-clock", shown)
+        self.assertEqual(types[0]["name"], "cpu_clock_u")
 
     def test_samples_counts_the_first_tracepoint_if_there_is_nothing_else(self):
         path = self.write(2 * f"shop 7 [0] 1.0: 500 sched:sched_stat_runtime: pid=7\n{FRAMES}")
@@ -256,3 +276,88 @@ class DataTest(TextInputTest):
             'printf "shop 7 1.0: cycles:\\n\\t1 %s (/a)\\n" "$name<$DEBUGINFOD_URLS>"'
         )
         self.assertEqual(self.stacks(folder), {"vfs_read<>": 1})
+
+
+class StrippedTest(TextInputTest):
+    """The bounds of the functions are nm's, from before the program is stripped."""
+
+    SOURCE = (
+        "int first(int x) { return x * 3 + 1; } int second(int x) { return first(x) - 2; }"
+        "int main(void) { return second(1); }"
+    )
+
+    def build(self, *flags):
+        self.root = self.scratch / "root"
+        self.root.mkdir(exist_ok=True)
+        self.full, self.program = self.scratch / "full", self.root / "shop"
+        command = ["cc", "-Wl,--build-id=0xaabbccdd", *flags, "-x", "c", "-", "-o", self.full]
+        subprocess.run(command, input=self.SOURCE, text=True, check=True)
+        subprocess.run(["strip", self.full, "-o", self.program], check=True)
+        rows = [line.split() for line in subprocess.check_output(["nm", "-S", self.full], text=True).splitlines()]
+        self.start = {row[3]: int(row[0], 16) for row in rows if len(row) == 4}
+        self.size = {row[3]: int(row[1], 16) for row in rows if len(row) == 4}
+        sections = subprocess.check_output(["objdump", "-h", self.full], text=True).splitlines()
+        text = next(line.split() for line in sections if " .text " in line)
+        self.offset = {name: start - int(text[3], 16) + int(text[5], 16) for name, start in self.start.items()}
+
+    def row(self, function):
+        return f"shop+{self.start[function]:#x}"
+
+    def sample(self, *offsets):
+        return "shop 7 1.0: 1 cycles:\n" + "".join(f"\t{at:16x} [unknown] ({self.program})\n" for at in offsets) + "\n"
+
+    def samples(self):
+        """One on each byte of first(), called by the very last instruction of second()."""
+        caller = self.offset["second"] + self.size["second"]
+        return "".join(self.sample(self.offset["first"] + i, caller) for i in range(self.size["first"]))
+
+    def test_samples_are_grouped_by_function(self):
+        for flags in (["-fPIE", "-pie"], ["-fno-PIE", "-no-pie"]):
+            with self.subTest(flags):
+                self.build(*flags)
+                self.assertEqual(
+                    self.stacks(self.write(self.samples() + self.sample(0x7FFFFF)), "--sysroot", self.root),
+                    {f"{self.row('second')};{self.row('first')}": self.size["first"], "0x7fffff": 1},
+                )
+
+    def test_samples_with_no_call_chain_are_placed_by_their_mappings(self):
+        self.build()
+        text = ""
+        for pid, base in ((7, 0x550000), (8, 0x550008)):
+            text += f"shop {pid}/{pid} 1.0: PERF_RECORD_MMAP2 {pid}/{pid}: "
+            text += f"[{base + 0x100:#x}(0x9000) @ 0x100 fe:00 24 0]: r-xp {self.program}\n"
+        for pid, base in ((7, 0x550000), (8, 0x550008), (9, 0x550008)):
+            text += f"shop {pid}/{pid} 2.0: 1 cycles: {base + self.offset['second']:16x} [unknown] ({self.program})\n"
+        self.assertEqual(self.stacks(self.write(text), "--sysroot", self.root), {self.row("second"): 3})
+
+    def test_text_is_not_matched_with_this_machines_binaries_unasked(self):
+        self.build()
+        path = self.write(self.sample(self.offset["first"] + 1))
+        self.assertEqual(self.stacks(path), {f"{self.offset['first'] + 1:#x}": 1})
+        self.assertIn("--sysroot", self.warnings(path))
+
+    def test_a_symbol_file_names_what_perf_could_not(self):
+        self.build("-fno-PIE", "-no-pie")
+        listing = self.write(subprocess.check_output(["nm", self.full], text=True), "shop.nm")
+        stacks = self.stacks(self.write(self.samples()), "--sysroot", self.root, "--symbols", listing)
+        self.assertEqual(stacks, {"second;first": self.size["first"]})
+
+    def test_perf_data_uses_only_the_recorded_build(self):
+        self.build()
+        text = self.write(self.sample(self.offset["first"] + 1))
+        for build_id, name in (("aabbccdd", self.row("first")), ("11223344", f"{self.offset['first'] + 1:#x}")):
+            script = f"#!/bin/sh\ncase $* in *buildid-list*) echo {build_id} {self.program};; *) /bin/cat {text};; esac"
+            self.write(script, "perf").chmod(0o700)
+            with mock.patch.dict(os.environ, PATH=str(self.scratch)):
+                self.assertEqual(self.stacks(PACKED_DATA), {name: 1})
+
+    def test_the_costliest_missing_names_come_first(self):
+        self.build()
+        kernel = "".join(f"shop 7 1.0: 1 cycles:\n\tffffffff8100001{i} [unknown] ([unknown])\n\n" for i in range(3))
+        stripped = self.sample(self.offset["first"])
+        for text, order in (
+            (kernel + 4 * stripped, "shop has no name.*is stripped.*\n.*kernel"),
+            (kernel + 4 * stripped + 9 * SAMPLE, "shop has no name.*\n.*kernel"),
+            (kernel + 2 * stripped, "kernel.*\n.*shop has no name"),
+        ):
+            self.assertRegex(self.run_cli("flame", self.write(text), "--sysroot", self.root).stderr, order)

@@ -9,7 +9,7 @@ typedef struct FpFunctions FpFunctions;
 
 typedef struct
 {
-  const char *name;   /* "0x4033a7" where `is_unnamed` */
+  const char *name;   /* "0x4033a7" or "gzip+0x4290" where `is_unnamed` */
   const char *binary; /* a path, or "" */
   const char *file;   /* the source file, or "" */
   guint32 line;       /* or 0 */
@@ -25,7 +25,7 @@ typedef enum
   FP_MISSING_NO_MAPPING, /* the trace does not say which binary holds the addresses */
 } FpMissingReason;
 
-/* A binary that was wanted for names, and did not give them. */
+/* A binary that was wanted for names, and did not give them. The costliest is listed first. */
 typedef struct
 {
   char *path; /* sanitised; "" for FP_MISSING_NO_MAPPING */

@@ -38,10 +38,10 @@ add_group (Collector *collector, FpAddressGroupKind kind)
 }
 
 static FpAddressGroup *
-get_binary_group (Collector *collector, const FpBinary *binary)
+get_binary_group (Collector *collector, const FpBinary *binary, gboolean has_offsets)
 {
-  g_autofree char *key
-      = g_strconcat (binary->build_id != NULL ? binary->build_id : "", ":", binary->path, NULL);
+  g_autofree char *key = g_strconcat (binary->build_id != NULL ? binary->build_id : "",
+                                      has_offsets ? "+" : ":", binary->path, NULL);
   FpAddressGroup *group = g_hash_table_lookup (collector->by_binary, key);
 
   if (group == NULL)
@@ -49,6 +49,7 @@ get_binary_group (Collector *collector, const FpBinary *binary)
       const gsize cut
           = g_str_has_suffix (binary->path, DELETED_SUFFIX) ? strlen (DELETED_SUFFIX) : 0;
       group = add_group (collector, FP_GROUP_BINARY);
+      group->has_offsets = has_offsets;
       group->binary.path = g_strndup (binary->path, strlen (binary->path) - cut);
       group->binary.build_id = g_strdup (binary->build_id);
       g_hash_table_insert (collector->by_binary, g_steal_pointer (&key), group);
@@ -83,15 +84,40 @@ find_sampled_frames (const FpCapture *capture)
             const FpFrame *frame = &capture->frames.data[stack->frame];
             is_sampled[stack->frame] = TRUE;
             /* Under the kernel's frames lies the place where the program entered it. */
-            id = fp_frame_is_address (frame) && frame->process == FP_NONE ? stack->parent
-                                                                          : FP_EMPTY_STACK;
+            id = frame->name == FP_NO_NAME && frame->process == FP_NONE ? stack->parent
+                                                                        : FP_EMPTY_STACK;
           }
     }
   return is_sampled;
 }
 
 static void
-collect_capture (Collector *collector, const FpCapture *capture, guint32 index)
+collect_offsets (Collector *collector, const FpCapture *capture, guint32 index)
+{
+  g_autofree FpAddressGroup **by_binary = g_new0 (FpAddressGroup *, capture->binaries.len + 1);
+
+  for (FpFrameId id = 0; id < capture->frames.len; id++)
+    {
+      const FpFrame *frame = &capture->frames.data[id];
+      if (frame->name == FP_NO_NAME || !fp_frame_is_address (frame))
+        continue;
+
+      const FpBinary *binary = &capture->binaries.data[frame->binary];
+      FpAddressGroup **group = &by_binary[frame->binary];
+      if (*group == NULL)
+        *group = get_binary_group (collector, binary, TRUE);
+
+      const FpAddress address = { .capture = index,
+                                  .frame = id,
+                                  .pid = -1,
+                                  .address = frame->address - (frame->is_return_address ? 1 : 0) };
+      g_array_append_val ((*group)->addresses, address);
+      (*group)->n_unnamed++;
+    }
+}
+
+static void
+collect_addresses (Collector *collector, const FpCapture *capture, guint32 index)
 {
   g_autofree FpAddressGroup **by_binary = g_new0 (FpAddressGroup *, capture->binaries.len + 1);
   g_autofree FpAddressGroup **by_process = g_new0 (FpAddressGroup *, capture->processes.len + 1);
@@ -101,7 +127,7 @@ collect_capture (Collector *collector, const FpCapture *capture, guint32 index)
   for (FpFrameId id = 0; id < capture->frames.len; id++)
     {
       const FpFrame *frame = &capture->frames.data[id];
-      if (!fp_frame_is_address (frame))
+      if (frame->name != FP_NO_NAME)
         continue;
 
       const gboolean in_kernel = frame->process == FP_NONE;
@@ -111,8 +137,9 @@ collect_capture (Collector *collector, const FpCapture *capture, guint32 index)
                                : in_file ? &by_binary[frame->binary]
                                          : &by_process[frame->process];
       if (*group == NULL)
-        *group = in_file ? get_binary_group (collector, &capture->binaries.data[frame->binary])
-                         : add_group (collector, in_kernel ? FP_GROUP_KERNEL : FP_GROUP_UNMAPPED);
+        *group = in_file
+                     ? get_binary_group (collector, &capture->binaries.data[frame->binary], FALSE)
+                     : add_group (collector, in_kernel ? FP_GROUP_KERNEL : FP_GROUP_UNMAPPED);
 
       const guint64 load_bias = in_file ? frame->load_bias : 0;
       const FpAddress address = {
@@ -142,10 +169,42 @@ fp_address_groups_collect (FpCapture *const *captures, guint n_captures)
   Collector collector = { g_ptr_array_new_with_free_func (free_group), by_binary };
 
   for (guint i = 0; i < n_captures; i++)
-    collect_capture (&collector, captures[i], i);
+    {
+      collect_addresses (&collector, captures[i], i);
+      collect_offsets (&collector, captures[i], i);
+    }
   for (guint i = 0; i < collector.groups->len; i++)
     g_array_sort (((FpAddressGroup *)collector.groups->pdata[i])->addresses, compare_addresses);
   return collector.groups;
+}
+
+void
+fp_address_group_locate (FpAddressGroup *group, const FpElf *code)
+{
+  for (guint i = 0; i < group->addresses->len; i++)
+    {
+      guint64 *address = &g_array_index (group->addresses, FpAddress, i).address;
+      *address = code != NULL ? fp_elf_find_address (code, *address) : FP_NO_ADDRESS;
+    }
+  g_array_sort (group->addresses, compare_addresses);
+}
+
+void
+fp_address_group_find_starts (FpAddressGroup *group, const FpElf *code)
+{
+  g_autoptr (FpSymbolTable) bounds = NULL;
+
+  for (guint i = 0; i < group->addresses->len; i++)
+    {
+      FpAddress *address = &g_array_index (group->addresses, FpAddress, i);
+      if (address->function.name != NULL || address->is_entry)
+        continue;
+      if (bounds == NULL)
+        bounds = fp_elf_read_bounds (code);
+
+      const FpSymbol *function = fp_symbol_table_find (bounds, address->address);
+      address->start = function != NULL ? function->start : 0;
+    }
 }
 
 static const char *
@@ -270,24 +329,48 @@ fp_address_group_measure (const FpAddressGroup *group, const FpSymbolFile *file)
   return fit;
 }
 
+/* An instrumented call goes by its bare address, and the samples inside it must go by the same. */
+static char *
+make_prefix (const FpAddressGroup *group, const char *binary)
+{
+  for (guint i = 0; i < group->addresses->len; i++)
+    if (g_array_index (group->addresses, FpAddress, i).is_entry)
+      return g_strdup ("");
+
+  g_autofree char *name = g_path_get_basename (binary);
+  return g_strconcat (name, "+", NULL);
+}
+
+static char *
+make_stand_in (const FpCapture *capture, const FpAddress *address, const char *prefix)
+{
+  const FpFrame *frame = &capture->frames.data[address->frame];
+
+  if (address->start != 0)
+    return g_strdup_printf ("%s0x%" G_GINT64_MODIFIER "x", prefix, address->start);
+  if (frame->name != FP_NO_NAME)
+    return g_strdup (fp_capture_get_name (capture, frame->name));
+  return g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", frame->address - address->load_bias);
+}
+
 void
 fp_address_group_bind (const FpAddressGroup *group,
                        FpCapture *const *captures,
                        FpFunctions *functions)
 {
-  char hexadecimal[sizeof "0x0123456789abcdef"];
-  const FpFunction unnamed
-      = { .name = hexadecimal, .binary = keep_binary (group), .file = "", .is_unnamed = TRUE };
+  const char *binary = keep_binary (group);
+  g_autofree char *prefix = make_prefix (group, binary);
 
   for (guint i = 0; i < group->addresses->len; i++)
     {
       const FpAddress *address = &g_array_index (group->addresses, FpAddress, i);
-      const FpFrame *frame = &captures[address->capture]->frames.data[address->frame];
+      g_autofree char *stand_in = address->function.name == NULL
+                                      ? make_stand_in (captures[address->capture], address, prefix)
+                                      : NULL;
+      const FpFunction unnamed
+          = { .name = stand_in, .binary = binary, .file = "", .is_unnamed = TRUE };
 
-      if (address->function.name == NULL)
-        g_snprintf (hexadecimal, sizeof hexadecimal, "0x%" G_GINT64_MODIFIER "x",
-                    frame->address - address->load_bias);
       fp_functions_bind (functions, address->capture, address->frame,
-                         address->function.name != NULL ? &address->function : &unnamed);
+                         stand_in != NULL ? &unnamed : &address->function);
     }
 }

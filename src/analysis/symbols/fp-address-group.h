@@ -5,6 +5,7 @@
 #include "symbols/fp-binary-search.h"
 
 #define FP_KERNEL_BINARY "[kernel]"
+#define FP_NO_ADDRESS G_MAXUINT64
 
 typedef struct
 {
@@ -12,6 +13,7 @@ typedef struct
   FpFrameId frame;
   gint64 pid;
   guint64 address; /* of the instruction, in the binary's own terms */
+  guint64 start;   /* of the nameless function that holds it, or 0 */
   guint64 load_bias;
   gboolean is_entry;   /* an instrumented call's, so a function starts here */
   FpFunction function; /* `name` is NULL until one is found */
@@ -27,8 +29,9 @@ typedef enum
 typedef struct
 {
   FpAddressGroupKind kind;
-  FpBinary binary;   /* only for FP_GROUP_BINARY */
-  GArray *addresses; /* sorted */
+  FpBinary binary;      /* only for FP_GROUP_BINARY */
+  gboolean has_offsets; /* its frames are those that perf could not name */
+  GArray *addresses;    /* sorted */
   guint n_unnamed;
   GStringChunk *strings;
   FpBinarySearch search;
@@ -39,10 +42,16 @@ typedef struct
 static inline gboolean
 fp_frame_is_address (const FpFrame *frame)
 {
-  return frame->name == FP_NO_NAME;
+  return frame->name == FP_NO_NAME || frame->address != 0;
 }
 
 GPtrArray *fp_address_groups_collect (FpCapture *const *captures, guint n_captures);
+
+/* Turns a group's offsets into addresses; with no `code`, into FP_NO_ADDRESS. */
+void fp_address_group_locate (FpAddressGroup *group, const FpElf *code);
+
+/* Finds the starts of the functions that hold the unnamed addresses. */
+void fp_address_group_find_starts (FpAddressGroup *group, const FpElf *code);
 
 /* Names what is still unnamed, and returns how many those were. */
 guint fp_address_group_apply_elf (FpAddressGroup *group, FpElf *elf);

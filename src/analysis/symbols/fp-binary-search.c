@@ -101,9 +101,12 @@ consider (FpBinarySearch *search, const FpBinary *binary, FpElf *elf)
       if (search->other_build == NULL
           && (search->best == NULL || fp_elf_is_stripped (search->best)))
         search->other_build = g_strdup (fp_elf_get_path (elf));
+      return;
     }
-  else if (search->best == NULL || is_complete (elf)
-           || (fp_elf_is_stripped (search->best) && !fp_elf_is_stripped (elf)))
+  if (search->code == NULL && fp_elf_has_code (elf))
+    search->code = fp_elf_ref (elf);
+  if (search->best == NULL || (is_complete (elf) && !is_complete (search->best))
+      || (fp_elf_is_stripped (search->best) && !fp_elf_is_stripped (elf)))
     {
       g_clear_pointer (&search->best, fp_elf_unref);
       search->best = fp_elf_ref (elf);
@@ -113,7 +116,8 @@ consider (FpBinarySearch *search, const FpBinary *binary, FpElf *elf)
 static void
 try_places (FpBinarySearch *search, const FpBinary *binary, Places *places)
 {
-  while (places->n_tried < places->paths->len && !is_complete (search->best))
+  while (places->n_tried < places->paths->len
+         && (!is_complete (search->best) || search->code == NULL))
     {
       const char *path = places->paths->pdata[places->n_tried++];
       g_autoptr (GError) error = NULL;
@@ -149,6 +153,7 @@ try_files (FpBinarySearch *search, const FpBinary *binary, const GPtrArray *file
 void
 fp_binary_search_run (FpBinarySearch *search,
                       const FpBinary *binary,
+                      gboolean may_be_local,
                       const char *const *sysroots,
                       const GPtrArray *files)
 {
@@ -156,7 +161,7 @@ fp_binary_search_run (FpBinarySearch *search,
   Places places = { paths, 0 };
 
   try_files (search, binary, files);
-  add_places (&places, sysroots, binary->path);
+  (may_be_local ? add_places : add_sysroot_places) (&places, sysroots, binary->path);
   try_places (search, binary, &places);
 
   const char *build_id = get_build_id (search, binary);
@@ -176,6 +181,7 @@ void
 fp_binary_search_clear (FpBinarySearch *search)
 {
   g_clear_pointer (&search->best, fp_elf_unref);
+  g_clear_pointer (&search->code, fp_elf_unref);
   g_clear_pointer (&search->other_build, g_free);
   g_clear_pointer (&search->unreadable, g_free);
   g_clear_error (&search->read_error);

@@ -6,15 +6,17 @@
 typedef struct
 {
   FpElf *best;        /* the debug file, or else the binary, or NULL */
+  FpElf *code;        /* the binary itself, or NULL */
   char *other_build;  /* the first file that was passed over as another build, or NULL */
   char *unreadable;   /* likewise for one that could not be read, */
   GError *read_error; /* and why */
 } FpBinarySearch;
 
 /* Tries the ELF files among `files`, and claims those that are meant for this binary; then
- * `sysroots`; then the recorded path. */
+ * `sysroots`; then the recorded path, if `may_be_local`. */
 void fp_binary_search_run (FpBinarySearch *search,
                            const FpBinary *binary,
+                           gboolean may_be_local,
                            const char *const *sysroots,
                            const GPtrArray *files);
 void fp_binary_search_clear (FpBinarySearch *search);

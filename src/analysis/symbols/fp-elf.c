@@ -4,6 +4,7 @@
 
 #include "symbols/fp-elf.h"
 
+#include "symbols/fp-eh-frame.h"
 #include "symbols/fp-source-lines.h"
 #include "symbols/fp-unpack.h"
 
@@ -169,6 +170,34 @@ fp_elf_has_debug_info (const FpElf *elf)
 {
   return find_section (elf->handle, ".debug_info") != NULL
          || find_section (elf->handle, ".zdebug_info") != NULL;
+}
+
+gboolean
+fp_elf_has_code (const FpElf *elf)
+{
+  return find_section (elf->handle, ".text") != NULL;
+}
+
+guint64
+fp_elf_find_address (const FpElf *elf, guint64 offset)
+{
+  GElf_Phdr segment;
+
+  for (int i = 0; gelf_getphdr (elf->handle, i, &segment) != NULL; i++)
+    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0
+        && offset - segment.p_offset < segment.p_filesz)
+      return offset - segment.p_offset + segment.p_vaddr;
+  return G_MAXUINT64;
+}
+
+FpSymbolTable *
+fp_elf_read_bounds (const FpElf *elf)
+{
+  FpSymbolTable *bounds = fp_symbol_table_new ();
+
+  fp_eh_frame_add_functions (bounds, elf->handle, find_section (elf->handle, ".eh_frame"));
+  fp_symbol_table_seal (bounds);
+  return bounds;
 }
 
 static void

@@ -27,6 +27,15 @@ gboolean fp_elf_links_to (const FpElf *elf, const FpElf *debug);
 gboolean fp_elf_is_stripped (const FpElf *elf);
 gboolean fp_elf_has_debug_info (const FpElf *elf);
 
+/* Unlike a separate debug file. The next two need such a file. */
+gboolean fp_elf_has_code (const FpElf *elf);
+
+/* The address of the code at an offset in the file, or G_MAXUINT64. */
+guint64 fp_elf_find_address (const FpElf *elf, guint64 offset);
+
+/* Where its functions begin and end, even if it is stripped. Their names are empty. */
+FpSymbolTable *fp_elf_read_bounds (const FpElf *elf);
+
 const FpSymbolTable *fp_elf_get_symbols (FpElf *elf);
 
 /* The source file of the function that starts at `address`, or NULL. */

@@ -1,13 +1,10 @@
-#include "config.h"
-
 #include "symbols/fp-symbols.h"
 
 #include "base/fp-text.h"
 #include "symbols/fp-demangle.h"
 #include "symbols/fp-host-path.h"
+#include "symbols/fp-missing-names.h"
 #include "symbols/fp-symbol-match.h"
-
-#include <glib/gi18n-lib.h>
 
 typedef struct
 {
@@ -162,7 +159,13 @@ resolve_binary (const Resolver *resolver, FpAddressGroup *group)
 {
   FpBinarySearch *search = &group->search;
   g_autofree char *recorded = fp_host_path (group->binary.path);
-  fp_binary_search_run (search, &group->binary, resolver->options->sysroots, resolver->files);
+
+  /* The text of `perf script` has no build ids, and is what people bring from other machines. */
+  fp_binary_search_run (search, &group->binary,
+                        !group->has_offsets || group->binary.build_id != NULL,
+                        resolver->options->sysroots, resolver->files);
+  if (group->has_offsets)
+    fp_address_group_locate (group, search->code);
 
   /* What lies at the recorded path now may have been rebuilt, unless a build id says otherwise. */
   const gboolean is_doubtful = group->binary.build_id == NULL && search->best != NULL
@@ -173,125 +176,21 @@ resolve_binary (const Resolver *resolver, FpAddressGroup *group)
   apply_nm_in_sysroot (resolver, group);
   if (is_doubtful)
     apply_found_binary (group);
+  if (search->code != NULL)
+    fp_address_group_find_starts (group, search->code);
+
+  /* A debug file alone cannot place an offset. */
+  const FpElf *found = group->has_offsets && search->code == NULL ? NULL : search->best;
 
   /* "[vdso]" and its like are no files, so there is nothing to ask for. */
-  group->has_all_symbols = group->binary.path[0] == '['
-                           || (search->best != NULL && !fp_elf_is_stripped (search->best));
-  group->reason = search->best != NULL          ? FP_MISSING_STRIPPED
+  group->has_all_symbols
+      = group->binary.path[0] == '[' || (found != NULL && !fp_elf_is_stripped (found));
+  group->reason = found != NULL                 ? FP_MISSING_STRIPPED
                   : search->other_build != NULL ? FP_MISSING_OTHER_BUILD
                                                 : FP_MISSING_NOT_FOUND;
-  g_clear_pointer (&search->best, fp_elf_unref); /* a trace can name more files than may be open */
-}
-
-static guint
-count_missing (const FpAddressGroup *group)
-{
-  const FpAddress *previous = NULL;
-  guint n = 0;
-
-  for (guint i = 0; i < group->addresses->len && !group->has_all_symbols; i++)
-    {
-      const FpAddress *address = &g_array_index (group->addresses, FpAddress, i);
-      if (address->function.name != NULL)
-        continue;
-      n += previous == NULL || previous->address != address->address;
-      previous = address;
-    }
-  return n;
-}
-
-static char *
-explain_missing (const FpAddressGroup *group)
-{
-  const FpBinarySearch *search = &group->search;
-  const char *culprit
-      = group->reason == FP_MISSING_OTHER_BUILD ? search->other_build : search->unreadable;
-  g_autofree char *other = culprit != NULL ? fp_text_sanitize (culprit, -1) : NULL;
-
-  if (group->reason == FP_MISSING_STRIPPED)
-    return g_strdup (_ ("The binary is stripped. Install its debug symbols, or give the folder "
-                        "that holds its debug file (--sysroot) or a symbol file (--symbols)."));
-  if (group->reason == FP_MISSING_OTHER_BUILD)
-    return g_strdup_printf (
-        _ ("%s was not used, because it does not match the build id or the addresses in the trace. "
-           "Give the folder that holds the traced build (--sysroot) or a symbol file (--symbols)."),
-        other);
-  if (other != NULL)
-    return g_strdup_printf (_ ("%s cannot be read: %s. Give the folder that holds a good copy "
-                               "(--sysroot) or a symbol file (--symbols)."),
-                            other, search->read_error->message);
-  return g_strdup (_ ("The binary was not found. Give the folder that holds it (--sysroot) or a "
-                      "symbol file (--symbols)."));
-}
-
-static void
-report_binary (FpFunctions *functions, const FpAddressGroup *group)
-{
-  g_autofree char *path = fp_text_sanitize (group->binary.path, -1);
-  const guint n = count_missing (group);
-
-  if (n > 0)
-    {
-      g_autofree char *explanation = explain_missing (group);
-      fp_functions_add_missing (functions, path, group->reason, n);
-      /* Translators: the last part is whole sentences that give the cause and the remedy. */
-      fp_functions_warn (
-          functions,
-          ngettext ("%u address in %s has no name. %s", "%u addresses in %s have no name. %s", n),
-          n, path, explanation);
-    }
-  if (group->search.other_build != NULL && (n == 0 || group->reason != FP_MISSING_OTHER_BUILD))
-    {
-      g_autofree char *other = fp_text_sanitize (group->search.other_build, -1);
-      fp_functions_warn (functions,
-                         _ ("%s was not used for %s, because it does not match the build id or the "
-                            "addresses in the trace."),
-                         other, path);
-    }
-}
-
-static void
-report_missing (const Resolver *resolver)
-{
-  guint n_kernel = 0, n_unmapped = 0;
-
-  for (guint i = 0; i < resolver->groups->len; i++)
-    {
-      const FpAddressGroup *group = resolver->groups->pdata[i];
-      if (group->kind == FP_GROUP_BINARY)
-        report_binary (resolver->functions, group);
-      else if (group->kind == FP_GROUP_KERNEL)
-        n_kernel += count_missing (group);
-      else
-        n_unmapped += count_missing (group);
-    }
-  if (n_kernel > 0)
-    {
-      fp_functions_add_missing (resolver->functions, FP_KERNEL_BINARY, FP_MISSING_NOT_FOUND,
-                                n_kernel);
-      fp_functions_warn (
-          resolver->functions,
-          ngettext ("%u kernel address has no name. Give a copy of /proc/kallsyms from the traced "
-                    "boot as a symbol file (--symbols).",
-                    "%u kernel addresses have no name. Give a copy of /proc/kallsyms from the "
-                    "traced boot as a symbol file (--symbols).",
-                    n_kernel),
-          n_kernel);
-    }
-  if (n_unmapped > 0)
-    {
-      fp_functions_add_missing (resolver->functions, "", FP_MISSING_NO_MAPPING, n_unmapped);
-      fp_functions_warn (
-          resolver->functions,
-          ngettext ("%u address has no name, because the trace does not say which binary holds it. "
-                    "Give a symbol file (--symbols), or record the lttng_ust_statedump:* and "
-                    "lttng_ust_lib:* events too.",
-                    "%u addresses have no name, because the trace does not say which binary holds "
-                    "them. Give a symbol file (--symbols), or record the lttng_ust_statedump:* and "
-                    "lttng_ust_lib:* events too.",
-                    n_unmapped),
-          n_unmapped);
-    }
+  /* A trace can name more files than may be open. */
+  g_clear_pointer (&search->best, fp_elf_unref);
+  g_clear_pointer (&search->code, fp_elf_unref);
 }
 
 static gboolean
@@ -341,6 +240,6 @@ fp_symbols_resolve (FpCapture *const *captures,
     bind_named_frames (&resolver, i);
   for (guint i = 0; i < groups->len; i++)
     fp_address_group_bind (groups->pdata[i], captures, functions);
-  report_missing (&resolver);
+  fp_missing_names_report (groups, captures, n_captures, functions);
   return g_steal_pointer (&functions);
 }

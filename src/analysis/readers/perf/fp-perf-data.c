@@ -7,6 +7,8 @@
 #include "readers/perf/fp-perf-process.h"
 #include "readers/perf/fp-perf-script.h"
 #include "readers/text/fp-text-events.h"
+#include "symbols/fp-elf.h"
+#include "symbols/fp-host-path.h"
 #include "symbols/fp-unpack.h"
 
 #include <glib/gi18n-lib.h>
@@ -120,6 +122,26 @@ link_first (Scratch *scratch, const char *const *roots, const char *name, GFileT
   return FALSE;
 }
 
+/* From the path of each binary that the file lists to its build id, which may be empty. */
+static GHashTable *
+list_binaries (const char *input_option, GCancellable *cancellable)
+{
+  g_autoptr (FpPerfProcess) perf = fp_perf_process_start (
+      (const char *const[]){ "buildid-list", "--force", input_option, NULL }, cancellable, NULL);
+  GHashTable *binaries = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  FpLine line;
+
+  while (perf != NULL && fp_input_read_line (fp_perf_process_get_output (perf), &line))
+    {
+      const char *space = strstr (line.text, " /");
+
+      if (space != NULL)
+        g_hash_table_insert (binaries, g_canonicalize_filename (space + 1, "/"),
+                             g_strndup (line.text, strspn (line.text, "0123456789abcdef")));
+    }
+  return binaries;
+}
+
 /* Returns how many of the binaries that the file lists were found. */
 static guint
 link_binaries (Scratch *scratch,
@@ -127,19 +149,21 @@ link_binaries (Scratch *scratch,
                const char *const *roots,
                GCancellable *cancellable)
 {
-  g_autoptr (FpPerfProcess) perf = fp_perf_process_start (
-      (const char *const[]){ "buildid-list", "--force", input_option, NULL }, cancellable, NULL);
+  g_autoptr (GHashTable) binaries = list_binaries (input_option, cancellable);
+  GHashTableIter iter;
   guint n_linked = 0;
-  FpLine line;
 
-  while (perf != NULL && fp_input_read_line (fp_perf_process_get_output (perf), &line))
-    {
-      const char *space = strstr (line.text, " /");
-      g_autofree char *name = space != NULL ? g_canonicalize_filename (space + 1, "/") : NULL;
-
-      n_linked += name != NULL && link_first (scratch, roots, name, G_FILE_TEST_IS_REGULAR);
-    }
+  g_hash_table_iter_init (&iter, binaries);
+  for (gpointer name; g_hash_table_iter_next (&iter, &name, NULL);)
+    n_linked += link_first (scratch, roots, name, G_FILE_TEST_IS_REGULAR);
   return n_linked;
+}
+
+static gboolean
+has_sysroots (const FpReadContext *context)
+{
+  return context->symbols != NULL && context->symbols->sysroots != NULL
+         && context->symbols->sysroots[0] != NULL;
 }
 
 /* perf takes one sysroot and then looks nowhere else. So it is given links to each binary where it
@@ -147,11 +171,11 @@ link_binaries (Scratch *scratch,
 static char *
 get_symfs_option (Scratch *scratch, const char *input_option, const FpReadContext *context)
 {
-  const char *const *sysroots = context->symbols != NULL ? context->symbols->sysroots : NULL;
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-
-  if (sysroots == NULL || sysroots[0] == NULL)
+  if (!has_sysroots (context))
     return NULL;
+
+  const char *const *sysroots = context->symbols->sysroots;
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   g_strv_builder_addv (builder, (const char **)sysroots);
   g_strv_builder_add (builder, "/");
 
@@ -209,7 +233,8 @@ start_script (const FpReadContext *context, const char *path, Scratch *scratch, 
 
   /* Once +pid is given, tracepoints keep their stacks only if those are asked for too. */
   g_strv_builder_add_many (builder, "script", "--force", input, "--header", "--ns",
-                           "--show-lost-events", "--fields=+pid,+ip,+sym,+dso", symfs, NULL);
+                           "--show-lost-events", "--show-mmap-events",
+                           "--fields=+pid,+ip,+sym,+dso", symfs, NULL);
   if (kallsyms != NULL)
     g_strv_builder_add (builder, kallsyms);
 
@@ -238,32 +263,40 @@ get_promised_size (const FpInput *input)
              : 0;
 }
 
-/* Nearly every recording has a few such samples, which are not worth a warning. */
-static void
-warn_of_nameless_binaries (FpReadContext *context, const FpCapture *capture)
+static char *
+read_local_build_id (const char *recorded)
 {
-  g_autofree guint64 *n_nameless = g_new0 (guint64, capture->binaries.len + 1);
-  guint64 n_samples = 0;
+  g_autofree char *path = fp_host_path (recorded);
+  g_autoptr (FpElf) elf = fp_elf_open (path, NULL);
 
-  for (gsize i = 0; i < capture->threads.len; i++)
-    for (gsize j = 0; j < capture->threads.data[i].samples.rows.len; j++, n_samples++)
-      {
-        const FpStackId stack = capture->threads.data[i].samples.rows.data[j].stack;
-        const FpFrame *frame = stack != FP_EMPTY_STACK
-                                   ? &capture->frames.data[capture->stacks.data[stack].frame]
-                                   : NULL;
+  return elf != NULL ? g_strdup (fp_elf_get_build_id (elf)) : NULL;
+}
 
-        if (frame != NULL && frame->binary != FP_NONE
-            && g_str_has_prefix (fp_capture_get_name (capture, frame->name), "0x"))
-          n_nameless[frame->binary]++;
-      }
-  for (gsize i = 0; i < capture->binaries.len; i++)
-    if (10 * n_nameless[i] > n_samples)
-      fp_read_context_warn (
-          context,
-          _ ("Many samples are in %s, whose functions perf cannot name. Install its debug symbols. "
-             "If their callers look wrong too, record with --call-graph dwarf."),
-          capture->binaries.data[i].path);
+/* What perf could not name is looked up again, which must be in the same build. Where the file
+ * lists none, perf trusts the binary that it finds. */
+static void
+add_build_ids (const FpReadContext *context, const char *path, FpCapture *capture)
+{
+  g_autofree char *input_option = fp_perf_data_get_input_option (path);
+  g_autofree guint8 *is_done = g_new0 (guint8, capture->binaries.len + 1);
+  g_autoptr (GHashTable) listed = NULL;
+
+  for (gsize i = 0; i < capture->frames.len; i++)
+    {
+      const FpFrame *frame = &capture->frames.data[i];
+      if (frame->address == 0 || frame->binary == FP_NONE || is_done[frame->binary])
+        continue;
+      is_done[frame->binary] = TRUE;
+      if (listed == NULL)
+        listed = list_binaries (input_option, context->cancellable);
+
+      FpBinary *binary = &capture->binaries.data[frame->binary];
+      const char *id = g_hash_table_lookup (listed, binary->path);
+      if (binary->build_id == NULL)
+        binary->build_id = id != NULL && *id != '\0' ? g_strdup (id)
+                           : !has_sysroots (context) ? read_local_build_id (binary->path)
+                                                     : NULL;
+    }
 }
 
 gboolean
@@ -298,7 +331,7 @@ fp_perf_data_read (FpReadContext *context, FpInput *input, GError **error)
   if (failure != NULL)
     fp_read_context_warn (context, _ ("Only the start of %s could be read. %s."),
                           fp_input_get_name (input), failure->message);
-  warn_of_nameless_binaries (context, fp_builder_get_capture (builder));
+  add_build_ids (context, path, fp_builder_get_capture (builder));
   if (!fp_input_is_compressed (input))
     fp_text_events_offer (builder, FP_PERF_DATA_FORMAT, input);
   return TRUE;

@@ -5,6 +5,7 @@
 #include "eventtypes/fp-known-types.h"
 #include "readers/fp-perf.h"
 #include "readers/perf/fp-perf-events.h"
+#include "readers/perf/fp-perf-mappings.h"
 #include "readers/perf/fp-perf-stacks.h"
 #include "readers/text/fp-text-events.h"
 
@@ -31,6 +32,7 @@ typedef struct
   FpBuilder *builder;
   FpTracepoints *tracepoints;
   FpPerfStacks *stacks;
+  FpPerfMappings *mappings;
 
   GHashTable *events; /* by name */
   Event *last_event;
@@ -58,6 +60,7 @@ clear_reader (Reader *self)
 {
   g_clear_pointer (&self->tracepoints, fp_tracepoints_finish);
   g_clear_pointer (&self->stacks, fp_perf_stacks_free);
+  g_clear_pointer (&self->mappings, fp_perf_mappings_free);
   g_hash_table_unref (self->events);
   g_free (self->host);
   g_free (self->machine);
@@ -111,6 +114,7 @@ begin_capture (Reader *self)
   self->builder = fp_text_reader_add_builder (self->warnings->context, self->host);
   self->tracepoints = fp_tracepoints_new (self->builder, self->warnings, self->machine);
   self->stacks = fp_perf_stacks_new (self->builder);
+  self->mappings = fp_perf_mappings_new (self->builder);
 }
 
 static guint16
@@ -195,9 +199,13 @@ begin_sample (Reader *self, const FpPerfLine *line, guint64 number)
   self->own_stack = FP_EMPTY_STACK;
   if (line->has_frame)
     {
+      const guint64 offset
+          = fp_slice_is_empty (line->frame.symbol)
+                ? fp_perf_mappings_find_offset (self->mappings, line->event.pid, &line->frame)
+                : 0;
+
       self->has_binaries |= !fp_slice_is_empty (line->frame.binary);
-      fp_perf_stacks_add (self->stacks, &line->frame, (FpSlice){ 0 });
-      self->own_stack = fp_perf_stacks_take (self->stacks);
+      self->own_stack = fp_perf_stacks_get_single (self->stacks, &line->frame, offset);
     }
 }
 
@@ -223,14 +231,12 @@ end_sample (Reader *self)
 
 /* "PERF_RECORD_LOST lost 12", and "PERF_RECORD_LOST_SAMPLES: id:3: lost samples :12". */
 static void
-read_record (Reader *self, const FpTextEvent *record)
+read_loss (Reader *self, const FpTextEvent *record)
 {
   FpSlice rest = record->payload;
   FpSlice count = fp_slice_take_last_word (&rest);
   gint64 n_lost = 0;
 
-  if (!fp_slice_has_prefix (record->name, "PERF_RECORD_LOST"))
-    return;
   fp_slice_take_prefix (&count, ":");
   fp_slice_to_integer (count, &n_lost);
   fp_tracepoints_add_loss (self->tracepoints, record->cpu, MAX (n_lost, 0));
@@ -300,8 +306,10 @@ read_line (Reader *self, const FpLine *text)
     }
   else if (kind == FP_PERF_LINE_FRAME)
     read_frame (self, text, &line.frame);
-  else if (kind == FP_PERF_LINE_RECORD)
-    read_record (self, &line.event);
+  else if (kind == FP_PERF_LINE_RECORD && fp_slice_has_prefix (line.event.name, "PERF_RECORD_LOST"))
+    read_loss (self, &line.event);
+  else if (kind == FP_PERF_LINE_RECORD && fp_slice_has_prefix (line.event.name, "PERF_RECORD_MMAP"))
+    fp_perf_mappings_add (self->mappings, line.event.payload);
   else if (kind == FP_PERF_LINE_BAD)
     fp_line_warnings_add (self->warnings, text->number,
                           _ ("It is neither a sample nor a frame, and was left out."));

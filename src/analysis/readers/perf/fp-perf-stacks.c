@@ -173,31 +173,71 @@ fp_perf_stacks_add_known (FpPerfStacks *self, FpSlice line)
   return entry != 0;
 }
 
-/* A kernel address can still get its name from kallsyms. Other addresses can be offsets in a file,
- * which perf has already looked for. */
-static Frame
-make_frame (FpBuilder *builder, const FpPerfFrame *frame)
+/* Unlike "[vdso]", and the "//anon" or "/tmp/perf-7.map" of a JIT's code. */
+static gboolean
+is_binary_file (FpSlice path)
 {
-  char number[sizeof "0x" + 16];
-  FpSlice name = frame->symbol;
+  return fp_slice_has_prefix (path, "/") && !fp_slice_has_prefix (path, "//")
+         && !fp_slice_has_suffix (path, ".map");
+}
 
-  if (fp_slice_is_empty (name) && frame->address >= FIRST_KERNEL_ADDRESS)
-    return (Frame){ frame->address,
-                    fp_builder_get_address_frame (builder, FP_NONE, frame->address, FALSE, 0) };
-  if (fp_slice_is_empty (name))
-    name = (FpSlice){ number, number
-                                  + g_snprintf (number, sizeof number, "0x%" G_GINT64_MODIFIER "x",
-                                                frame->address) };
+static FpFrameId
+get_named_frame (FpBuilder *builder, FpSlice name, FpSlice binary)
+{
+  return fp_builder_get_named_frame (builder, fp_slice_intern (name, builder),
+                                     fp_slice_intern (binary, builder), FP_NO_NAME);
+}
+
+/* It goes by the number that perf printed, unless kallsyms or its binary later tells more. */
+static FpFrameId
+get_nameless_frame (FpBuilder *builder,
+                    const FpPerfFrame *frame,
+                    guint64 offset,
+                    gboolean is_caller)
+{
+  if (frame->address >= FIRST_KERNEL_ADDRESS)
+    return fp_builder_get_address_frame (builder, FP_NONE, frame->address, FALSE, 0);
+
+  char number[sizeof "0x" + 16];
+  const int length
+      = g_snprintf (number, sizeof number, "0x%" G_GINT64_MODIFIER "x", frame->address);
+  const FpFrameId id
+      = get_named_frame (builder, (FpSlice){ number, number + length }, frame->binary);
+  FpFrame *made = &fp_builder_get_capture (builder)->frames.data[id];
+
+  if (is_binary_file (frame->binary))
+    {
+      made->is_return_address = is_caller && (made->address == 0 || made->is_return_address);
+      made->address = offset;
+    }
+  return id;
+}
+
+static Frame
+make_frame (FpPerfStacks *self, const FpPerfFrame *frame, guint64 offset)
+{
+  /* Under the kernel's frames lies the very place where the program entered it. */
+  const gboolean is_caller
+      = self->frames.len > 0 && FP_COLUMN_LAST (self->frames).address < FIRST_KERNEL_ADDRESS;
+  const gboolean is_named = !fp_slice_is_empty (frame->symbol);
+
   return (Frame){ frame->address,
-                  fp_builder_get_named_frame (builder, fp_slice_intern (name, builder),
-                                              fp_slice_intern (frame->binary, builder), FP_NO_NAME),
-                  .lacks_binary = fp_slice_is_empty (frame->binary) };
+                  is_named ? get_named_frame (self->builder, frame->symbol, frame->binary)
+                           : get_nameless_frame (self->builder, frame, offset, is_caller),
+                  .lacks_binary = is_named && fp_slice_is_empty (frame->binary) };
+}
+
+FpStackId
+fp_perf_stacks_get_single (FpPerfStacks *self, const FpPerfFrame *frame, guint64 offset)
+{
+  return fp_builder_push_frame (self->builder, FP_EMPTY_STACK, make_frame (self, frame, offset).id);
 }
 
 void
 fp_perf_stacks_add (FpPerfStacks *self, const FpPerfFrame *frame, FpSlice line)
 {
-  Frame made = make_frame (self->builder, frame);
+  /* In a call chain, perf prints offsets. */
+  Frame made = make_frame (self, frame, frame->address);
 
   if (!is_cacheable (self, line))
     {

@@ -1,0 +1,105 @@
+#include "readers/perf/fp-perf-mappings.h"
+
+/* A forked process has no records of its own, so each mapping is also kept under this. */
+#define ANY_PID (-1)
+
+typedef struct
+{
+  FpNameId binary;
+  gint64 pid;
+  guint64 start;
+  guint64 size;
+  guint64 offset;
+} Mapping;
+
+struct FpPerfMappings
+{
+  FpBuilder *builder;
+  GTree *mappings;
+};
+
+/* Downwards, so that a lower bound is the nearest start at or below an address. */
+static int
+compare_mappings (gconstpointer first, gconstpointer second, gpointer unused)
+{
+  const Mapping *a = first, *b = second;
+
+  if (a->binary != b->binary)
+    return a->binary < b->binary ? 1 : -1;
+  if (a->pid != b->pid)
+    return a->pid < b->pid ? 1 : -1;
+  return (a->start < b->start) - (a->start > b->start);
+}
+
+FpPerfMappings *
+fp_perf_mappings_new (FpBuilder *builder)
+{
+  FpPerfMappings *self = g_new (FpPerfMappings, 1);
+
+  *self = (FpPerfMappings){ builder, g_tree_new_full (compare_mappings, NULL, g_free, NULL) };
+  return self;
+}
+
+void
+fp_perf_mappings_free (FpPerfMappings *self)
+{
+  g_tree_unref (self->mappings);
+  g_free (self);
+}
+
+/* Takes "NUMBER" and the character after it, one of `ends`. */
+static gboolean
+take_number (FpSlice *text, const char *ends, guint64 *number)
+{
+  fp_slice_take_prefix (text, "0x");
+
+  FpSlice digits = { text->start, text->start };
+  while (digits.end < text->end && strchr (ends, *digits.end) == NULL)
+    digits.end++;
+  text->start = MIN (digits.end + 1, text->end);
+  return fp_slice_to_address (digits, number);
+}
+
+/* "7/7: [0x55d0(0xf000) @ 0x3000 fe:00 2474 0]: r-xp /usr/bin/gzip" */
+void
+fp_perf_mappings_add (FpPerfMappings *self, FpSlice payload)
+{
+  FpSlice ids = fp_slice_take_word (&payload);
+  Mapping mapping;
+
+  if (!fp_slice_take_integer (&ids, &mapping.pid) || !fp_slice_take_prefix (&payload, " [")
+      || !take_number (&payload, "(", &mapping.start) || !take_number (&payload, ")", &mapping.size)
+      || !fp_slice_take_prefix (&payload, " @ ") || !take_number (&payload, " ]", &mapping.offset))
+    return;
+
+  const char *path = fp_slice_find_char (payload, '/');
+  if (path == NULL)
+    return;
+  mapping.binary = fp_slice_intern ((FpSlice){ path, payload.end }, self->builder);
+  g_tree_replace (self->mappings, g_memdup2 (&mapping, sizeof mapping), NULL);
+  mapping.pid = ANY_PID;
+  g_tree_replace (self->mappings, g_memdup2 (&mapping, sizeof mapping), NULL);
+}
+
+static const Mapping *
+find_mapping (FpPerfMappings *self, FpNameId binary, gint64 pid, guint64 address)
+{
+  GTreeNode *node = g_tree_lower_bound (self->mappings, &(Mapping){ binary, pid, address });
+  const Mapping *found = node != NULL ? g_tree_node_key (node) : NULL;
+
+  return found != NULL && found->binary == binary && found->pid == pid
+                 && address - found->start < found->size
+             ? found
+             : NULL;
+}
+
+guint64
+fp_perf_mappings_find_offset (FpPerfMappings *self, gint64 pid, const FpPerfFrame *frame)
+{
+  const FpNameId binary = fp_slice_intern (frame->binary, self->builder);
+  const Mapping *mapping = find_mapping (self, binary, pid, frame->address);
+
+  if (mapping == NULL)
+    mapping = find_mapping (self, binary, ANY_PID, frame->address);
+  return mapping != NULL ? frame->address - mapping->start + mapping->offset : G_MAXUINT64;
+}
