@@ -3,7 +3,7 @@
 #include "app/fp-notices.h"
 
 #include "app/fp-ui.h"
-#include "symbols/fp-address-group.h"
+#include "symbols/fp-symbols.h"
 
 #include <glib/gi18n.h>
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "symbols/fp-binary-search.h"
+#include "symbols/fp-symbols.h"
 
-#define FP_KERNEL_BINARY "[kernel]"
 #define FP_NO_ADDRESS G_MAXUINT64
 
 typedef struct

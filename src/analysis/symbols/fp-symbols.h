@@ -3,6 +3,9 @@
 
 #include "model/fp-functions.h"
 
+/* The binary of the kernel's own functions. */
+#define FP_KERNEL_BINARY "[kernel]"
+
 typedef struct
 {
   const char *const *sysroots;     /* folders to search first; NULL-terminated, or NULL */
