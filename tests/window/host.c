@@ -487,6 +487,7 @@ write_log (GLogLevelFlags level, const GLogField *fields, gsize n_fields, gpoint
 }
 
 #ifdef __SANITIZE_ADDRESS__
+#include <dlfcn.h>
 #include <sanitizer/asan_interface.h>
 #include <sanitizer/lsan_interface.h>
 
@@ -506,6 +507,23 @@ __attribute__ ((constructor)) static void
 watch_again (void)
 {
   __lsan_enable ();
+}
+
+/* GTK 4.8 now and then leaks an input event, again with too short a stack for a suppression. The
+ * application never holds a reference to one. */
+__attribute__ ((visibility ("default"))) GTypeInstance *
+g_type_create_instance (GType type)
+{
+  static __typeof__ (g_type_create_instance) *create;
+
+  /* The first call comes before any thread starts. */
+  if (create == NULL)
+    create = dlsym (RTLD_NEXT, "g_type_create_instance");
+
+  GTypeInstance *instance = create (type);
+  if (g_str_equal (g_type_name (G_TYPE_FUNDAMENTAL (type)), "GdkEvent"))
+    __lsan_ignore_object (instance);
+  return instance;
 }
 #endif
 
