@@ -7,6 +7,7 @@ foreach name : [
   'damage',
   'export',
   'record',
+  'released',
   'critical_path',
   'folded',
   'ftrace',
