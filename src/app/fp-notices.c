@@ -120,9 +120,9 @@ fp_notices_offer_range (FpNotices *self)
 }
 
 static void
-dismiss_banner (GtkWidget *button)
+dismiss_banner (GtkWidget *banner)
 {
-  gtk_widget_set_visible (gtk_widget_get_parent (button), FALSE);
+  gtk_widget_set_visible (banner, FALSE);
 }
 
 static void
