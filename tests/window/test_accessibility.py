@@ -90,6 +90,13 @@ class Node:
         """Where there is no name, GTK 4.8 gives that of the widget's class."""
         return bool(self.name.strip()) and not re.fullmatch(r"(Gtk|Adw|Fp)[A-Z]\w+", self.name)
 
+    def has_label(self):
+        """GTK 4.18 names a menu item only by the text of the label that it points to."""
+        [[relations]] = ask(self.bus, [(*self.address, ACCESSIBLE, "GetRelationSet", None)])
+        labels = dict(relations).get(int(Atspi.RelationType.LABELLED_BY), [])
+        get_text = ("org.a11y.atspi.Text", "GetText", GLib.Variant("(ii)", [0, -1]))
+        return any(text.strip() for [text] in ask(self.bus, [(*label, *get_text) for label in labels]))
+
     def path(self):
         above = self.parent.path() if self.parent else ""
         return f"{above}/{self.name or self.role}"
@@ -131,7 +138,7 @@ class Accessible(WindowTest):
         self.hear(landmark)
         controls = [node for node in self.heard if node.role in CONTROLS]
         self.assertTrue(controls)
-        unnamed = {node.path() for node in controls if not node.has_name()}
+        unnamed = {node.path() for node in controls if not (node.has_name() or node.has_label())}
         # libadwaita 1.2 names none of its own controls in the window of shortcuts, nor a toast's cross.
         theirs = re.compile("/AdwLeaflet/|/AdwToastWidget/GtkImage$")
         self.assertFalse({path[-100:] for path in unnamed if not theirs.search(path)})
@@ -202,7 +209,7 @@ class Pages(Accessible):
         app.find(type="box", text="run_job")
         app.key("Down", "Down", "Down", "Right")
         self.hear("Time graph", r"pipeline \(199\)")
-        self.tab_to(name="Events", type="GtkToggleButton")
+        self.tab_to(id="events_toggle")
         app.key("space")
         app.find(re.compile("^sched_"), within="FpEventsPane")
         self.check_page("Time graph", "FpTimeView")
@@ -286,11 +293,12 @@ class Elsewhere(Accessible):
         self.check_names("Examples")
 
     def test_range_dialog(self):
-        app = self.open()
+        app = self.open(PIPELINE)
+        app.frame("main")
         app.click("More Ways to Open")
         app.click("Open Range…")
-        app.find(type="FpRangeDialog")
-        self.check_names("Examples")
+        app.find(re.compile("^Opens "), within="FpRangeDialog")
+        self.check_names("Choose Another Trace…")
 
     def test_advice(self):
         folded = self.folder() / "stacks.folded"

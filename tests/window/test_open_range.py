@@ -17,9 +17,14 @@ class OpenRange(WindowTest):
         app.ask("answer", PIPELINE)
         self.ask_for_range(app)
         app.find(re.compile(r"^“pipeline” lasts 2\.87\ss"))
-        app.type("1s\t2s")
+        app.type("1s\t0.5 s")
+        app.find("The range must end after it begins.")
+        app.find(id="open", sensitive=False)
+        app.key("ctrl+a")
+        app.type("2000ms")
         app.key("Return")
         app.find(type="FpWindow", text=re.compile(r"^pipeline, 1\.00\ss to 2\.00\ss"))
+        app.find("Warnings")
         self.assertEqual(self.ask_for_range(app), [1, 2])
 
     def test_the_selection_is_suggested(self):
