@@ -15,18 +15,18 @@ PROFILE = b"events: A\nfn=main\n1 5\n"
 
 
 @functools.cache
-def caps():
+def caps(mebibytes):
     """A sanitizer cannot start under a limit on addresses, and has one of its own."""
-    limits = f"ulimit -t {CPU_SECONDS}; ulimit -v {MEBIBYTES << 10};"
+    limits = f"ulimit -t {CPU_SECONDS}; ulimit -v {mebibytes << 10};"
     if subprocess.run(["sh", "-c", limits + '"$FP_CLI" --help'], capture_output=True).returncode == 0:
         return limits
-    return f"ulimit -t {CPU_SECONDS}; export ASAN_OPTIONS=$ASAN_OPTIONS:hard_rss_limit_mb={3 * MEBIBYTES};"
+    return f"ulimit -t {CPU_SECONDS}; export ASAN_OPTIONS=$ASAN_OPTIONS:hard_rss_limit_mb={3 * mebibytes};"
 
 
 class LimitsTest(CommandLineTest):
-    def run_capped(self, data, *args, name="input"):
+    def run_capped(self, data, *args, name="input", verb="functions", mebibytes=MEBIBYTES):
         (self.scratch / name).write_bytes(data)
-        command = ["sh", "-c", caps() + 'exec "$FP_CLI" functions "$@"', "sh", self.scratch / name, *args]
+        command = ["sh", "-c", caps(mebibytes) + 'exec "$FP_CLI" "$@"', "sh", verb, self.scratch / name, *args]
         environment = {**os.environ, "XDG_CONFIG_HOME": str(self.scratch)}
         return subprocess.run(command, capture_output=True, text=True, timeout=600, env=environment)
 
@@ -36,12 +36,52 @@ class LimitsTest(CommandLineTest):
         self.assertRegex(done.stderr, cause)
         self.assertLess(len(done.stderr), 1000)
 
-    def assert_read(self, data, *args):
-        done = self.run_capped(data, *args)
+    def assert_read(self, data, *args, **options):
+        done = self.run_capped(data, *args, **options)
         self.assertEqual((done.returncode, done.stderr), (0, ""))
 
     def test_stack_depth(self):
         self.assert_refused("input.*1,?000,?000", b"a;" * 1_000_000 + b"a 1\n")
+
+    def skip_under_sanitizer(self):
+        if "ulimit -v" not in caps(MEBIBYTES):
+            self.skipTest("Flamepath cannot see a sanitizer's cap on memory")
+
+    def test_more_stacks_than_fit(self):
+        """Two bytes of text make a stack, so the limit of 2^30 lies far past any cap."""
+        self.skip_under_sanitizer()
+        stacks = b"".join(b"r%d;" % i + b"a;" * 1000 + b"a 1\n" for i in range(10_000))
+        for mebibytes in (300, MEBIBYTES):
+            self.assert_refused("input.*memory", stacks, mebibytes=mebibytes)
+
+    def test_more_threads_than_fit(self):
+        self.skip_under_sanitizer()
+        self.assert_refused("input.*memory", b"".join(b"a %d 1.0: 1 cycles: 1 f (/a)\n" % i for i in range(10**6)))
+
+    def test_inversion(self):
+        """Calls nested n deep have n(n + 1)/2 frames, and as many inverted nodes if all differ."""
+
+        def nested(depth, n_names):
+            call = b'{"ph":"X","name":"f%d","ts":%d,"dur":%d}'
+            return b"[%s]" % b",".join(call % (i % n_names, i, 2 * (depth - i)) for i in range(depth))
+
+        self.assert_refused("too deep to invert", nested(20_000, 1), "--invert", verb="flame")
+        self.assert_refused("too deep to invert", nested(6325, 6325), "--invert", verb="flame")
+        self.assert_read(nested(3000, 2), "--invert", verb="flame")
+        self.assert_read(nested(500, 500), "--invert", verb="flame")
+        if "ulimit -v" in caps(MEBIBYTES):
+            self.assert_refused("too deep to invert", nested(3000, 3000), "--invert", verb="flame")
+
+    def test_archive_entries(self):
+        """They are counted before most are made: unpacking would stop at a file inside a file."""
+
+        def pack(*names):
+            return gzip.compress(b"".join(tarfile.TarInfo(name).tobuf() for name in names))
+
+        folder = tarfile.TarInfo("d")
+        folder.type = tarfile.DIRTYPE
+        folders = gzip.compress(folder.tobuf() * 1000)
+        self.assert_refused("input.*1,?000,?000 files", folders * 20 + pack("a", "a/b") + folders * 980)
 
     def test_endless_line(self):
         """Ten gigabytes, of which little may be read."""

@@ -6,7 +6,11 @@
 #include <string.h>
 #include <sys/resource.h>
 
-#define BYTES_BETWEEN_CHECKS (16 << 20)
+/* The less room there is, the sooner the next look: a byte of input can take many of memory. */
+#define MIN_BYTES_BETWEEN_CHECKS (2 << 20)
+#define MAX_BYTES_BETWEEN_CHECKS (16 << 20)
+#define ROOM_PER_BYTE 64
+
 #define RESERVE (48 << 20)
 
 /* Before this much is used, fixed costs would skew the forecast. */
@@ -96,10 +100,28 @@ get_limit_room (int resource, const char *key)
   return subtract (limit.rlim_cur, get_own_use (key));
 }
 
+static gsize
+get_address_room (void)
+{
+  const gsize addresses = get_limit_room (RLIMIT_AS, "VmSize:");
+  const gsize data = get_limit_room (RLIMIT_DATA, "VmData:");
+
+  return MIN (addresses, data);
+}
+
+gsize
+fp_memory_get_room (void)
+{
+  const gsize available = fp_memory_get_available ("/");
+  const gsize addresses = get_address_room ();
+
+  return subtract (MIN (available, addresses), RESERVE);
+}
+
 void
 fp_memory_guard_init (FpMemoryGuard *guard, const FpProgress *progress)
 {
-  *guard = (FpMemoryGuard){ progress, get_own_use ("RssAnon:") };
+  *guard = (FpMemoryGuard){ progress, get_own_use ("RssAnon:"), MIN_BYTES_BETWEEN_CHECKS };
 }
 
 static gboolean
@@ -107,15 +129,16 @@ check (FpMemoryGuard *self)
 {
   const gsize used = subtract (get_own_use ("RssAnon:"), self->resident_at_start);
   const gsize available = fp_memory_get_available ("/");
-  const gsize addresses = get_limit_room (RLIMIT_AS, "VmSize:");
-  const gsize data = get_limit_room (RLIMIT_DATA, "VmData:");
+  const gsize addresses = get_address_room ();
   const double fraction = self->progress != NULL ? fp_progress_get_fraction (self->progress) : 0;
   const double still_needed = used >= MIN_BYTES_FOR_FORECAST && fraction > 0
                                   ? (double)used * (1 - fraction) / fraction
                                   : 0;
 
   /* A column that doubles takes as many addresses again, long before it touches them. */
-  const gsize room = subtract (MIN (available, subtract (MIN (addresses, data), used)), RESERVE);
+  const gsize room = subtract (MIN (available, subtract (addresses, used)), RESERVE);
+  self->n_bytes_to_check
+      = CLAMP (room / ROOM_PER_BYTE, MIN_BYTES_BETWEEN_CHECKS, MAX_BYTES_BETWEEN_CHECKS);
   if ((double)room > still_needed)
     return TRUE;
 
@@ -130,9 +153,6 @@ check (FpMemoryGuard *self)
 gboolean
 fp_memory_guard_check (FpMemoryGuard *guard, gsize n_bytes)
 {
-  guard->n_unchecked_bytes += n_bytes;
-  if (guard->error != NULL || guard->n_unchecked_bytes < BYTES_BETWEEN_CHECKS)
-    return guard->error == NULL;
-  guard->n_unchecked_bytes = 0;
-  return check (guard);
+  guard->n_bytes_to_check = subtract (guard->n_bytes_to_check, n_bytes);
+  return guard->error == NULL && (guard->n_bytes_to_check > 0 || check (guard));
 }

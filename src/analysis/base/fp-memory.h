@@ -16,7 +16,7 @@ typedef struct
 {
   const FpProgress *progress; /* or NULL, if what is left says nothing of what it will take */
   gsize resident_at_start;
-  gsize n_unchecked_bytes;
+  gsize n_bytes_to_check; /* of input, until the next look */
   GError *error;
 } FpMemoryGuard;
 
@@ -29,3 +29,6 @@ gboolean fp_memory_guard_check (FpMemoryGuard *guard, gsize n_bytes);
 /* The least of what the machine has available and what the process's control groups allow it.
  * `root` is where /proc and /sys are: "/". */
 gsize fp_memory_get_available (const char *root);
+
+/* How much more the process can take: the least of that and what its own limits allow. */
+gsize fp_memory_get_room (void);

@@ -1,12 +1,7 @@
 #include "calltree/fp-reshape.h"
 
 #include "calltree/fp-call-tree-private.h"
-
-#include <glib/gi18n.h>
-
-/* Inverting turns each stack round by itself, so its work is the sum of their depths. */
-#define MAX_INVERTED_FRAMES 200000000
-#define MAX_INVERTED_NODES 20000000
+#include "calltree/fp-inversion-size.h"
 
 typedef struct
 {
@@ -183,17 +178,6 @@ collapse_recursion (const Pass *pass, GError **error)
   return TRUE;
 }
 
-static gboolean
-has_self_cost (const FpCallTree *tree, FpNodeId node)
-{
-  const gint64 *costs = fp_call_tree_get_self (tree, node);
-
-  for (gsize type = 0; type < tree->self.n_types; type++)
-    if (costs[type] != 0 && costs[type] != FP_COST_UNKNOWN)
-      return TRUE;
-  return FALSE;
-}
-
 /* How a function's own cost divides among its callers is a guess if that of its callees is. */
 static gboolean
 has_estimated_self (const FpNode *nodes, FpNodeId node)
@@ -203,27 +187,15 @@ has_estimated_self (const FpNode *nodes, FpNodeId node)
 }
 
 static gboolean
-refuse_to_invert (GError **error)
-{
-  g_set_error_literal (error, FP_ERROR, FP_ERROR_LIMIT,
-                       _ ("The stacks are too many and too deep to invert. Collapse recursion, or "
-                          "choose a shorter range."));
-  return FALSE;
-}
-
-static gboolean
 invert (const Pass *pass, GError **error)
 {
   const FpNode *nodes = pass->source->nodes.data;
   const gsize n_nodes = pass->source->nodes.len;
   FpCallTree *target = pass->target;
   g_autofree FpNodeId *groups = g_new0 (FpNodeId, n_nodes);
-  guint64 n_frames = 0;
 
-  for (FpNodeId id = 0; id < n_nodes; id++)
-    n_frames += has_self_cost (pass->source, id) ? nodes[id].depth : 0;
-  if (n_frames > MAX_INVERTED_FRAMES)
-    return refuse_to_invert (error);
+  if (!fp_call_tree_check_inversion (pass->source, pass->cancellable, error))
+    return FALSE;
 
   target->is_inverted = TRUE;
   copy_self (pass, FP_ROOT_NODE, FP_ROOT_NODE);
@@ -231,12 +203,10 @@ invert (const Pass *pass, GError **error)
     {
       groups[id] = is_group (&nodes[id]) ? copy_frame (pass, groups[nodes[id].parent], &nodes[id])
                                          : groups[nodes[id].parent];
-      if (!has_self_cost (pass->source, id))
+      if (!fp_call_tree_has_self_cost (pass->source, id))
         continue;
       if (g_cancellable_set_error_if_cancelled (pass->cancellable, error))
         return FALSE;
-      if (target->nodes.len > MAX_INVERTED_NODES)
-        return refuse_to_invert (error);
 
       FpNodeId end = groups[id];
       for (FpNodeId frame = id; !is_group (&nodes[frame]); frame = nodes[frame].parent)

@@ -7,6 +7,7 @@ analysis_sources += files(
   'fp-profile-graphs.c',
   'fp-change.c',
   'fp-comparison.c',
+  'fp-inversion-size.c',
   'fp-namesakes.c',
   'fp-profile-changes.c',
   'fp-find-call.c',

@@ -7,6 +7,7 @@
 
 #define MAX_ARCHIVES 64
 #define MAX_ENTRIES 1000000
+#define MANY_ENTRIES 10000
 #define MAX_UNPACKED_SIZE ((guint64)256 << 30)
 #define TAR_MAGIC_OFFSET 257
 
@@ -37,6 +38,37 @@ read_block (Archive *archive, void *input, const void **block)
 
   *block = fp_input_read_block (input, &length);
   return *block != NULL ? (la_ssize_t)length : 0;
+}
+
+static int
+open_archive (Archive *archive, FpInput *input)
+{
+  archive_read_support_format_tar (archive);
+  archive_read_support_format_zip_streamable (archive);
+  return archive_read_open (archive, input, NULL, read_block, NULL);
+}
+
+static gboolean
+is_entry (int status)
+{
+  return status >= ARCHIVE_WARN && status != ARCHIVE_EOF;
+}
+
+/* Making a million files takes minutes, and counting them seconds. A pipe cannot be read twice. */
+static gboolean
+is_seen_to_hold_too_many (const FpInput *original, GCancellable *cancellable)
+{
+  const char *path = fp_input_get_path (original);
+  g_autoptr (FpInput) input = path != NULL ? fp_input_open (path, NULL, cancellable, NULL) : NULL;
+  g_autoptr (Archive) archive = archive_read_new ();
+  struct archive_entry *entry;
+  gulong n_entries = 0;
+
+  if (input == NULL || open_archive (archive, input) < ARCHIVE_WARN)
+    return FALSE;
+  while (n_entries <= MAX_ENTRIES && is_entry (archive_read_next_header (archive, &entry)))
+    n_entries++;
+  return n_entries > MAX_ENTRIES;
 }
 
 /* It leaves a tenth of the free space to other programs. */
@@ -133,16 +165,14 @@ fp_archive_read (FpReadContext *context, FpInput *input, GError **error)
   gulong n_entries = 0;
   gulong n_skipped = 0;
 
-  archive_read_support_format_tar (archive);
-  archive_read_support_format_zip_streamable (archive);
-  int status = archive_read_open (archive, input, NULL, read_block, NULL);
+  int status = open_archive (archive, input);
   while (status >= ARCHIVE_WARN && !unpacking.is_damaged
-         && (status = archive_read_next_header (archive, &entry)) >= ARCHIVE_WARN
-         && status != ARCHIVE_EOF)
+         && is_entry (status = archive_read_next_header (archive, &entry)))
     {
       g_autofree char *target = get_target (folder, entry);
 
-      if (++n_entries > MAX_ENTRIES)
+      if (++n_entries > MAX_ENTRIES
+          || (n_entries == MANY_ENTRIES && is_seen_to_hold_too_many (input, context->cancellable)))
         {
           g_set_error (error, FP_ERROR, FP_ERROR_LIMIT, _ ("it holds more than %'d files"),
                        MAX_ENTRIES);
