@@ -21,6 +21,7 @@ foreach name : [
   'flame_page',
   'functions_page',
   'memory',
+  'notices',
   'open_range',
   'opening',
   'random_input',
