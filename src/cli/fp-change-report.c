@@ -1,6 +1,7 @@
 #include "cli/fp-change-report.h"
 
 #include "cli/fp-print.h"
+#include "cli/fp-tree-order.h"
 
 #include <glib/gi18n.h>
 
@@ -15,14 +16,6 @@ typedef struct
   const FpComparison *comparison;
   double min_share;
 } Listing;
-
-typedef struct
-{
-  FpNodeId node;
-  guint32 parent_position; /* in the list */
-  const char *name;
-  double size;
-} Entry;
 
 static void
 print_headings (GString *line, const char *before, const char *after)
@@ -75,44 +68,12 @@ add_costs (FpJsonWriter *json, const FpFunctionChange *row)
   fp_json_end_object (json);
 }
 
-static int
-compare_least_changed_first (gconstpointer left, gconstpointer right)
+static FpValue
+get_size (FpNodeId node, gconstpointer comparison)
 {
-  const Entry *a = left;
-  const Entry *b = right;
+  const FpChange change = fp_comparison_get_total (comparison, node);
 
-  return a->size != b->size ? FP_COMPARE (a->size, b->size) : strcmp (b->name, a->name);
-}
-
-static GArray *
-list_nodes (const FpComparison *comparison)
-{
-  const FpCallTree *tree = comparison->after.tree;
-  const FpNode *nodes = fp_call_tree_get_nodes (tree);
-  GArray *entries = g_array_new (FALSE, FALSE, sizeof (Entry));
-  g_autoptr (GArray) pending = g_array_new (FALSE, FALSE, sizeof (Entry));
-  const Entry root = { FP_ROOT_NODE, FP_NONE, fp_call_tree_get_name (tree, FP_ROOT_NODE) };
-
-  g_array_append_val (pending, root);
-  while (pending->len > 0)
-    {
-      const guint first = pending->len - 1;
-      const Entry entry = g_array_index (pending, Entry, first);
-
-      g_array_set_size (pending, first);
-      for (FpNodeId child = nodes[entry.node].first_child; child != FP_NONE;
-           child = nodes[child].next_sibling)
-        {
-          const FpChange change = fp_comparison_get_total (comparison, child);
-          const Entry next = { child, entries->len, fp_call_tree_get_name (tree, child),
-                               fmax (fabs (fp_change_get_amount (&change)), 0) };
-          g_array_append_val (pending, next);
-        }
-      qsort (&g_array_index (pending, Entry, first), pending->len - first, sizeof (Entry),
-             compare_least_changed_first);
-      g_array_append_val (entries, entry);
-    }
-  return entries;
+  return (FpValue){ FP_VALUE_RATIO, .number = fmax (fabs (fp_change_get_amount (&change)), 0) };
 }
 
 static double
@@ -136,7 +97,7 @@ print_tree_text (FpOutput *output, gconstpointer data)
   g_string_append_printf (output->text, "%s\n", listing->metric->long_name);
   for (guint i = 0; i < listing->rows->len && fp_output_drain (output); i++)
     {
-      const Entry *entry = &g_array_index (listing->rows, Entry, i);
+      const FpListedNode *entry = &g_array_index (listing->rows, FpListedNode, i);
       const guint32 depth = fp_call_tree_get_nodes (comparison->after.tree)[entry->node].depth;
       const FpChange change = fp_comparison_get_total (comparison, entry->node);
 
@@ -161,7 +122,7 @@ print_tree_json (FpOutput *output, FpJsonWriter *json, gconstpointer data)
   begin_list (json, listing, "nodes");
   for (guint i = 0; i < listing->rows->len && fp_output_drain (output); i++)
     {
-      const Entry *entry = &g_array_index (listing->rows, Entry, i);
+      const FpListedNode *entry = &g_array_index (listing->rows, FpListedNode, i);
 
       fp_json_begin_object (json, NULL);
       fp_json_add_string (json, "name", entry->node == FP_ROOT_NODE ? "all" : entry->name);
@@ -184,7 +145,7 @@ fp_report_comparison (const FpInvocation *call,
                       double min_share,
                       GError **error)
 {
-  g_autoptr (GArray) entries = list_nodes (comparison);
+  g_autoptr (GArray) entries = fp_list_tree (comparison->after.tree, get_size, comparison);
 
   return fp_invocation_report (
       call, &(FpReport){ print_tree_text, print_tree_json },

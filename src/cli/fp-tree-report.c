@@ -1,16 +1,9 @@
 #include "cli/fp-tree-report.h"
 
 #include "cli/fp-print.h"
+#include "cli/fp-tree-order.h"
 
 #include <glib/gi18n.h>
-
-typedef struct
-{
-  FpNodeId node;
-  guint32 parent_position; /* in the list */
-  const char *name;
-  FpValue total;
-} Entry;
 
 typedef struct
 {
@@ -20,55 +13,16 @@ typedef struct
   double min_share;
 } Listing;
 
-static int
-compare_lightest_first (gconstpointer a, gconstpointer b)
+static FpValue
+get_total (FpNodeId node, gconstpointer data)
 {
-  const Entry *first = a;
-  const Entry *second = b;
-  const int order = fp_value_compare_descending (second->total, first->total);
+  const Listing *listing = data;
 
-  return order != 0 ? order : strcmp (second->name, first->name);
-}
-
-static void
-push (GArray *pending,
-      const FpCallTree *tree,
-      const FpMetric *metric,
-      FpNodeId node,
-      guint32 parent_position)
-{
-  const Entry entry = { node, parent_position, fp_call_tree_get_name (tree, node),
-                        fp_metric_evaluate (metric, fp_call_tree_get_total (tree, node)) };
-
-  g_array_append_val (pending, entry);
-}
-
-static GArray *
-list_nodes (const FpCallTree *tree, const FpMetric *metric)
-{
-  const FpNode *nodes = fp_call_tree_get_nodes (tree);
-  GArray *entries = g_array_new (FALSE, FALSE, sizeof (Entry));
-  g_autoptr (GArray) pending = g_array_new (FALSE, FALSE, sizeof (Entry));
-
-  push (pending, tree, metric, FP_ROOT_NODE, FP_NONE);
-  while (pending->len > 0)
-    {
-      const guint first = pending->len - 1;
-      const Entry entry = g_array_index (pending, Entry, first);
-
-      g_array_set_size (pending, first);
-      for (FpNodeId child = nodes[entry.node].first_child; child != FP_NONE;
-           child = nodes[child].next_sibling)
-        push (pending, tree, metric, child, entries->len);
-      qsort (&g_array_index (pending, Entry, first), pending->len - first, sizeof (Entry),
-             compare_lightest_first);
-      g_array_append_val (entries, entry);
-    }
-  return entries;
+  return fp_metric_evaluate (listing->metric, fp_call_tree_get_total (listing->tree, node));
 }
 
 static FpValue
-get_self (const Listing *listing, const Entry *entry)
+get_self (const Listing *listing, const FpListedNode *entry)
 {
   return fp_metric_evaluate (listing->metric, fp_call_tree_get_self (listing->tree, entry->node));
 }
@@ -77,7 +31,7 @@ static void
 print_text (FpOutput *output, gconstpointer data)
 {
   const Listing *listing = data;
-  const FpValue whole = g_array_index (listing->entries, Entry, 0).total;
+  const FpValue whole = g_array_index (listing->entries, FpListedNode, 0).weight;
   const gboolean with_calls = fp_call_tree_get_calls (listing->tree, FP_ROOT_NODE) >= 0;
   const double least
       = fp_metric_is_ratio (listing->metric) ? 0 : listing->min_share * fabs (whole.number);
@@ -87,11 +41,11 @@ print_text (FpOutput *output, gconstpointer data)
   fp_print_cost_heading (output->text, with_calls, listing->metric->long_name);
   for (guint i = 0; i < listing->entries->len && fp_output_drain (output); i++)
     {
-      const Entry *entry = &g_array_index (listing->entries, Entry, i);
+      const FpListedNode *entry = &g_array_index (listing->entries, FpListedNode, i);
       const guint32 depth = fp_call_tree_get_nodes (listing->tree)[entry->node].depth;
 
       if (depth <= hidden_depth)
-        hidden_depth = fabs (entry->total.number) < least ? depth : G_MAXUINT32;
+        hidden_depth = fabs (entry->weight.number) < least ? depth : G_MAXUINT32;
       if (depth >= hidden_depth)
         {
           n_hidden++;
@@ -99,7 +53,7 @@ print_text (FpOutput *output, gconstpointer data)
         }
 
       const gint64 calls = fp_call_tree_get_calls (listing->tree, entry->node);
-      fp_print_cost_cells (output->text, listing->metric, entry->total, get_self (listing, entry),
+      fp_print_cost_cells (output->text, listing->metric, entry->weight, get_self (listing, entry),
                            whole, with_calls ? MAX (calls, 0) : -1);
       fp_print_indent (output->text, depth);
       g_string_append_printf (
@@ -120,7 +74,7 @@ add_state_times (FpJsonWriter *json, const gint64 *times)
 }
 
 static void
-add_node (FpJsonWriter *json, const Listing *listing, const Entry *entry)
+add_node (FpJsonWriter *json, const Listing *listing, const FpListedNode *entry)
 {
   static const char *const kinds[] = { [FP_NODE_ROOT] = "root",
                                        [FP_NODE_PROCESS] = "process",
@@ -136,7 +90,7 @@ add_node (FpJsonWriter *json, const Listing *listing, const Entry *entry)
   fp_json_add_string (json, "kind", kinds[fp_call_tree_get_nodes (tree)[entry->node].kind]);
   fp_json_add_int_or_null (json, "parent", entry->parent_position,
                            entry->parent_position != FP_NONE);
-  fp_json_add_costs (json, entry->total, get_self (listing, entry),
+  fp_json_add_costs (json, entry->weight, get_self (listing, entry),
                      fp_call_tree_get_calls (tree, entry->node));
   if (fp_call_tree_get_nodes (tree)[entry->node].is_estimate)
     fp_json_add_boolean (json, "estimate", TRUE);
@@ -165,14 +119,14 @@ print_json (FpOutput *output, FpJsonWriter *json, gconstpointer data)
   fp_json_add_string (json, "metric", listing->metric->name);
   fp_json_begin_array (json, "nodes");
   for (guint i = 0; i < listing->entries->len && fp_output_drain (output); i++)
-    add_node (json, listing, &g_array_index (listing->entries, Entry, i));
+    add_node (json, listing, &g_array_index (listing->entries, FpListedNode, i));
   fp_json_end_array (json);
 }
 
 gboolean
 fp_report_tree (const FpInvocation *call, const FpCallTree *tree, double min_share, GError **error)
 {
-  g_autoptr (GArray) entries = list_nodes (tree, call->metric);
+  g_autoptr (GArray) entries = fp_list_tree (tree, get_total, &(Listing){ tree, call->metric });
 
   return fp_invocation_report (call, &(FpReport){ print_text, print_json },
                                &(Listing){ tree, call->metric, entries, min_share }, error);

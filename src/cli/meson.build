@@ -15,6 +15,7 @@ cli_sources = files(
   'fp-sync-report.c',
   'fp-terminal.c',
   'fp-timeline-command.c',
+  'fp-tree-order.c',
   'fp-tree-report.c',
   'fp-record-command.c',
   'main.c',

@@ -6,8 +6,6 @@
  * the cache. Only the others are in `children`. */
 #define N_WALKED_CHILDREN 4
 
-G_DEFINE_BOXED_TYPE (FpCallTree, fp_call_tree, fp_call_tree_ref, fp_call_tree_unref)
-
 FpCallTree *
 fp_call_tree_new (FpRecording *recording)
 {

@@ -80,7 +80,4 @@ char *fp_call_tree_format_stack (const FpCallTree *tree, FpNodeId node, const ch
 FpNodeId
 fp_call_tree_find_counterpart (const FpCallTree *tree, const FpCallTree *other, FpNodeId node);
 
-#define FP_TYPE_CALL_TREE (fp_call_tree_get_type ())
-GType fp_call_tree_get_type (void);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FpCallTree, fp_call_tree_unref)

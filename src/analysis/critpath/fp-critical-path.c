@@ -7,8 +7,6 @@
 
 #include <glib/gi18n.h>
 
-G_DEFINE_BOXED_TYPE (FpCriticalPath, fp_critical_path, fp_critical_path_ref, fp_critical_path_unref)
-
 typedef struct
 {
   FpThreadId thread;

@@ -65,7 +65,4 @@ FpTreeQuery fp_critical_path_get_query (const FpCriticalPath *path, FpGrouping g
  * if no thread has states. */
 FpThreadId fp_critical_path_suggest_thread (const FpRecording *recording);
 
-#define FP_TYPE_CRITICAL_PATH (fp_critical_path_get_type ())
-GType fp_critical_path_get_type (void);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FpCriticalPath, fp_critical_path_unref)

@@ -5,8 +5,6 @@
 
 #include <glib/gi18n.h>
 
-G_DEFINE_BOXED_TYPE (FpMetric, fp_metric, fp_metric_ref, fp_metric_unref)
-
 static const FpValue unknown = { .kind = FP_VALUE_UNKNOWN, .number = NAN };
 static const FpValue overflow = { .kind = FP_VALUE_OVERFLOW, .number = NAN };
 

@@ -74,7 +74,4 @@ char *fp_metric_format (const FpMetric *metric, FpValue value);
 /* For machines: every digit, in no locale. NULL for a value that is unknown or overflowed. */
 char *fp_value_to_string (FpValue value);
 
-#define FP_TYPE_METRIC (fp_metric_get_type ())
-GType fp_metric_get_type (void);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FpMetric, fp_metric_unref)

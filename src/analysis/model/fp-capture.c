@@ -23,8 +23,8 @@ fp_real_type_clear (FpRealType *type)
   g_free (type->long_name);
 }
 
-void
-fp_lane_clear (FpLane *lane)
+static void
+clear_lane (FpLane *lane)
 {
   FP_COLUMN_CLEAR (lane->times);
   FP_COLUMN_CLEAR (lane->steps);
@@ -35,9 +35,9 @@ static void
 clear_thread (FpThread *thread)
 {
   for (gsize i = 0; i < thread->lanes.len; i++)
-    fp_lane_clear (&thread->lanes.data[i]);
+    clear_lane (&thread->lanes.data[i]);
   FP_COLUMN_CLEAR (thread->lanes);
-  fp_lane_clear (&thread->inferred);
+  clear_lane (&thread->inferred);
   FP_COLUMN_CLEAR (thread->samples.times);
   FP_COLUMN_CLEAR (thread->samples.rows);
   for (gsize i = 0; i < thread->graphs.len; i++)

@@ -291,7 +291,6 @@ const char *fp_capture_find_args (const FpCapture *capture,
                                   FpStackId stack);
 
 void fp_real_type_clear (FpRealType *type);
-void fp_lane_clear (FpLane *lane);
 FpStackId fp_lane_get_stack_at (const FpLane *lane, FpTime time);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FpCapture, fp_capture_unref)

@@ -2,8 +2,6 @@
 
 #include <glib/gi18n.h>
 
-G_DEFINE_BOXED_TYPE (FpRecording, fp_recording, fp_recording_ref, fp_recording_unref)
-
 guint32
 fp_recording_find_type (const FpRecording *recording, const char *name)
 {

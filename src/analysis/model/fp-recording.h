@@ -93,7 +93,4 @@ gboolean fp_recording_thread_has_stacks (const FpRecording *recording, FpThreadI
 /* The FpThreadIds that match "[HOST:]TID" or "[HOST:]NAME". */
 GArray *fp_recording_find_threads (const FpRecording *recording, const char *pattern);
 
-#define FP_TYPE_RECORDING (fp_recording_get_type ())
-GType fp_recording_get_type (void);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FpRecording, fp_recording_unref)

@@ -32,9 +32,6 @@ void fp_raw_event_free (FpRawEvent *event);
 /* One sanitised line: `fd=3, buf=0x7ffc10, comm="worker"`. */
 char *fp_raw_event_format_fields (const FpRawEvent *event);
 
-/* One value of `fields`, likewise. */
-char *fp_raw_event_format_value (GVariant *value);
-
 /* Adds the fields as an object. */
 void fp_raw_event_write_fields (const FpRawEvent *event, FpJsonWriter *writer, const char *key);
 

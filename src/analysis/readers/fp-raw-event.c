@@ -109,8 +109,8 @@ fp_raw_event_format_fields (const FpRawEvent *event)
   return g_string_free (text, FALSE);
 }
 
-char *
-fp_raw_event_format_value (GVariant *value)
+static char *
+format_value (GVariant *value)
 {
   GString *text = g_string_new (NULL);
 
@@ -146,7 +146,7 @@ write_value (FpJsonWriter *writer, const char *key, GVariant *value)
     {
     case G_VARIANT_CLASS_INT64:
     case G_VARIANT_CLASS_UINT64:
-      digits = fp_raw_event_format_value (value);
+      digits = format_value (value);
       fp_json_add_digits (writer, key, digits);
       break;
     case G_VARIANT_CLASS_DOUBLE:

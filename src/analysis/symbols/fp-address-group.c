@@ -301,10 +301,10 @@ fp_address_group_apply_elf (FpAddressGroup *group, FpElf *elf)
       group, &(FpSymbolFile){ .kind = FP_SYMBOL_FILE_ELF, .elf = elf, .pid = -1 });
 }
 
-FpFit
+FpSymbolFit
 fp_address_group_measure (const FpAddressGroup *group, const FpSymbolFile *file)
 {
-  FpFit fit = { 0 };
+  FpSymbolFit fit = { 0 };
   const FpAddress *previous = NULL;
 
   for (guint i = 0; i < group->addresses->len; i++)

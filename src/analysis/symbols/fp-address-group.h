@@ -66,9 +66,9 @@ typedef struct
   guint n_covered;        /* addresses of any kind that it would name */
   guint n_agreeing;       /* of those, the ones that have that name already, */
   guint n_conflicting;    /* and those that have another */
-} FpFit;
+} FpSymbolFit;
 
-FpFit fp_address_group_measure (const FpAddressGroup *group, const FpSymbolFile *file);
+FpSymbolFit fp_address_group_measure (const FpAddressGroup *group, const FpSymbolFile *file);
 
 void fp_address_group_bind (const FpAddressGroup *group,
                             FpCapture *const *captures,

@@ -14,7 +14,7 @@ rate_binary (const FpAddressGroup *group, const FpSymbolFile *file)
   if (file->elf != NULL && group->binary.build_id != NULL)
     return 0;
 
-  const FpFit fit = fp_address_group_measure (group, file);
+  const FpSymbolFit fit = fp_address_group_measure (group, file);
   if (fit.n_conflicting > fit.n_agreeing)
     return 0;
   if (fit.n_entries > 0 && fit.n_entries_exact <= fit.n_entries / 2)
@@ -44,7 +44,7 @@ find_owner (const FpSymbolFile *file, const GPtrArray *groups)
 static gboolean
 fits_unmapped (const FpAddressGroup *group, const FpSymbolFile *file)
 {
-  const FpFit fit = fp_address_group_measure (group, file);
+  const FpSymbolFit fit = fp_address_group_measure (group, file);
   return fit.n_entries_inside == 0 || fit.n_entries_exact > fit.n_entries_inside / 2;
 }
 
@@ -135,7 +135,7 @@ warn_of_rival (const FpAddressGroup *group,
                const char *host,
                FpFunctions *functions)
 {
-  const FpFit fit = fp_address_group_measure (group, rival);
+  const FpSymbolFit fit = fp_address_group_measure (group, rival);
   g_autofree char *used_path = fp_text_sanitize (used->path, -1);
   g_autofree char *rival_path = fp_text_sanitize (rival->path, -1);
 

@@ -107,7 +107,7 @@ bind_named_frames (const Resolver *resolver, guint index)
 static void
 apply_own_nm (FpAddressGroup *group, const FpSymbolFile *file)
 {
-  const FpFit fit = fp_address_group_measure (group, file);
+  const FpSymbolFit fit = fp_address_group_measure (group, file);
 
   if (fit.n_entries_inside == 0 || fit.n_entries_exact * 2 >= fit.n_entries_inside
       || fit.n_agreeing > 0)
