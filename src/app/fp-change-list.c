@@ -107,23 +107,14 @@ get_change (const FpFunctionChange *row, ColumnId id)
   return id <= COLUMN_SELF_CHANGE ? row->self : id <= COLUMN_TOTAL_CHANGE ? row->total : row->calls;
 }
 
-/* For a column that is no difference. */
 static FpValue
 get_value (const FpFunctionChange *row, ColumnId id)
 {
   const FpChange change = get_change (row, id);
 
+  if (is_difference (id))
+    return change.difference;
   return id == COLUMN_SELF_BEFORE || id == COLUMN_TOTAL_BEFORE ? change.before : change.after;
-}
-
-/* What is unknown counts as the least. */
-static double
-get_rank (const FpFunctionChange *row, ColumnId id)
-{
-  const FpChange change = get_change (row, id);
-
-  return fmax (is_difference (id) ? fp_change_get_amount (&change) : get_value (row, id).number,
-               -INFINITY);
 }
 
 static int
@@ -135,7 +126,8 @@ compare_rows (gconstpointer left, gconstpointer right, gpointer data)
 
   if (request->sort_column == COLUMN_NAME)
     return g_ascii_strcasecmp (a->name, b->name);
-  return FP_COMPARE (get_rank (a, request->sort_column), get_rank (b, request->sort_column));
+  return FP_COMPARE (fmax (get_value (a, request->sort_column).number, -INFINITY),
+                     fmax (get_value (b, request->sort_column).number, -INFINITY));
 }
 
 static void
@@ -336,13 +328,11 @@ fill_cell (gpointer owner, GtkWidget *cell, guint column, guint position)
                             : fp_metric_format (metric, get_value (row, column)));
   if (badge == NULL)
     return;
-
-  const double amount = fp_change_get_amount (&change);
   fp_label_take_text (GTK_LABEL (badge), fp_change_format_fraction (&change));
   gtk_widget_set_css_classes (badge, (const char *[]){ "change",
-                                                       amount > 0   ? "growth"
-                                                       : amount < 0 ? "shrinkage"
-                                                                    : NULL,
+                                                       change.difference.number > 0   ? "growth"
+                                                       : change.difference.number < 0 ? "shrinkage"
+                                                                                      : NULL,
                                                        NULL });
 }
 
