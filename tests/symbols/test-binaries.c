@@ -132,6 +132,30 @@ test_stripped (Fixture *f)
 }
 
 static void
+test_stripped_samples (Fixture *f)
+{
+  const guint32 binary = add_binary (f, RECORDED, PIE_ID);
+  const guint64 start = address_of ("pie", "inner");
+  const FpFrameId early = add_call (f, binary, BIAS, start + 1);
+  const FpFrameId late = add_call (f, binary, BIAS, start + 5);
+  g_autofree char *name = g_strdup_printf ("pie+0x%" G_GINT64_MODIFIER "x", start);
+
+  mark_sampled (f, early);
+  mark_sampled (f, late);
+  put_program (f, "root" RECORDED, "pie.stripped");
+  use_sysroot (f, "root");
+  resolve (f);
+  assert_name (f, early, name);
+  assert_name (f, late, name);
+
+  /* An instrumented call of that function, whose name the samples must share. */
+  const FpFrameId call = add_call (f, binary, BIAS, start);
+  resolve (f);
+  assert_name (f, call, name + strlen ("pie+"));
+  assert_name (f, late, name + strlen ("pie+"));
+}
+
+static void
 test_mini_debug_info (Fixture *f)
 {
   const FpFrameId frame = add_inner (f, RECORDED);
@@ -254,6 +278,7 @@ main (int argc, char **argv)
   fixture_add_test ("/binaries/flatpak", test_flatpak);
   fixture_add_test ("/binaries/sysroot-comes-first", test_sysroot_comes_first);
   fixture_add_test ("/binaries/stripped", test_stripped);
+  fixture_add_test ("/binaries/stripped-samples", test_stripped_samples);
   fixture_add_test ("/binaries/mini-debug-info", test_mini_debug_info);
   fixture_add_test ("/binaries/debug-link-checksum", test_debug_link_checksum);
   fixture_add_test ("/binaries/library-in-two-processes", test_library_in_two_processes);
