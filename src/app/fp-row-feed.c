@@ -1,7 +1,6 @@
 #include "app/fp-row-feed.h"
 
 #define FEED_KEY "row-feed"
-#define TOOLTIP_KEY "cell-tooltip"
 #define ROWS_PER_FRAME 10
 #define FRAME_MILLISECONDS 16
 /* The rows after these get no widgets until the list is scrolled. */
@@ -83,24 +82,4 @@ fp_row_feed_attach (FpIndexModel *model, GtkWidget *view)
   g_signal_connect_object (keys, "key-pressed", G_CALLBACK (on_key_pressed), model,
                            G_CONNECT_SWAPPED);
   gtk_widget_add_controller (view, keys);
-}
-
-static gboolean
-show_tooltip (GtkWidget *cell, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
-{
-  const char *text = g_object_get_data (G_OBJECT (cell), TOOLTIP_KEY);
-
-  gtk_tooltip_set_text (tooltip, text);
-  return *text != '\0';
-}
-
-void
-fp_cell_set_tooltip (GtkWidget *cell, const char *text)
-{
-  if (g_object_get_data (G_OBJECT (cell), TOOLTIP_KEY) == NULL)
-    {
-      gtk_widget_set_has_tooltip (cell, TRUE);
-      g_signal_connect (cell, "query-tooltip", G_CALLBACK (show_tooltip), NULL);
-    }
-  g_object_set_data_full (G_OBJECT (cell), TOOLTIP_KEY, g_strdup (text), g_free);
 }

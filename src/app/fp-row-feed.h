@@ -16,7 +16,3 @@ gboolean fp_row_feed_is_running (FpIndexModel *model);
 
 /* Adds the rows that are still to come. Call it before the model is changed in any other way. */
 void fp_row_feed_finish (FpIndexModel *model);
-
-/* gtk_widget_set_tooltip_text() asks the X server where the pointer is, and waits for the answer.
- * This does not, which suits the cells of a list. */
-void fp_cell_set_tooltip (GtkWidget *cell, const char *text);

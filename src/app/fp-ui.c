@@ -7,11 +7,33 @@
 #include <glib/gi18n.h>
 #include <locale.h>
 
+#define TOOLTIP_KEY "cell-tooltip"
+
 void
 fp_widget_set_hint (GtkWidget *widget, const char *hint)
 {
   gtk_widget_set_tooltip_text (widget, hint);
   gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, hint, -1);
+}
+
+static gboolean
+show_tooltip (GtkWidget *cell, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+  const char *text = g_object_get_data (G_OBJECT (cell), TOOLTIP_KEY);
+
+  gtk_tooltip_set_text (tooltip, text);
+  return *text != '\0';
+}
+
+void
+fp_cell_set_tooltip (GtkWidget *cell, const char *text)
+{
+  if (g_object_get_data (G_OBJECT (cell), TOOLTIP_KEY) == NULL)
+    {
+      gtk_widget_set_has_tooltip (cell, TRUE);
+      g_signal_connect (cell, "query-tooltip", G_CALLBACK (show_tooltip), NULL);
+    }
+  g_object_set_data_full (G_OBJECT (cell), TOOLTIP_KEY, g_strdup (text), g_free);
 }
 
 static void

@@ -11,6 +11,10 @@
 /* Gives a control with no text of its own a tooltip and the same accessible name. */
 void fp_widget_set_hint (GtkWidget *widget, const char *hint);
 
+/* gtk_widget_set_tooltip_text() asks the X server where the pointer is, and waits for the answer.
+ * This does not, which suits the cells of a list. */
+void fp_cell_set_tooltip (GtkWidget *cell, const char *text);
+
 /* Has the button in a drop-down of strings, which is what gets the focus, tell its name and its
  * choice. */
 void fp_drop_down_name_button (GtkDropDown *drop_down);
