@@ -90,7 +90,7 @@ on_state_changed (FpEventList *self, FpViewChange changes)
   if (is_active && changes & FP_CHANGE_METRIC_LIST)
     show_rows (self, fp_view_state_get_event_types (self->state));
   if (is_active && changes & (FP_CHANGE_RANGE | FP_CHANGE_THREADS | FP_CHANGE_FUNCTION))
-    fp_job_start (self->job, fp_type_costs_new (self->state, self->costs));
+    fp_job_start (self->job, fp_type_costs_new (self->state));
 }
 
 static void

@@ -177,29 +177,10 @@ on_filled (FpFunctionsPage *self)
   choose_stand_in (self);
 }
 
-typedef struct
-{
-  FpRecording *recording;
-  GArray *threads;
-  FpTreeQuery query;
-} Request;
-
 static gpointer
-make_profile (gpointer input, GCancellable *cancellable, GError **error)
+make_profile (gpointer shared, GCancellable *cancellable, GError **error)
 {
-  const Request *request = input;
-
-  return fp_profile_new_for_query (request->recording, &request->query, cancellable, error);
-}
-
-static void
-free_request (gpointer input)
-{
-  Request *request = input;
-
-  fp_recording_unref (request->recording);
-  g_array_unref (request->threads);
-  g_free (request);
+  return fp_shared_profile_make (shared, cancellable, error);
 }
 
 static void
@@ -240,12 +221,8 @@ fp_functions_page_update (FpPage *page, FpViewChange changes)
 
   if (changes & (FP_CHANGE_RANGE | FP_CHANGE_THREADS))
     {
-      const Request request
-          = { fp_recording_ref (fp_view_state_get_recording (state)),
-              g_array_ref (fp_view_state_get_threads (state)), fp_view_state_get_query (state) };
-
       self->is_outdated = TRUE;
-      fp_job_start (self->job, g_memdup2 (&request, sizeof request));
+      fp_job_start (self->job, fp_view_state_share_profile (state));
     }
   if (changes & (FP_CHANGE_METRIC | FP_CHANGE_SEARCH | FP_CHANGE_BASELINE))
     show_table (self);
@@ -328,8 +305,8 @@ load_content (FpFunctionsPage *self)
 static void
 fp_functions_page_constructed (GObject *object)
 {
-  static const FpJobFuncs funcs
-      = { make_profile, on_made, free_request, (GDestroyNotify)fp_profile_unref };
+  static const FpJobFuncs funcs = { make_profile, on_made, (GDestroyNotify)fp_shared_profile_unref,
+                                    (GDestroyNotify)fp_profile_unref };
   FpFunctionsPage *self = FP_FUNCTIONS_PAGE (object);
   FpViewState *state = get_state (self);
 

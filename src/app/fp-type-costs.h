@@ -7,19 +7,18 @@
 
 typedef struct
 {
-  FpRecording *recording;
-  GArray *threads;
-  FpTreeQuery query;
+  FpSharedProfile *source;
   FpFunctionId function;
 
   FpProfile *profile;
+  const FpRecording *recording;
   const gint64 *whole;
   const gint64 *total; /* `whole` unless the function ran there */
   const gint64 *self;  /* NULL unless it did */
 } FpTypeCosts;
 
-/* The input of a job. It takes the profile of `earlier`, which may be NULL, if that still holds. */
-FpTypeCosts *fp_type_costs_new (FpViewState *state, const FpTypeCosts *earlier);
+/* The input of a job. */
+FpTypeCosts *fp_type_costs_new (FpViewState *state);
 void fp_type_costs_free (gpointer costs);
 
 /* An FpJobFuncs.run that gives a copy with the vectors. */

@@ -8,6 +8,7 @@ struct _FpViewState
   FpRecording *recording;
   FpRange range;
   GArray *threads;
+  FpSharedProfile *profile; /* of those three, or NULL until it is wanted */
   FpUserTypes *user_types;
   FpEventTypes *types;
   GPtrArray *metrics;
@@ -35,6 +36,8 @@ static guint search_step_signal;
 static void
 announce (FpViewState *self, FpViewChange changes)
 {
+  if (changes & (FP_CHANGE_RANGE | FP_CHANGE_THREADS))
+    FP_CLEAR_LATER (&self->profile, fp_shared_profile_unref);
   self->unannounced |= changes;
   if (self->is_announcing)
     return;
@@ -217,6 +220,16 @@ fp_view_state_get_query (FpViewState *self)
     .threads = self->threads->len > 0 ? (const FpThreadId *)self->threads->data : no_threads,
     .n_threads = self->threads->len,
   };
+}
+
+FpSharedProfile *
+fp_view_state_share_profile (FpViewState *self)
+{
+  const FpTreeQuery query = fp_view_state_get_query (self);
+
+  if (self->profile == NULL)
+    self->profile = fp_shared_profile_new (self->recording, self->threads, &query);
+  return fp_shared_profile_ref (self->profile);
 }
 
 GPtrArray *
@@ -409,6 +422,7 @@ fp_view_state_finalize (GObject *object)
   FpViewState *self = FP_VIEW_STATE (object);
 
   FP_CLEAR_LATER (&self->recording, fp_recording_unref);
+  FP_CLEAR_LATER (&self->profile, fp_shared_profile_unref);
   FP_CLEAR_LATER (&self->path, fp_critical_path_unref);
   FP_CLEAR_LATER (&self->baseline.recording, fp_recording_unref);
   g_array_unref (self->threads);

@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "app/fp-shared-profile.h"
 #include "app/fp-user-types.h"
 #include "critpath/fp-critical-path.h"
 #include "eventtypes/fp-event-types.h"
@@ -70,6 +71,9 @@ void fp_view_state_set_threads (FpViewState *self, GArray *threads);
 
 /* The range and the threads as a query, which is valid until the threads change. */
 FpTreeQuery fp_view_state_get_query (FpViewState *self);
+
+/* A new reference to the profile of that query, for a worker. There must be a recording. */
+FpSharedProfile *fp_view_state_share_profile (FpViewState *self);
 
 /* The recording's types with the user's own, or NULL; and the FpMetrics on offer among them, ratios
  * included. When the user's types change, the chosen metrics are kept by name. */

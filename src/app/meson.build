@@ -47,6 +47,7 @@ app_sources = files(
   'fp-recent.c',
   'fp-search-bar.c',
   'fp-settings.c',
+  'fp-shared-profile.c',
   'fp-shortcuts.c',
   'fp-source-listing.c',
   'fp-source-tab.c',
