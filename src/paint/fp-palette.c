@@ -114,25 +114,26 @@ fp_palette_get_category_color (const FpPalette *palette, guint8 tint)
 FpColor
 fp_palette_get_state_color (const FpPalette *palette, FpState state)
 {
-  static const FpColor colors[FP_N_STATES][2] = {
-    [FP_STATE_UNKNOWN] = { 0xd5d3d0, 0x484645 },
-    [FP_STATE_USER] = { 0x5fbf7f, 0x3c9c5f },
-    [FP_STATE_SYSCALL] = { 0x5c9ce6, 0x3f7fcc },
-    [FP_STATE_INTERRUPTED] = { 0xe884b8, 0xb85489 },
-    [FP_STATE_PREEMPTED] = { 0xee8f3f, 0xcf7426 },
-    [FP_STATE_BLOCKED] = { 0xb4b9c2, 0x5f6570 },
-    [FP_STATE_WAIT_THREAD] = { 0xe9cf6b, 0x9c862e },
-    [FP_STATE_WAIT_TIMER] = { 0x8fd0e3, 0x34788f },
-    [FP_STATE_WAIT_BLOCK_DEVICE] = { 0xc09a78, 0x86603f },
-    [FP_STATE_WAIT_NETWORK] = { 0xa9a4ec, 0x625cb3 },
-    [FP_STATE_WAIT_USER_INPUT] = { 0xbfd884, 0x667d30 },
-    [FP_STATE_WAIT_IPI] = { 0x86d3c1, 0x2f7f6d },
-    [FP_STATE_WAIT_IRQ] = { 0xd7a8d9, 0x87538a },
-    [FP_STATE_EXITED] = { 0xeceae8, 0x2e2d2c },
+  /* Light and dark, and then both in high contrast. */
+  static const FpColor colors[FP_N_STATES][4] = {
+    [FP_STATE_UNKNOWN] = { 0xd5d3d0, 0x484645, 0x74716d, 0xa5a29e },
+    [FP_STATE_USER] = { 0x5fbf7f, 0x3c9c5f, 0x1c7d42, 0x5fcf88 },
+    [FP_STATE_SYSCALL] = { 0x5c9ce6, 0x3f7fcc, 0x1c62bd, 0x70aef7 },
+    [FP_STATE_INTERRUPTED] = { 0xe884b8, 0xb85489, 0xb52a72, 0xf08cc0 },
+    [FP_STATE_PREEMPTED] = { 0xee8f3f, 0xcf7426, 0xb34f00, 0xf79a4a },
+    [FP_STATE_BLOCKED] = { 0xb4b9c2, 0x5f6570, 0x535a68, 0xb4b9c2 },
+    [FP_STATE_WAIT_THREAD] = { 0xe9cf6b, 0x9c862e, 0x856a00, 0xe0c454 },
+    [FP_STATE_WAIT_TIMER] = { 0x8fd0e3, 0x34788f, 0x067394, 0x6cc8e3 },
+    [FP_STATE_WAIT_BLOCK_DEVICE] = { 0xc09a78, 0x86603f, 0x80522a, 0xcda27c },
+    [FP_STATE_WAIT_NETWORK] = { 0xa9a4ec, 0x625cb3, 0x584fc4, 0xa9a4f5 },
+    [FP_STATE_WAIT_USER_INPUT] = { 0xbfd884, 0x667d30, 0x577512, 0xb2d16a },
+    [FP_STATE_WAIT_IPI] = { 0x86d3c1, 0x2f7f6d, 0x0c7861, 0x6fd1ba },
+    [FP_STATE_WAIT_IRQ] = { 0xd7a8d9, 0x87538a, 0x8e4093, 0xd7a0d9 },
+    [FP_STATE_EXITED] = { 0xeceae8, 0x2e2d2c, 0xd5d3d0, 0x484645 },
   };
 
   g_return_val_if_fail (state < FP_N_STATES, palette->neutral);
-  return colors[state][palette->dark];
+  return colors[state][2 * palette->high_contrast + palette->dark];
 }
 
 FpColor
