@@ -142,7 +142,7 @@ set_up_row (FpDurationsTab *self, GtkListItem *item)
 {
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12));
   GtkWidget *place = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "ellipsize",
-                                   PANGO_ELLIPSIZE_END, NULL);
+                                   PANGO_ELLIPSIZE_MIDDLE, NULL);
 
   gtk_widget_add_css_class (GTK_WIDGET (box), "numeric");
   gtk_widget_add_css_class (place, "dim-label");

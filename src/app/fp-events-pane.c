@@ -12,6 +12,8 @@
 
 #include <glib/gi18n.h>
 
+#define NAME_CHARS 44
+#define FIELDS_WIDTH 200
 #define FIRST_LIMIT 2000
 #define MAX_LIMIT 200000
 
@@ -212,9 +214,10 @@ get_column (GtkListItemFactory *factory)
 static void
 set_up_cell (GtkListItemFactory *factory, GtkListItem *item)
 {
-  const gboolean is_number = get_column (factory) <= COLUMN_CPU;
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "xalign", is_number ? 1.0 : 0.0, "ellipsize",
-                                   is_number ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_END, NULL);
+  const Column column = get_column (factory);
+  GtkWidget *label
+      = g_object_new (GTK_TYPE_LABEL, "xalign", column <= COLUMN_CPU ? 1.0 : 0.0, "ellipsize",
+                      column == COLUMN_FIELDS ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_NONE, NULL);
 
   gtk_widget_add_css_class (label, "numeric");
   gtk_list_item_set_child (item, label);
@@ -228,7 +231,9 @@ bind_cell (GtkListItemFactory *factory, GtkListItem *item, FpEventsPane *self)
       get_column (factory));
   g_autofree char *text = fp_text_shorten (whole, FP_MAX_SENTENCE);
 
-  gtk_label_set_text (GTK_LABEL (gtk_list_item_get_child (item)), text);
+  fp_label_take_text (
+      GTK_LABEL (gtk_list_item_get_child (item)),
+      fp_text_shorten (text, get_column (factory) == COLUMN_FIELDS ? FP_MAX_SENTENCE : NAME_CHARS));
   if (get_column (factory) == COLUMN_EVENT)
     fp_list_name_row (gtk_list_item_get_child (item), text);
   if (get_column (factory) >= COLUMN_THREAD)
@@ -238,15 +243,8 @@ bind_cell (GtkListItemFactory *factory, GtkListItem *item, FpEventsPane *self)
 static void
 add_columns (FpEventsPane *self)
 {
-  const struct
-  {
-    const char *title;
-    int width;
-  } columns[N_COLUMNS] = { { _ ("Time"), -1 },
-                           { _ ("CPU"), -1 },
-                           { _ ("Thread"), 130 },
-                           { _ ("Event"), 260 },
-                           { _ ("Fields"), 200 } };
+  const char *const titles[N_COLUMNS]
+      = { _ ("Time"), _ ("CPU"), _ ("Thread"), _ ("Event"), _ ("Fields") };
 
   for (Column i = 0; i < N_COLUMNS; i++)
     {
@@ -256,10 +254,9 @@ add_columns (FpEventsPane *self)
       g_signal_connect (factory, "setup", G_CALLBACK (set_up_cell), NULL);
       g_signal_connect_object (factory, "bind", G_CALLBACK (bind_cell), self, 0);
 
-      g_autoptr (GtkColumnViewColumn) column
-          = gtk_column_view_column_new (columns[i].title, factory);
-      g_object_set (column, "fixed-width", columns[i].width, "resizable", TRUE, "expand",
-                    i == COLUMN_FIELDS, NULL);
+      g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (titles[i], factory);
+      g_object_set (column, "fixed-width", i == COLUMN_FIELDS ? FIELDS_WIDTH : -1, "resizable",
+                    TRUE, "expand", i == COLUMN_FIELDS, NULL);
       gtk_column_view_append_column (self->table, column);
     }
   fp_list_make_one_tab_stop (GTK_WIDGET (self->table));

@@ -105,16 +105,19 @@ draw_label (const FpFlameScene *scene,
             int indent)
 {
   const FpNodeId node = box->cell->frames.begin->node;
-  const char *name = fp_node_get_label (fp_flame_layout_get_tree (scene->layout), node);
+  const FpCallTree *tree = fp_flame_layout_get_tree (scene->layout);
+  const char *name = fp_node_get_label (tree, node);
   const double left = box->cell->left + indent;
   const double middle = top + fp_flame_scene_get_frame_height (scene) / 2.0;
   const double room = box->width - indent - LABEL_PADDING / 2.0;
 
+  /* A host would leave no room for what tells its threads apart. */
+  if (fp_label_cache_measure (labels, name) > room)
+    name = fp_node_get_brief_label (tree, node);
   fp_set_source_color (cr, get_ink (scene, box), 1);
-  const double mark
-      = fp_call_tree_get_nodes (fp_flame_layout_get_tree (scene->layout))[node].is_estimate
-            ? fp_label_cache_draw (labels, cr, "≈", left, middle, room) + MARK_SPACING
-            : 0;
+  const double mark = fp_call_tree_get_nodes (tree)[node].is_estimate
+                          ? fp_label_cache_draw (labels, cr, "≈", left, middle, room) + MARK_SPACING
+                          : 0;
   const double used = mark
                       + fp_label_cache_draw (labels, cr, name, left + mark, middle, room - mark)
                       + VALUE_SPACING;

@@ -36,3 +36,27 @@ fp_node_get_label (const FpCallTree *tree, FpNodeId node)
       return name;
     }
 }
+
+const char *
+fp_label_skip_host (const FpRecording *recording, guint32 host, const char *label)
+{
+  const char *name = recording->hosts.len > 1 ? recording->hosts.data[host].capture->host : NULL;
+
+  return name != NULL && g_str_has_prefix (label, name) && label[strlen (name)] == ':'
+             ? label + strlen (name) + 1
+             : label;
+}
+
+const char *
+fp_node_get_brief_label (const FpCallTree *tree, FpNodeId node)
+{
+  const FpNode *data = &fp_call_tree_get_nodes (tree)[node];
+  const FpRecording *recording = fp_call_tree_get_recording (tree);
+  const char *label = fp_node_get_label (tree, node);
+
+  if (data->kind == FP_NODE_THREAD)
+    return fp_label_skip_host (recording, recording->threads.data[data->id].host, label);
+  if (data->kind == FP_NODE_PROCESS)
+    return fp_label_skip_host (recording, recording->processes.data[data->id].host, label);
+  return label;
+}

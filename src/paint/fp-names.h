@@ -12,3 +12,10 @@ char *fp_text_shorten (const char *text, gsize max_characters);
 
 /* The node's name, but in the user's language where Flamepath made it up. */
 const char *fp_node_get_label (const FpCallTree *tree, FpNodeId node);
+
+/* The rest of a thread's or a process's label, after the host that it starts with in a recording of
+ * several hosts. */
+const char *fp_label_skip_host (const FpRecording *recording, guint32 host, const char *label);
+
+/* The node's label, but with no host. */
+const char *fp_node_get_brief_label (const FpCallTree *tree, FpNodeId node);

@@ -3,6 +3,7 @@
 #include "paint/fp-time-graph-item.h"
 
 #include "base/fp-text.h"
+#include "paint/fp-names.h"
 #include "paint/fp-time-graph-axis.h"
 
 #include <glib/gi18n-lib.h>
@@ -332,17 +333,25 @@ get_name (const FpTimeModel *model, FpTimeRow row, FpNameId name)
                               name);
 }
 
+/* A row's states name only threads of its own host. */
+static const char *
+get_thread_name (const FpTimeModel *model, FpThreadId thread)
+{
+  const FpThreadInfo *info = &model->recording->threads.data[thread];
+
+  return fp_label_skip_host (model->recording, info->host, info->label);
+}
+
 static char *
 get_state_title (const FpTimeModel *model, const FpTimeItem *item)
 {
-  const FpThreadInfo *threads = model->recording->threads.data;
   const FpStateChange change = get_change (model, item);
   const gboolean is_named = change.detail != FP_NONE && change.detail != FP_NO_NAME;
   FpTime time;
   const FpThreadId waker = fp_time_item_get_waker (model, item, &time);
 
   if (get_track (model, item->row)->kind == FP_TRACK_CPU)
-    return g_strdup (threads[fp_time_item_get_thread (model, item)].label);
+    return g_strdup (get_thread_name (model, fp_time_item_get_thread (model, item)));
   /* Translators: a system call, such as "read" */
   if (change.state == FP_STATE_SYSCALL && is_named)
     return g_strdup_printf (_ ("%s (system call)"), get_name (model, item->row, change.detail));
@@ -352,7 +361,7 @@ get_state_title (const FpTimeModel *model, const FpTimeItem *item)
     return g_strdup_printf (_ ("Waiting for CPU %u"), change.detail);
   /* Translators: a thread */
   if (change.state == FP_STATE_WAIT_THREAD && waker != FP_NONE)
-    return g_strdup_printf (_ ("Waiting on %s"), threads[waker].label);
+    return g_strdup_printf (_ ("Waiting on %s"), get_thread_name (model, waker));
   return g_strdup (fp_state_get_label (change.state));
 }
 

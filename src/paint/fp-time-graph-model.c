@@ -2,6 +2,7 @@
 
 #include "base/fp-parallel.h"
 #include "base/fp-text.h"
+#include "paint/fp-names.h"
 #include "paint/fp-time-graph-tracks.h"
 
 #include <glib/gi18n-lib.h>
@@ -168,6 +169,8 @@ sort_entries (FpTimeModel *model, GArray *entries)
 static guint32
 add_track (FpTimeModel *model, guint32 parent, FpTrack track)
 {
+  track.name = parent != FP_NONE ? fp_label_skip_host (model->recording, track.host, track.label)
+                                 : track.label;
   track.parent = parent;
   track.level = parent != FP_NONE ? model->tracks.data[parent].level + 1 : 0;
   FP_COLUMN_APPEND (model->tracks, track);

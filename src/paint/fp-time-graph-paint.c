@@ -3,6 +3,7 @@
 #include "paint/fp-time-graph-paint.h"
 
 #include "base/fp-text.h"
+#include "paint/fp-names.h"
 #include "paint/fp-time-graph-arrows.h"
 #include "paint/fp-time-graph-legend.h"
 #include "paint/fp-time-graph-plot.h"
@@ -95,6 +96,15 @@ get_name_left (const FpTrack *track)
   return FP_TIME_PADDING / 2 + (int)track->level * FP_TIME_INDENT + FP_TIME_EXPANDER_WIDTH;
 }
 
+/* The host gives way first. */
+static const char *
+fit_name (const FpTimeScene *scene, const FpTrack *track, const char *name, double room)
+{
+  return fp_label_cache_measure (scene->labels, name) <= room
+             ? name
+             : fp_label_skip_host (scene->model->recording, track->host, name);
+}
+
 static void
 paint_head_name (const FpTimeCanvas *canvas, guint32 index, int top)
 {
@@ -127,7 +137,8 @@ paint_head_name (const FpTimeCanvas *canvas, guint32 index, int top)
                             track->path != NULL ? palette->text : palette->dim_text);
       right -= FP_TIME_PADDING / 2.0;
     }
-  fp_time_canvas_write (canvas, track->label, left, middle, right - left, palette->text);
+  fp_time_canvas_write (canvas, fit_name (scene, track, track->name, right - left), left, middle,
+                        right - left, palette->text);
 }
 
 /* The top row names its thread even when the thread's own row has scrolled away. */
@@ -171,13 +182,13 @@ paint_names (const FpTimeCanvas *canvas)
           continue;
         }
 
-      const int left = row.kind == FP_ROW_MORE
-                           ? FP_TIME_PADDING
-                           : get_name_left (&scene->model->tracks.data[row.track]);
+      const FpTrack *track = &scene->model->tracks.data[row.track];
+      const int left = row.kind == FP_ROW_MORE ? FP_TIME_PADDING : get_name_left (track);
+      const int room = scene->plot.x - left - 2;
       g_autofree char *caption = get_row_caption (scene, row, index == first);
       if (caption != NULL)
-        fp_time_canvas_write (canvas, caption, left, top + scene->row_height / 2.0,
-                              scene->plot.x - left - 2,
+        fp_time_canvas_write (canvas, fit_name (scene, track, caption, room), left,
+                              top + scene->row_height / 2.0, room,
                               row.kind == FP_ROW_MORE ? palette->accent : palette->dim_text);
     }
   fp_time_canvas_fill (canvas, scene->plot.x - 1, 0, 1, scene->height, palette->grid);

@@ -14,6 +14,8 @@
 static int
 measure_gutter (const FpTimeScene *scene)
 {
+  /* A path's names have their shares beside them. */
+  const double most = scene->width * (scene->model->path_only ? 0.42 : 0.35);
   double width = MIN_GUTTER;
 
   for (gsize i = 0; i < MIN (scene->model->tracks.len, MAX_MEASURED_NAMES); i++)
@@ -25,9 +27,9 @@ measure_gutter (const FpTimeScene *scene)
 
       width = fmax (width, track->level * FP_TIME_INDENT + FP_TIME_EXPANDER_WIDTH
                                + 2 * FP_TIME_PADDING + note
-                               + fp_label_cache_measure (scene->labels, track->label));
+                               + fp_label_cache_measure (scene->labels, track->name));
     }
-  return (int)ceil (fmin (width, fmin (scene->width * 0.35, 14.0 * scene->row_height)));
+  return (int)ceil (fmin (width, fmin (most, 14.0 * scene->row_height)));
 }
 
 void

@@ -34,6 +34,7 @@ typedef struct
   guint32 level;
   gboolean starts_folded;
   char *label;
+  const char *name;             /* the label, without a host that a row above it names */
   char *note;                   /* a count or a share, or NULL */
   const FpThreadDigest *thread; /* of a thread */
   const FpPathPart *path;       /* of a thread on the path */
