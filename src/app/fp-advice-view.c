@@ -32,10 +32,11 @@ void
 fp_advice_view_set_advice (FpAdviceView *self, const FpAdvice *advice)
 {
   g_autofree char *description = keep_options_whole (_ (advice->description));
+  g_autofree char *command = keep_options_whole (advice->command != NULL ? advice->command : "");
 
   adw_status_page_set_title (self->status, _ (advice->title));
   adw_status_page_set_description (self->status, description);
-  gtk_label_set_text (self->command, advice->command != NULL ? advice->command : "");
+  gtk_label_set_markup (self->command, command);
   gtk_widget_set_visible (self->command_card, advice->command != NULL);
   g_object_set (self->button, "visible", advice->button != NULL, "label",
                 advice->button != NULL ? _ (advice->button) : "", "action-name", advice->action,
@@ -50,12 +51,13 @@ copy_command (GtkWidget *widget, const char *action, GVariant *parameter)
   fp_show_toast (widget, _ ("Copied to clipboard"));
 }
 
-/* Not the command, which the focus would select. */
+/* Not the command, which the focus selects, as it may have on its way from another page. */
 static gboolean
 fp_advice_view_grab_focus (GtkWidget *widget)
 {
   const FpAdviceView *self = FP_ADVICE_VIEW (widget);
 
+  gtk_label_select_region (self->command, 0, 0);
   if (gtk_widget_get_visible (self->button))
     return gtk_widget_grab_focus (self->button);
   return gtk_widget_get_visible (self->command_card)

@@ -10,7 +10,7 @@
 #include "app/fp-window.h"
 #include "base/fp-text.h"
 #include "widgets/fp-clock-view.h"
-#include "widgets/fp-side-by-side.h"
+#include "widgets/fp-wrap-box.h"
 
 #include <glib/gi18n.h>
 
@@ -363,7 +363,7 @@ fp_clocks_page_constructed (GObject *object)
   G_OBJECT_CLASS (fp_clocks_page_parent_class)->constructed (object);
   g_type_ensure (FP_TYPE_CLOCK_VIEW);
   g_type_ensure (FP_TYPE_HOST_TABLE);
-  g_type_ensure (FP_TYPE_SIDE_BY_SIDE);
+  g_type_ensure (FP_TYPE_WRAP_BOX);
 
   g_autoptr (GtkBuilder) builder
       = gtk_builder_new_from_resource (FP_RESOURCE ("ui/fp-clocks-page.ui"));

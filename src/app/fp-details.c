@@ -67,16 +67,17 @@ describe_place (const FpFunction *function, gboolean brief)
 }
 
 static void
-show_cost (const FpSubject *subject,
+show_cost (const FpMetric *metric,
            const gint64 *costs,
+           const gint64 *whole,
            GtkLabel *value_label,
            GtkLabel *share_label)
 {
-  const FpValue value = fp_metric_evaluate (subject->metric, costs);
-  const double share = value.number / fp_metric_evaluate (subject->metric, subject->whole).number;
+  const FpValue value = fp_metric_evaluate (metric, costs);
+  const double share = value.number / fp_metric_evaluate (metric, whole).number;
 
-  fp_label_take_text (value_label, fp_metric_format (subject->metric, value));
-  fp_label_take_text (share_label, isfinite (share) && !fp_metric_is_ratio (subject->metric)
+  fp_label_take_text (value_label, fp_metric_format (metric, value));
+  fp_label_take_text (share_label, isfinite (share) && !fp_metric_is_ratio (metric)
                                        ? fp_format_share (share)
                                        : g_strdup (""));
 }
@@ -96,42 +97,61 @@ show_statistic (GtkLabel *const *row, const FpStatistic *statistic)
                                                             : fp_format_duration (values[column]));
 }
 
-void
-fp_details_show (FpDetails *self, const FpSubject *subject)
+static void
+show_name (FpDetails *self, const FpCallTree *tree, FpNodeId node)
 {
-  const FpFunction *function = subject->function;
-  g_autofree char *short_name = fp_text_shorten (subject->name, FP_MAX_NAME);
+  const FpFunction *function = fp_call_tree_get_function (tree, node);
+  g_autofree char *short_name = fp_text_shorten (fp_node_get_label (tree, node), FP_MAX_NAME);
   g_autofree char *name = fp_text_sanitize (short_name, -1);
   g_autofree char *whole_place = function != NULL ? describe_place (function, FALSE) : NULL;
 
   gtk_label_set_text (self->name, name);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->name), name);
-  fp_label_take_text (self->place,
-                      function != NULL ? describe_place (function, TRUE) : g_strdup (""));
+  fp_label_take_text (
+      self->place,
+      function != NULL
+          ? describe_place (function, TRUE)
+          : g_strdup (node == FP_ROOT_NODE ? _ ("Select a frame to see its calls") : ""));
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->place), whole_place);
-  show_cost (subject, subject->total, self->total, self->total_share);
-  show_cost (subject, subject->self, self->self_value, self->self_share);
+}
+
+static void
+show_costs (FpDetails *self, const FpCallTree *tree, FpNodeId node, const FpMetric *metric)
+{
+  const gint64 *whole = fp_call_tree_get_total (tree, FP_ROOT_NODE);
+  const gint64 calls
+      = fp_call_tree_get_function (tree, node) != NULL ? fp_call_tree_get_calls (tree, node) : -1;
+
+  show_cost (metric, fp_call_tree_get_total (tree, node), whole, self->total, self->total_share);
+  show_cost (metric, fp_call_tree_get_self (tree, node), whole, self->self_value, self->self_share);
+  if (fp_call_tree_get_nodes (tree)[node].is_estimate)
+    {
+      fp_label_take_text (self->total, g_strconcat ("≈ ", gtk_label_get_text (self->total), NULL));
+      fp_label_take_text (self->self_value,
+                          g_strconcat ("≈ ", gtk_label_get_text (self->self_value), NULL));
+    }
   fp_label_take_text (self->brief, g_strjoin ("  ", gtk_label_get_text (self->total),
                                               gtk_label_get_text (self->total_share), NULL));
-  fp_label_take_text (self->calls, function != NULL && subject->calls >= 0
-                                       ? fp_format_count (subject->calls)
-                                       : g_strdup (NO_VALUE));
+  fp_label_take_text (self->calls, calls >= 0 ? fp_format_count (calls) : g_strdup (NO_VALUE));
+}
 
-  gtk_widget_set_visible (GTK_WIDGET (self->statistics), subject->recording->has_calls);
+static void
+show_statistics (FpDetails *self, const FpCallTree *tree, FpNodeId node)
+{
+  const FpRecording *recording = fp_call_tree_get_recording (tree);
+
+  gtk_widget_set_visible (GTK_WIDGET (self->statistics), recording->has_calls);
   for (guint time = 0; time < FP_N_CALL_TIMES; time++)
-    show_statistic (self->cells[time], subject->statistics[time]);
+    show_statistic (self->cells[time], fp_call_tree_get_statistic (tree, node, time));
   for (guint column = COLUMN_MIN; column < N_COLUMNS; column++)
     {
       GtkLabel *cell = self->cells[FP_CALL_CPU][column];
 
-      if (!subject->recording->has_states)
+      if (!recording->has_states)
         gtk_label_set_text (cell, _ ("unknown"));
-      gtk_widget_set_tooltip_text (GTK_WIDGET (cell), subject->recording->has_states
-                                                          ? NULL
-                                                          : _ ("CPU time needs a kernel trace"));
+      gtk_widget_set_tooltip_text (
+          GTK_WIDGET (cell), recording->has_states ? NULL : _ ("CPU time needs a kernel trace"));
     }
-  gtk_widget_set_visible (GTK_WIDGET (self->states), subject->state_times != NULL);
-  fp_state_bar_set_times (self->states, subject->state_times);
 }
 
 void
@@ -140,30 +160,13 @@ fp_details_show_node (FpDetails *self,
                       FpNodeId node,
                       const FpMetric *metric)
 {
-  FpSubject subject = {
-    .recording = fp_call_tree_get_recording (tree),
-    .metric = metric,
-    .name = fp_node_get_label (tree, node),
-    .function = fp_call_tree_get_function (tree, node),
-    .total = fp_call_tree_get_total (tree, node),
-    .self = fp_call_tree_get_self (tree, node),
-    .whole = fp_call_tree_get_total (tree, FP_ROOT_NODE),
-    .calls = fp_call_tree_get_calls (tree, node),
-    .state_times = fp_call_tree_get_state_times (tree, node),
-  };
+  const gint64 *state_times = fp_call_tree_get_state_times (tree, node);
 
-  for (guint time = 0; time < FP_N_CALL_TIMES; time++)
-    subject.statistics[time] = fp_call_tree_get_statistic (tree, node, time);
-  fp_details_show (self, &subject);
-  if (fp_call_tree_get_nodes (tree)[node].is_estimate)
-    {
-      fp_label_take_text (self->total, g_strconcat ("≈ ", gtk_label_get_text (self->total), NULL));
-      fp_label_take_text (self->brief, g_strconcat ("≈ ", gtk_label_get_text (self->brief), NULL));
-      fp_label_take_text (self->self_value,
-                          g_strconcat ("≈ ", gtk_label_get_text (self->self_value), NULL));
-    }
-  if (node == FP_ROOT_NODE)
-    gtk_label_set_text (self->place, _ ("Select a frame to see its calls"));
+  show_name (self, tree, node);
+  show_costs (self, tree, node, metric);
+  show_statistics (self, tree, node);
+  gtk_widget_set_visible (GTK_WIDGET (self->states), state_times != NULL);
+  fp_state_bar_set_times (self->states, state_times);
 }
 
 void
@@ -193,12 +196,13 @@ show_column (FpDetails *self, int column, gboolean visible)
 static void
 refit (gpointer data)
 {
-  static const int spare[] = { COLUMN_DEVIATION, COLUMN_MIN, COLUMN_MAX };
+  static const int spare[] = { COLUMN_DEVIATION, COLUMN_MIN, COLUMN_MAX, COLUMN_MEAN };
   FpDetails *self = data;
   GtkWidget *content = gtk_widget_get_parent (GTK_WIDGET (self->statistics));
   int needed;
 
   self->refit_source = 0;
+  show_column (self, COLUMN_HEADING, TRUE);
   for (gsize i = 0; i < G_N_ELEMENTS (spare); i++)
     show_column (self, spare[i], TRUE);
   for (gsize i = 0; i < G_N_ELEMENTS (spare); i++)
@@ -206,6 +210,8 @@ refit (gpointer data)
       gtk_widget_measure (content, GTK_ORIENTATION_HORIZONTAL, -1, &needed, NULL, NULL, NULL);
       show_column (self, spare[i], needed <= gtk_widget_get_width (self->figures));
     }
+  show_column (self, COLUMN_HEADING,
+               gtk_widget_get_visible (GTK_WIDGET (self->cells[0][COLUMN_MEAN])));
 }
 
 /* Widgets cannot be shown or hidden during allocation. */

@@ -10,6 +10,7 @@
 #include "app/fp-function-link.h"
 #include "app/fp-metric-picker.h"
 #include "app/fp-ui.h"
+#include "widgets/fp-wrap-box.h"
 
 #include <glib/gi18n.h>
 
@@ -442,6 +443,7 @@ fp_flame_pane_class_init (FpFlamePaneClass *klass)
   g_type_ensure (FP_TYPE_FLAME_KEY);
   g_type_ensure (FP_TYPE_FLAME_VIEW);
   g_type_ensure (FP_TYPE_METRIC_PICKER);
+  g_type_ensure (FP_TYPE_WRAP_BOX);
   gtk_widget_class_set_template_from_resource (widget_class, FP_RESOURCE ("ui/fp-flame-pane.ui"));
   gtk_widget_class_bind_template_child (widget_class, FpFlamePane, metric_picker);
   gtk_widget_class_bind_template_child (widget_class, FpFlamePane, grouping);

@@ -2,7 +2,6 @@
 
 #include "app/fp-function-cells.h"
 
-#include "app/fp-row-feed.h"
 #include "app/fp-ui.h"
 #include "base/fp-text.h"
 #include "symbols/fp-short-name.h"
@@ -13,7 +12,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define NAME_CHARS 9
+#define NAME_CHARS 8
 #define BINARY_CHARS 14
 #define MAX_TOOLTIP_CHARS 1000
 #define MEMBER_INDENT 22

@@ -12,6 +12,7 @@
 #include "symbols/fp-short-name.h"
 #include "widgets/fp-flame-tooltip.h"
 #include "widgets/fp-if-room.h"
+#include "widgets/fp-wrap-box.h"
 
 #include <glib/gi18n.h>
 
@@ -382,6 +383,7 @@ fp_functions_page_class_init (FpFunctionsPageClass *klass)
   page_class->update = fp_functions_page_update;
   g_type_ensure (FP_TYPE_IF_ROOM);
   g_type_ensure (FP_TYPE_METRIC_PICKER);
+  g_type_ensure (FP_TYPE_WRAP_BOX);
 }
 
 static void

@@ -225,7 +225,7 @@ fp_host_table_init (FpHostTable *self)
   const char *const titles[N_COLUMNS] = { _ ("Host"), _ ("Offset"), _ ("Drift"), _ ("Accuracy") };
 
   self->rows = g_ptr_array_new_with_free_func (g_free);
-  gtk_grid_set_column_spacing (GTK_GRID (self), 18);
+  gtk_grid_set_column_spacing (GTK_GRID (self), 12);
   for (int column = 0; column < N_COLUMNS; column++)
     gtk_label_set_text (add_cell (self, column, 0, "dim-label"), titles[column]);
 }

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#define LEAST_BUTTON_CHARS 10
 #define BUTTON_CHARS 24
 
 struct _FpMetricPicker
@@ -93,8 +94,8 @@ fp_metric_picker_attach_second (FpMetricPicker *self,
 static void
 set_up_button_label (GtkListItemFactory *factory, GtkListItem *item)
 {
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
-                                   "max-width-chars", BUTTON_CHARS, NULL);
+  GtkWidget *label
+      = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "max-width-chars", BUTTON_CHARS, NULL);
 
   gtk_list_item_set_child (item, label);
 }
@@ -102,8 +103,12 @@ set_up_button_label (GtkListItemFactory *factory, GtkListItem *item)
 static void
 bind_button_label (GtkListItemFactory *factory, GtkListItem *item)
 {
-  gtk_label_set_text (GTK_LABEL (gtk_list_item_get_child (item)),
-                      gtk_string_object_get_string (gtk_list_item_get_item (item)));
+  const char *name = gtk_string_object_get_string (gtk_list_item_get_item (item));
+  const gboolean is_long = g_utf8_strlen (name, -1) > LEAST_BUTTON_CHARS;
+
+  g_object_set (gtk_list_item_get_child (item), "label", name, "ellipsize",
+                is_long ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_NONE, "width-chars",
+                is_long ? LEAST_BUTTON_CHARS : -1, NULL);
 }
 
 static void

@@ -7,7 +7,10 @@
 
 #define ROOM_FOR_SUMMARY 840
 #define ROOM_FOR_TIME 550
+#define TALL_HEIGHT 650
 #define SUMMARY_WIDTH 310
+#define TIME_HEIGHT 192
+#define LEAST_TIME_HEIGHT 100
 
 struct _FpPathLayout
 {
@@ -38,6 +41,20 @@ show_parts (FpPathLayout *self)
                           !gtk_toggle_button_get_active (self->buttons[FP_PART_SUMMARY]));
 }
 
+/* Until the user moves the divider, the graphs go halves on what a tall window adds. */
+static int
+choose_time_height (FpPathLayout *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+  const int added = gtk_widget_get_height (widget) - fp_theme_scale_length (widget, TALL_HEIGHT);
+  gboolean is_chosen;
+
+  g_object_get (self->graphs, "position-set", &is_chosen, NULL);
+  return is_chosen || takes_turns (self, FP_PART_TIME)
+             ? LEAST_TIME_HEIGHT
+             : fp_theme_scale_length (widget, TIME_HEIGHT) + MAX (added, 0) / 2;
+}
+
 static void
 refit (gpointer data)
 {
@@ -55,6 +72,9 @@ refit (gpointer data)
       if (!is_folded[part] && gtk_toggle_button_get_active (self->buttons[part]))
         gtk_toggle_button_set_active (self->buttons[FP_PART_FLAME], TRUE);
     }
+  gtk_widget_set_size_request (self->parts[FP_PART_TIME], -1, choose_time_height (self));
+  gtk_widget_set_size_request (self->parts[FP_PART_SUMMARY],
+                               fp_theme_scale_length (data, SUMMARY_WIDTH), -1);
   gtk_widget_set_visible (self->switcher, is_folded[FP_PART_TIME] || is_folded[FP_PART_SUMMARY]);
   show_parts (self);
 }
@@ -92,7 +112,6 @@ fp_path_layout_fill (FpPathLayout *self, GtkWidget *const *parts, GtkBox *switch
     }
   self->switcher = GTK_WIDGET (switcher);
   self->graphs = create_paned (GTK_ORIENTATION_VERTICAL, parts[FP_PART_FLAME], parts[FP_PART_TIME]);
-  gtk_widget_set_size_request (parts[FP_PART_SUMMARY], SUMMARY_WIDTH, -1);
   gtk_widget_set_visible (self->switcher, FALSE);
   adw_bin_set_child (ADW_BIN (self), create_paned (GTK_ORIENTATION_HORIZONTAL, self->graphs,
                                                    parts[FP_PART_SUMMARY]));

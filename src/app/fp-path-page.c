@@ -9,13 +9,11 @@
 #include "app/fp-thread-picker.h"
 #include "app/fp-ui.h"
 #include "base/fp-text.h"
+#include "widgets/fp-if-room.h"
 #include "widgets/fp-time-graph.h"
+#include "widgets/fp-wrap-box.h"
 
 #include <glib/gi18n.h>
-
-/* Roughly. The time graph starts as tall as a few rows need, and leaves the rest to the flames. */
-#define TIME_GRAPH_MARGINS 66
-#define TIME_GRAPH_ROW 21
 
 struct _FpPathPage
 {
@@ -206,9 +204,6 @@ on_answered (gpointer owner, gpointer result, const GError *error)
   self->summary = fp_path_summary_ref (answer->summary);
   fp_path_panel_show (self->panel, answer->summary);
   show_model (self, answer->model);
-  gtk_widget_set_size_request (GTK_WIDGET (self->graph), -1,
-                               TIME_GRAPH_MARGINS
-                                   + TIME_GRAPH_ROW * (int)CLAMP (answer->n_threads, 4, 6));
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->layout));
   fp_view_state_set_path (fp_page_get_state (FP_PAGE (self)), path);
   fp_release_later (answer, free_answer);
@@ -371,8 +366,10 @@ fp_path_page_constructed (GObject *object)
   FpViewState *state = fp_page_get_state (FP_PAGE (self));
 
   G_OBJECT_CLASS (fp_path_page_parent_class)->constructed (object);
+  g_type_ensure (FP_TYPE_IF_ROOM);
   g_type_ensure (FP_TYPE_PATH_LAYOUT);
   g_type_ensure (FP_TYPE_THREAD_PICKER);
+  g_type_ensure (FP_TYPE_WRAP_BOX);
 
   g_autoptr (GtkBuilder) builder
       = gtk_builder_new_from_resource (FP_RESOURCE ("ui/fp-path-page.ui"));

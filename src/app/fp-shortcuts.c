@@ -123,6 +123,7 @@ fp_shortcuts_show (GtkWindow *parent)
         group = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", _ (shortcuts[i].title), NULL);
         adw_preferences_page_add (page, group);
       }
+  gtk_widget_add_css_class (GTK_WIDGET (page), "shortcuts");
   adw_preferences_window_add (window, page);
   gtk_window_present (GTK_WINDOW (window));
 }

@@ -27,6 +27,7 @@ struct _FpTable
   gboolean ascending;
   gboolean is_updating;
   guint frames_to_reveal;
+  guint refit_source;
 
   FpIndexModel *model;
   GtkSingleSelection *selection;
@@ -131,18 +132,74 @@ bind_cell (const Column *column, GtkListItem *item)
                                    column->index, gtk_list_item_get_position (item));
 }
 
-/* GTK has no setting that puts a heading flush right. */
-static void
-align_last_heading (FpTable *self)
+static GtkWidget *
+get_header (FpTable *self)
 {
-  GtkWidget *heading
-      = gtk_widget_get_last_child (gtk_widget_get_first_child (GTK_WIDGET (self->view)));
-  GtkWidget *content = heading != NULL ? gtk_widget_get_first_child (heading) : NULL;
+  return gtk_widget_get_first_child (GTK_WIDGET (self->view));
+}
 
-  if (content != NULL)
-    gtk_widget_set_direction (content, gtk_widget_get_direction (heading) == GTK_TEXT_DIR_RTL
-                                           ? GTK_TEXT_DIR_LTR
-                                           : GTK_TEXT_DIR_RTL);
+/* GTK has no setting that puts a heading flush right. Two words take two lines, since they would be
+ * far wider than their figures. */
+static void
+shape_last_heading (FpTable *self, const char *title)
+{
+  GtkWidget *heading = gtk_widget_get_last_child (get_header (self));
+  GtkWidget *content = heading != NULL ? gtk_widget_get_first_child (heading) : NULL;
+  GtkWidget *label = content != NULL ? gtk_widget_get_first_child (content) : NULL;
+  g_autofree char *lines = g_strdup (title);
+  char *space = lines != NULL ? strrchr (lines, ' ') : NULL;
+
+  if (!GTK_IS_LABEL (label))
+    return;
+  if (space != NULL)
+    *space = '\n';
+  g_object_set (label, "label", lines, "justify", GTK_JUSTIFY_RIGHT, NULL);
+  gtk_widget_set_direction (content, gtk_widget_get_direction (heading) == GTK_TEXT_DIR_RTL
+                                         ? GTK_TEXT_DIR_LTR
+                                         : GTK_TEXT_DIR_RTL);
+}
+
+/* Where the columns do not all fit, the names take the room of the one that the edge would cut
+ * through. It is then out of sight like those after it, and the scrollbar leads to them. */
+static void
+refit (gpointer data)
+{
+  FpTable *self = data;
+  GtkWidget *names = gtk_widget_get_first_child (get_header (self));
+  const int room = gtk_widget_get_width (GTK_WIDGET (self->view));
+  int needed, others = 0;
+
+  self->refit_source = 0;
+  gtk_widget_set_size_request (names, -1, -1);
+  gtk_widget_measure (GTK_WIDGET (self->view), GTK_ORIENTATION_HORIZONTAL, -1, &needed, NULL, NULL,
+                      NULL);
+  g_object_set (gtk_widget_get_parent (GTK_WIDGET (self->view)), "overlay-scrolling",
+                needed <= room, NULL);
+  if (needed <= room)
+    return;
+  for (GtkWidget *heading = gtk_widget_get_last_child (get_header (self)); heading != names;
+       heading = gtk_widget_get_prev_sibling (heading))
+    {
+      graphene_rect_t box;
+
+      if (!gtk_widget_get_visible (heading) || !gtk_widget_compute_bounds (heading, heading, &box))
+        continue;
+      if (needed > room)
+        needed -= (int)box.size.width;
+      else
+        others += (int)box.size.width;
+    }
+  /* A hidden table's headings may still have the widths of other rows. */
+  if (others > 0 && others < room)
+    gtk_widget_set_size_request (names, room - others, -1);
+}
+
+/* Sizes cannot be asked for during allocation. */
+static void
+queue_refit (FpTable *self)
+{
+  if (self->refit_source == 0)
+    self->refit_source = g_idle_add_once (refit, self);
 }
 
 void
@@ -160,7 +217,7 @@ fp_table_add_column (FpTable *self, const char *title, gboolean has_figures)
   g_object_set (made, "sorter", sorter, "expand", column->index == 0, "resizable", TRUE, NULL);
   gtk_column_view_append_column (self->view, made);
   if (has_figures)
-    align_last_heading (self);
+    shape_last_heading (self, title);
 }
 
 GtkColumnViewColumn *
@@ -296,6 +353,7 @@ fp_table_dispose (GObject *object)
     fp_row_feed_start (self->model, 0);
   g_clear_pointer (&self->menu, gtk_widget_unparent);
   G_OBJECT_CLASS (fp_table_parent_class)->dispose (object);
+  g_clear_handle_id (&self->refit_source, g_source_remove);
 }
 
 static void
@@ -340,6 +398,8 @@ fp_table_init (FpTable *self)
   gtk_widget_set_parent (self->menu, GTK_WIDGET (self));
   g_signal_connect_swapped (self->menu, "closed", G_CALLBACK (on_menu_closed), self);
 
+  g_signal_connect_object (gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (self->view)), "changed",
+                           G_CALLBACK (queue_refit), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->selection, "notify::selected", G_CALLBACK (on_selected), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->view, "activate", G_CALLBACK (on_activate), self,

@@ -6,6 +6,7 @@
 #include "app/fp-thread-rows.h"
 #include "app/fp-ui.h"
 #include "base/fp-text.h"
+#include "widgets/fp-if-room.h"
 #include "widgets/fp-lists.h"
 
 #include <glib/gi18n.h>
@@ -399,6 +400,7 @@ fp_thread_list_class_init (FpThreadListClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = fp_thread_list_dispose;
+  g_type_ensure (FP_TYPE_IF_ROOM);
   g_type_ensure (FP_TYPE_INDEX_MODEL);
   gtk_widget_class_set_template_from_resource (widget_class, FP_RESOURCE ("ui/fp-thread-list.ui"));
   gtk_widget_class_bind_template_child (widget_class, FpThreadList, title);

@@ -6,6 +6,7 @@
 #include "app/fp-events-pane.h"
 #include "app/fp-ui.h"
 #include "base/fp-search.h"
+#include "widgets/fp-if-room.h"
 #include "widgets/fp-time-graph.h"
 
 #include <glib/gi18n.h>
@@ -203,12 +204,9 @@ on_selection_changed (FpTimelinePage *self)
       = fp_time_graph_get_selection (self->graph, NULL) != FP_NONE
         && fp_time_model_get_recording (fp_time_graph_get_model (self->graph))->has_states;
 
-  gtk_label_set_text (self->selection,
-                      *text != '\0' ? text
-                                    : _ ("Click to select, drag for a range, Ctrl+scroll to zoom"));
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->selection), *text != '\0' ? text : NULL);
-  gtk_widget_set_css_classes (GTK_WIDGET (self->selection),
-                              (const char *[]){ *text != '\0' ? "numeric" : "dim-label", NULL });
+  gtk_label_set_text (self->selection, text);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->selection), text);
+  gtk_widget_set_visible (GTK_WIDGET (self->selection), *text != '\0');
   gtk_label_set_text (self->args, args != NULL ? args : "");
   gtk_widget_set_visible (self->details, args != NULL);
   enable (self, "path-of-thread", has_path);
@@ -336,6 +334,7 @@ fp_timeline_page_constructed (GObject *object)
   FpTimelinePage *self = FP_TIMELINE_PAGE (object);
 
   G_OBJECT_CLASS (fp_timeline_page_parent_class)->constructed (object);
+  g_type_ensure (FP_TYPE_IF_ROOM);
   g_type_ensure (FP_TYPE_TIME_GRAPH);
   g_type_ensure (FP_TYPE_EVENTS_PANE);
 

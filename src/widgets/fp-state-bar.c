@@ -102,7 +102,7 @@ draw (GtkDrawingArea *area, cairo_t *cr, int available, int height, gpointer use
       draw_key (cr, labels, palette, &parts[i],
                 &(cairo_rectangle_t){ column * column_width,
                                       height - (n_lines - i % n_lines) * line + LINE_GAP,
-                                      column_width - GAP, line });
+                                      MIN (column_width - GAP, width), line });
     }
   fp_rounded_rectangle (cr, &(cairo_rectangle_t){ 0, LINE_GAP, width, BAR_HEIGHT }, 3);
   cairo_clip (cr);
@@ -148,11 +148,18 @@ fp_state_bar_measure (GtkWidget *widget,
 {
   FpLabelCache *labels = fp_theme_get_labels (widget, NULL);
 
-  *minimum = *natural
-      = orientation == GTK_ORIENTATION_HORIZONTAL
-            ? measure_column (labels)
-            : BAR_HEIGHT + GAP
-                  + (int)ceil (MIN_LINES * (fp_label_cache_get_height (labels) + LINE_GAP));
+  if (orientation == GTK_ORIENTATION_VERTICAL)
+    {
+      *minimum = *natural
+          = BAR_HEIGHT + GAP
+            + (int)ceil (MIN_LINES * (fp_label_cache_get_height (labels) + LINE_GAP));
+      return;
+    }
+  /* The commonest wait stays whole, and the few longer labels may be cut. */
+  *minimum
+      = (int)ceil (measure_share (labels) + GAP
+                   + fp_label_cache_measure (labels, fp_state_get_label (FP_STATE_WAIT_THREAD)));
+  *natural = measure_column (labels);
 }
 
 static void
@@ -165,7 +172,6 @@ fp_state_bar_class_init (FpStateBarClass *klass)
 static void
 fp_state_bar_init (FpStateBar *self)
 {
-
   gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (self), draw, NULL, NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ ("Time by thread state"), -1);

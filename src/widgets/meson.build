@@ -18,13 +18,13 @@ widgets_sources = files(
   'fp-job.c',
   'fp-lists.c',
   'fp-overview.c',
-  'fp-side-by-side.c',
   'fp-state-bar.c',
   'fp-theme.c',
   'fp-time-graph-input.c',
   'fp-time-graph-navigation.c',
   'fp-time-graph-view.c',
   'fp-time-graph.c',
+  'fp-wrap-box.c',
 )
 
 widgets_deps = [paint_dep, gtk_deps]

@@ -20,6 +20,7 @@ foreach name : [
   'event_types',
   'flame_page',
   'functions_page',
+  'layout',
   'memory',
   'notices',
   'open_range',
@@ -62,3 +63,13 @@ foreach name : ['activity', 'job', 'row-feed']
     timeout: 300,
   )
 endforeach
+
+test('flame-pane', xvfb_run,
+  args: [
+    '-a',
+    executable('test-flame-pane', 'test-flame-pane.c', dependencies: [app_dep, test_support_dep]),
+  ],
+  protocol: 'tap',
+  env: widget_test_env,
+  timeout: 300,
+)

@@ -64,7 +64,7 @@ class Comparing(WindowTest):
         app.frame("parse")
         app.click("Functions")
         app.find("removed", within="FpChangeList")
-        app.click(app.find("Self Change", within="FpChangeList"))
+        app.click(app.find("Self\nChange", within="FpChangeList"))
         app.wait(lambda: app.find("gone").at()[1] > app.find("main", within="FpChangeList").at()[1])
         rows = csv.DictReader(self.export(app, "Table as CSV…", "t.csv").read_text().splitlines())
         self.assertEqual(
