@@ -20,6 +20,8 @@ struct _FpPathLayout
   GtkWidget *graphs;
   GtkWidget *switcher;
   guint refit_source;
+  gboolean is_placing;
+  gboolean divider_was_moved; /* by the user */
 };
 
 G_DEFINE_FINAL_TYPE (FpPathLayout, fp_path_layout, ADW_TYPE_BIN)
@@ -42,17 +44,25 @@ show_parts (FpPathLayout *self)
 }
 
 /* Until the user moves the divider, the graphs go halves on what a tall window adds. */
-static int
-choose_time_height (FpPathLayout *self)
+static void
+place_divider (FpPathLayout *self)
 {
   GtkWidget *widget = GTK_WIDGET (self);
-  const int added = gtk_widget_get_height (widget) - fp_theme_scale_length (widget, TALL_HEIGHT);
-  gboolean is_chosen;
+  const int height = gtk_widget_get_height (widget);
+  const int added = MAX (height - fp_theme_scale_length (widget, TALL_HEIGHT), 0);
 
-  g_object_get (self->graphs, "position-set", &is_chosen, NULL);
-  return is_chosen || takes_turns (self, FP_PART_TIME)
-             ? LEAST_TIME_HEIGHT
-             : fp_theme_scale_length (widget, TIME_HEIGHT) + MAX (added, 0) / 2;
+  if (self->divider_was_moved || takes_turns (self, FP_PART_TIME))
+    return;
+  self->is_placing = TRUE;
+  gtk_paned_set_position (GTK_PANED (self->graphs),
+                          height - fp_theme_scale_length (widget, TIME_HEIGHT) - added / 2);
+  self->is_placing = FALSE;
+}
+
+static void
+on_divider_moved (FpPathLayout *self)
+{
+  self->divider_was_moved |= !self->is_placing;
 }
 
 static void
@@ -72,7 +82,7 @@ refit (gpointer data)
       if (!is_folded[part] && gtk_toggle_button_get_active (self->buttons[part]))
         gtk_toggle_button_set_active (self->buttons[FP_PART_FLAME], TRUE);
     }
-  gtk_widget_set_size_request (self->parts[FP_PART_TIME], -1, choose_time_height (self));
+  place_divider (self);
   gtk_widget_set_size_request (self->parts[FP_PART_SUMMARY],
                                fp_theme_scale_length (data, SUMMARY_WIDTH), -1);
   gtk_widget_set_visible (self->switcher, is_folded[FP_PART_TIME] || is_folded[FP_PART_SUMMARY]);
@@ -112,6 +122,9 @@ fp_path_layout_fill (FpPathLayout *self, GtkWidget *const *parts, GtkBox *switch
     }
   self->switcher = GTK_WIDGET (switcher);
   self->graphs = create_paned (GTK_ORIENTATION_VERTICAL, parts[FP_PART_FLAME], parts[FP_PART_TIME]);
+  g_signal_connect_object (self->graphs, "notify::position", G_CALLBACK (on_divider_moved), self,
+                           G_CONNECT_SWAPPED);
+  gtk_widget_set_size_request (parts[FP_PART_TIME], -1, LEAST_TIME_HEIGHT);
   gtk_widget_set_visible (self->switcher, FALSE);
   adw_bin_set_child (ADW_BIN (self), create_paned (GTK_ORIENTATION_HORIZONTAL, self->graphs,
                                                    parts[FP_PART_SUMMARY]));
@@ -142,7 +155,9 @@ fp_path_layout_size_allocate (GtkWidget *widget, int width, int height, int base
   gtk_widget_measure (child, GTK_ORIENTATION_HORIZONTAL, -1, &least_width, NULL, NULL, NULL);
   gtk_widget_measure (child, GTK_ORIENTATION_VERTICAL, MAX (width, least_width), &least_height,
                       NULL, NULL, NULL);
+  self->is_placing = TRUE;
   gtk_widget_allocate (child, MAX (width, least_width), MAX (height, least_height), -1, NULL);
+  self->is_placing = FALSE;
 
   /* Widgets cannot be shown or hidden during allocation. */
   if (self->refit_source == 0)

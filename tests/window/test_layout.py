@@ -101,8 +101,17 @@ class Layout(WindowTest):
 
     def test_a_tall_window_is_shared_by_the_paths_graphs(self):
         app = self.open(PIPELINE, size=(1280, 2000))
-        page = self.show(app, "FpPathPage")
-        self.assertAlmostEqual(app.find(type="FpTimeGraph").bounds[3] / page.bounds[3], 0.45, delta=0.1)
+        height = self.show(app, "FpPathPage").bounds[3]
+        app.wait(lambda: 0.35 < app.find(type="FpTimeGraph").bounds[3] / height < 0.55, "its half")
+        app.resize(800, 600)
+        app.find("Time Graph")
         app.resize(1280, 800)
-        page = app.find(type="FpPathPage")
-        self.assert_inside(page, edges(page))
+        app.wait(lambda: 180 < app.find(type="FpTimeGraph").bounds[3] < 220, "a few rows")
+
+    def test_the_paths_time_graph_can_be_made_small(self):
+        app = self.open(PIPELINE, size=(1280, 1400))
+        self.show(app, "FpPathPage")
+        app.wait(lambda: app.find(type="FpTimeGraph").bounds[3] > 400, "its half")
+        x, y = app.find(type="FpTimeGraph").at(0.5, 0)
+        app.drag((x, y - 1), (x, y + 300))
+        app.wait(lambda: app.find(type="FpTimeGraph").bounds[1] > y + 250, "the divider to move")
