@@ -30,6 +30,7 @@ typedef struct
 typedef struct
 {
   FpSync *sync;
+  FpCapture *const *captures;
   Change *changes;
   FP_COLUMN (Constraint) constraints;
 } Problem;
@@ -147,15 +148,19 @@ solve (Problem *problem, double margin)
   return FALSE;
 }
 
-static FpClock
-apply_change (FpClock clock, const Change *change)
+/* FALSE for a change that is too wild to use on the times in `range`. */
+static gboolean
+apply_change (FpClock *clock, const Change *change, FpRange range)
 {
-  if (change->span.from <= change->span.to)
-    {
-      clock.offset += llround (change->shift + change->tilt * get_place (change, clock.origin));
-      clock.skew += change->tilt / get_half_span (change);
-    }
-  return clock;
+  if (!change->is_free || change->span.from > change->span.to)
+    return TRUE;
+
+  const double shift = change->shift + change->tilt * get_place (change, clock->origin);
+  if (!(fabs (shift) < 0x1p61))
+    return FALSE;
+  clock->offset += llround (shift);
+  clock->skew += change->tilt / get_half_span (change);
+  return fp_clock_is_sound (clock, range);
 }
 
 /* The least transit, with the clocks as they will be used: rounded. */
@@ -184,8 +189,8 @@ try_margin (Problem *problem, double margin, FpClock *clocks)
     return FALSE;
   for (gsize i = 0; i < problem->sync->hosts.len; i++)
     {
-      clocks[i] = apply_change (hosts[i].clock, &problem->changes[i]);
-      if (clocks[i].skew <= -1)
+      clocks[i] = hosts[i].clock;
+      if (!apply_change (&clocks[i], &problem->changes[i], problem->captures[i]->range))
         return FALSE;
     }
   if (find_least_transit (problem, clocks) < 0)
@@ -204,7 +209,7 @@ fp_reconcile_clocks (FpSyncDraft *draft)
   FpSync *sync = draft->sync;
   g_autofree Change *changes = g_new (Change, sync->hosts.len);
   g_autofree FpClock *clocks = g_new (FpClock, sync->hosts.len);
-  Problem problem = { sync, changes };
+  Problem problem = { sync, draft->captures, changes };
 
   state_problem (&problem);
   for (gsize i = 0; i < sync->hosts.len; i++)
