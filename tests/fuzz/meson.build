@@ -27,6 +27,7 @@ fuzz_targets = {
   'chrome': file_fuzz_dep,
   'ctf-packets': ctf_fuzz_dep,
   'ctf2': ctf_fuzz_dep,
+  'eh-frame': analysis_dep,
   'folded': file_fuzz_dep,
   'formulas': file_fuzz_dep,
   'ftrace': file_fuzz_dep,
