@@ -301,7 +301,7 @@ class StrippedTest(TextInputTest):
         self.offset = {name: start - int(text[3], 16) + int(text[5], 16) for name, start in self.start.items()}
 
     def row(self, function):
-        return f"shop+{self.start[function]:#x}"
+        return f"{self.start[function]:#x}"
 
     def sample(self, *offsets):
         return "shop 7 1.0: 1 cycles:\n" + "".join(f"\t{at:16x} [unknown] ({self.program})\n" for at in offsets) + "\n"
@@ -319,6 +319,11 @@ class StrippedTest(TextInputTest):
                     self.stacks(self.write(self.samples() + self.sample(0x7FFFFF)), "--sysroot", self.root),
                     {f"{self.row('second')};{self.row('first')}": self.size["first"], "0x7fffff": 1},
                 )
+
+    def test_a_row_is_named_after_its_binary(self):
+        self.build()
+        rows = self.json("functions", self.write(self.samples()), "--sysroot", self.root)["functions"]
+        self.assertEqual([row["name"] for row in rows], [f"shop+{self.row(name)}" for name in ("first", "second")])
 
     def test_samples_with_no_call_chain_are_placed_by_their_mappings(self):
         self.build()

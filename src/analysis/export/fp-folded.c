@@ -5,6 +5,17 @@
 
 #include <glib/gi18n.h>
 
+/* The format has no place for a binary: "gzip+0x4290" is written "0x4290". */
+static char *
+fold_name (const FpCallTree *tree, FpNodeId node)
+{
+  const FpFunction *function = fp_call_tree_get_function (tree, node);
+  const char *name = fp_call_tree_get_name (tree, node);
+  const char *plus = function != NULL && function->is_unnamed ? strrchr (name, '+') : NULL;
+
+  return g_strdelimit (g_strdup (plus != NULL ? plus + 1 : name), ";", ':');
+}
+
 /* Functions of one name in two binaries make one line, so the stacks are first merged by their
  * folded names: a tree whose function ids are ids in `names`. The costs are those of `costs`,
  * which has the same nodes as `tree`. */
@@ -16,8 +27,7 @@ merge_by_name (const FpCallTree *tree, const FpCallTree *costs, FpNames *names)
 
   for (FpNodeId node = 1; node < tree->nodes.len; node++)
     {
-      g_autofree char *name
-          = g_strdelimit (g_strdup (fp_call_tree_get_name (tree, node)), ";", ':');
+      g_autofree char *name = fold_name (tree, node);
 
       placed[node] = fp_call_tree_get_child (merged, placed[tree->nodes.data[node].parent],
                                              FP_NODE_FUNCTION, fp_names_intern (names, name, -1));
