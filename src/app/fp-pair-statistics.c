@@ -48,19 +48,10 @@ add_row (Table *table, const char *label, char *before, char *after)
   table->line++;
 }
 
-static char *
-format_part (guint64 part, gsize whole)
-{
-  g_autofree char *count = fp_format_count ((gint64)part);
-  g_autofree char *share = fp_format_share ((double)part / (double)whole);
-
-  return part > 0 ? g_strdup_printf ("%s (%s)", count, share) : g_steal_pointer (&count);
-}
-
 static void
 add_faults (Table *table, const char *label, guint64 before, guint64 after, gsize whole)
 {
-  add_row (table, label, format_part (before, whole), format_part (after, whole));
+  add_row (table, label, fp_format_part (before, whole), fp_format_part (after, whole));
   if (before > 0)
     gtk_widget_add_css_class (gtk_grid_get_child_at (table->grid, 1, table->line - 1), "error");
   if (after > 0)
@@ -96,7 +87,7 @@ add_direction (Table *table, const FpSync *sync, const FpHostPair *pair, guint s
     }
   if (sync->has_round_trips && direction->n_without_round_trip > 0)
     add_row (table, _ ("With no known round trip"), NULL,
-             format_part (direction->n_without_round_trip, n));
+             fp_format_part (direction->n_without_round_trip, n));
   add_durations (table, _ ("Least transit"), before->transit.least, after->transit.least);
   add_durations (table, _ ("Mean transit"), before->transit.mean, after->transit.mean);
 }

@@ -231,15 +231,6 @@ print_row (GString *text, const char *label, char *before, char *after)
   g_free (after);
 }
 
-static char *
-format_part (guint64 part, gsize whole)
-{
-  g_autofree char *count = fp_format_count ((gint64)part);
-  g_autofree char *share = fp_format_share ((double)part / (double)whole);
-
-  return part > 0 ? g_strdup_printf ("%s (%s)", count, share) : g_steal_pointer (&count);
-}
-
 static void
 print_direction (GString *text, const FpSync *sync, const FpHostPair *pair, guint sender)
 {
@@ -253,18 +244,18 @@ print_direction (GString *text, const FpSync *sync, const FpHostPair *pair, guin
       get_name (sync, pair->hosts[sender]), get_name (sync, pair->hosts[!sender]), (gulong)n);
   if (n == 0)
     return;
-  print_row (text, _ ("Inversions"), format_part (before->n_inversions, n),
-             format_part (after->n_inversions, n));
+  print_row (text, _ ("Inversions"), fp_format_part (before->n_inversions, n),
+             fp_format_part (after->n_inversions, n));
   if (direction->known_round_trip >= 0)
     {
-      print_row (text, _ ("Too fast"), format_part (before->n_too_fast, n),
-                 format_part (after->n_too_fast, n));
+      print_row (text, _ ("Too fast"), fp_format_part (before->n_too_fast, n),
+                 fp_format_part (after->n_too_fast, n));
       print_row (text, _ ("Known round trip"), g_strdup (""),
                  fp_format_duration ((double)direction->known_round_trip));
     }
   if (sync->has_round_trips && direction->n_without_round_trip > 0)
     print_row (text, _ ("With no known round trip"), g_strdup (""),
-               format_part (direction->n_without_round_trip, n));
+               fp_format_part (direction->n_without_round_trip, n));
   print_row (text, _ ("Least transit"), fp_format_duration (before->transit.least),
              fp_format_duration (after->transit.least));
   print_row (text, _ ("Mean transit"), fp_format_duration (before->transit.mean),

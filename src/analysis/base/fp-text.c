@@ -85,3 +85,12 @@ fp_warnings_add_valist (GPtrArray *warnings, const char *format, va_list args)
 
   g_ptr_array_add (warnings, fp_text_sanitize (text, -1));
 }
+
+char *
+fp_format_part (guint64 part, gsize whole)
+{
+  g_autofree char *count = fp_format_count ((gint64)part);
+  g_autofree char *share = fp_format_share ((double)part / (double)whole);
+
+  return part > 0 ? g_strdup_printf ("%s (%s)", count, share) : g_steal_pointer (&count);
+}

@@ -16,6 +16,9 @@ char *fp_format_count (gint64 count);
 /* 0.283 gives "28.3%". */
 char *fp_format_share (double fraction);
 
+/* "12 (3.0%)", or "0". */
+char *fp_format_part (guint64 part, gsize whole);
+
 /* Appends a sanitised sentence to a list of warnings, which owns its strings. */
 void fp_warnings_add_valist (GPtrArray *warnings, const char *format, va_list args)
     G_GNUC_PRINTF (2, 0);
