@@ -251,11 +251,22 @@ fp_plot_frame_paint (const FpPlotFrame *frame,
       (FpPlotPoint){ box->x + box->width / 2, box->y + box->height + 1.5 * (GAP + line) },
       box->width);
   fp_set_source_color (cr, palette->text, 1);
-  fp_label_cache_draw (labels, cr, captions->title, round (pen.x), pen.y - line - GAP / 2.0,
-                       right - pen.x);
 
-  for (gsize i = 0; i < captions->n_keys && pen.x + KEY_WIDTH + 3 * line < right; i++)
+  const double title_y = pen.y - line - GAP / 2.0;
+  const double title_end
+      = pen.x
+        + fp_label_cache_draw (labels, cr, captions->title, round (pen.x), title_y, right - pen.x);
+
+  for (gsize i = 0; i < captions->n_keys; i++)
     {
+      const double width = KEY_WIDTH + 3 + fp_label_cache_measure (labels, captions->keys[i].label);
+
+      /* Rather than be cut, the last key goes beside the title. */
+      if (i + 1 == captions->n_keys && pen.x + width > right
+          && title_end + 2 * GAP + width <= right)
+        pen = (FpPlotPoint){ right - width, title_y };
+      else if (pen.x + KEY_WIDTH + 3 * line >= right)
+        break;
       paint_key (&captions->keys[i], cr, pen);
       pen.x += KEY_WIDTH + 2;
       fp_set_source_color (cr, palette->dim_text, 1);
