@@ -7,6 +7,7 @@
 #include "app/fp-ui.h"
 #include "app/fp-warnings.h"
 #include "base/fp-text.h"
+#include "widgets/fp-wrap-box.h"
 
 #include <glib/gi18n.h>
 
@@ -262,6 +263,7 @@ fp_baseline_bar_class_init (FpBaselineBarClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = fp_baseline_bar_dispose;
+  g_type_ensure (FP_TYPE_WRAP_BOX);
   gtk_widget_class_set_template_from_resource (widget_class, FP_RESOURCE ("ui/fp-baseline-bar.ui"));
   gtk_widget_class_bind_template_child (widget_class, FpBaselineBar, summary);
   gtk_widget_class_bind_template_child (widget_class, FpBaselineBar, note);

@@ -3,7 +3,6 @@
 #include "app/fp-change-list.h"
 
 #include "app/fp-baseline.h"
-#include "app/fp-row-feed.h"
 #include "app/fp-table.h"
 #include "app/fp-ui.h"
 #include "widgets/fp-flame-tooltip.h"
@@ -12,7 +11,7 @@
 
 #include <glib/gi18n.h>
 
-#define NAME_CHARS 20
+#define NAME_CHARS 12
 #define FRACTION_CHARS 7
 
 /* The name, and then three figures for each of self and total, and one for calls. */

@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "app/fp-flame-key.h"
+#include "app/fp-ui.h"
 #include "widgets/fp-theme.h"
 
 #include <glib/gi18n.h>
@@ -102,9 +103,9 @@ fp_flame_key_init (FpFlameKey *self)
   self->area
       = g_object_new (GTK_TYPE_DRAWING_AREA, "css-classes", (const char *[]){ "legend", NULL },
                       "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
-  self->notes
-      = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
-                      PANGO_WRAP_WORD_CHAR, "lines", 3, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  self->notes = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
+                              PANGO_WRAP_WORD_CHAR, "lines", 3, "width-chars", FP_ELLIPSIS_CHARS,
+                              "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (self->area), draw_legend, self, NULL);
   fp_theme_watch (self->area, G_CALLBACK (gtk_widget_queue_draw));
   gtk_widget_add_css_class (self->notes, "warning");

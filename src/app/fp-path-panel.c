@@ -86,7 +86,7 @@ create_sentence (const char *text, int max_lines)
 
   return g_object_new (GTK_TYPE_LABEL, "label", shown, "xalign", 0.0, "hexpand", TRUE, "wrap",
                        max_lines > 1, "wrap-mode", PANGO_WRAP_WORD_CHAR, "lines", max_lines,
-                       "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+                       "width-chars", FP_ELLIPSIS_CHARS, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
 }
 
 /* Frees `text`. */

@@ -8,6 +8,10 @@
 /* The style class of a window with little height. */
 #define FP_SHORT_WINDOW "short"
 
+/* The "width-chars" of a label that both wraps and ellipsizes. With fewer, GTK warns when the text
+ * is narrower than an ellipsis. */
+#define FP_ELLIPSIS_CHARS 2
+
 /* Gives a control with no text of its own a tooltip and the same accessible name. */
 void fp_widget_set_hint (GtkWidget *widget, const char *hint);
 

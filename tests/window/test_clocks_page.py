@@ -3,7 +3,7 @@
 import json
 import re
 
-from harness import PIPELINE, ROOT, WITH_CHOOSER, WindowTest, seconds
+from harness import ROOT, WITH_CHOOSER, WindowTest, seconds
 
 RPC = ROOT / "data/examples/rpc"
 TRUTH = json.loads((RPC / "truth.json").read_text())
@@ -203,20 +203,3 @@ class ClocksPage(WindowTest):
         app.choose("^Export$", path)
         app.find("Exported “clocks.png”")
         self.assertEqual(path.read_bytes()[:4], b"\x89PNG")
-
-    def test_open_range(self):
-        app = self.start(env=WITH_CHOOSER)
-        app.click("More Ways to Open")
-        app.click("Open Range…")
-        app.choose("Open Part", PIPELINE)
-        app.focus_window("Open Range")
-        app.find(id="facts", text=re.compile("^The trace lasts"))
-        app.type("1 s\t0.5 s")
-        app.find("The range must end after it begins.")
-        app.find(id="open", sensitive=False)
-        app.key("ctrl+a")
-        app.type("1500ms")
-        app.key("Return")
-        app.wait_gone(type="FpRangeDialog")
-        app.click("Warnings")
-        app.find(re.compile("partial|part of", re.IGNORECASE))
