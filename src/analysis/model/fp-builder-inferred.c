@@ -186,7 +186,7 @@ add_syscall_stacks (FpBuilder *builder, const FpStates *states)
       const FpStateChange change = states->changes.data[i];
 
       /* One test, since the order of states is hard to predict. */
-      const FpNameId name = (change.state == FP_STATE_SYSCALL) & (change.detail != FP_NONE)
+      const FpNameId name = ((change.state == FP_STATE_SYSCALL) & (change.detail != FP_NONE))
                                 ? change.detail
                                 : FP_NO_NAME;
       if (G_UNLIKELY ((builder->syscall_stacks[name] == FP_EMPTY_STACK) & (name != FP_NO_NAME)))
