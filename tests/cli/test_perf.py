@@ -320,6 +320,17 @@ class StrippedTest(TextInputTest):
                     {f"{self.row('second')};{self.row('first')}": self.size["first"], "0x7fffff": 1},
                 )
 
+    def test_call_chains_of_addresses(self):
+        """As perf 6.12 prints them."""
+        for flags, base in ((["-fPIE", "-pie"], 0x555555554000), (["-fno-PIE", "-no-pie"], 0x400000)):
+            with self.subTest(flags):
+                self.build(*flags)
+                text = f"shop 7 0.5: PERF_RECORD_MMAP2 7/7: [{base:#x}(0x9000) @ 0 fe:00 24 0]: r-xp {self.program}\n"
+                caller = base + self.offset["second"] + self.size["second"]
+                text += "".join(self.sample(base + self.offset["first"] + i, caller) for i in range(4))
+                self.assertEqual(self.stacks(self.write(text), "--sysroot", self.root),
+                                 {f"{self.row('second')};{self.row('first')}": 4})
+
     def test_a_row_is_named_after_its_binary(self):
         self.build()
         rows = self.json("functions", self.write(self.samples()), "--sysroot", self.root)["functions"]

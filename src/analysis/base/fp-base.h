@@ -24,6 +24,9 @@ typedef struct
 /* An index that refers to nothing. */
 #define FP_NONE G_MAXUINT32
 
+/* An address or an offset in a binary that is not known. */
+#define FP_NO_ADDRESS G_MAXUINT64
+
 /* For sorting: -1, 0 or 1. */
 #define FP_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 

@@ -5,8 +5,6 @@
 #include "symbols/fp-binary-search.h"
 #include "symbols/fp-symbols.h"
 
-#define FP_NO_ADDRESS G_MAXUINT64
-
 typedef struct
 {
   guint32 capture;

@@ -187,7 +187,7 @@ fp_elf_find_address (const FpElf *elf, guint64 offset)
     if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0
         && offset - segment.p_offset < segment.p_filesz)
       return offset - segment.p_offset + segment.p_vaddr;
-  return G_MAXUINT64;
+  return FP_NO_ADDRESS;
 }
 
 FpSymbolTable *

@@ -30,7 +30,7 @@ gboolean fp_elf_has_debug_info (const FpElf *elf);
 /* Unlike a separate debug file. The next two need such a file. */
 gboolean fp_elf_has_code (const FpElf *elf);
 
-/* The address of the code at an offset in the file, or G_MAXUINT64. */
+/* The address of the code at an offset in the file, or FP_NO_ADDRESS. */
 guint64 fp_elf_find_address (const FpElf *elf, guint64 offset);
 
 /* Where its functions begin and end, even if it is stripped. Their names are empty. */

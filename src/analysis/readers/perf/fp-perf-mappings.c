@@ -3,6 +3,9 @@
 /* A forked process has no records of its own, so each mapping is also kept under this. */
 #define ANY_PID (-1)
 
+/* A library is mapped above this, and has its code below it in its file. */
+#define LIBRARY_BOUNDARY ((guint64)1 << 30)
+
 typedef struct
 {
   FpNameId binary;
@@ -16,6 +19,12 @@ struct FpPerfMappings
 {
   FpBuilder *builder;
   GTree *mappings;
+  enum
+  {
+    CHAINS_UNKNOWN,
+    CHAINS_OF_OFFSETS,
+    CHAINS_OF_ADDRESSES
+  } chains;
 };
 
 /* Downwards, so that a lower bound is the nearest start at or below an address. */
@@ -101,5 +110,44 @@ fp_perf_mappings_find_offset (FpPerfMappings *self, gint64 pid, const FpPerfFram
 
   if (mapping == NULL)
     mapping = find_mapping (self, binary, ANY_PID, frame->address);
-  return mapping != NULL ? frame->address - mapping->start + mapping->offset : G_MAXUINT64;
+  return mapping != NULL ? frame->address - mapping->start + mapping->offset : FP_NO_ADDRESS;
+}
+
+static gboolean
+is_mapped_offset (FpPerfMappings *self, const FpPerfFrame *frame)
+{
+  const Mapping *mapping = find_mapping (self, fp_slice_intern (frame->binary, self->builder),
+                                         ANY_PID, frame->address);
+  return mapping == NULL || frame->address - mapping->offset < mapping->size;
+}
+
+/* A small number in a program tells nothing: it may be linked to run at a low address. */
+gboolean
+fp_perf_mappings_study_chain (FpPerfMappings *self, const FpPerfFrame *frame)
+{
+  const FpSlice path = frame->binary;
+
+  if (self->chains != CHAINS_UNKNOWN || !fp_perf_frame_is_in_file (frame))
+    return self->chains != CHAINS_UNKNOWN;
+  if (frame->address >= LIBRARY_BOUNDARY)
+    self->chains = CHAINS_OF_ADDRESSES;
+  else if (fp_slice_has_suffix (path, ".so")
+           || g_strstr_len (path.start, (gssize)fp_slice_length (path), ".so.") != NULL)
+    self->chains = CHAINS_OF_OFFSETS;
+  return self->chains != CHAINS_UNKNOWN;
+}
+
+guint64
+fp_perf_mappings_find_chain_offset (FpPerfMappings *self, gint64 pid, const FpPerfFrame *frame)
+{
+  if (self->chains == CHAINS_OF_OFFSETS)
+    return frame->address;
+
+  const guint64 mapped = fp_perf_mappings_find_offset (self, pid, frame);
+  if (self->chains == CHAINS_OF_ADDRESSES)
+    return mapped;
+  if (mapped == FP_NO_ADDRESS)
+    return frame->address;
+  /* It could be either only if the file's code reaches that far. */
+  return is_mapped_offset (self, frame) ? FP_NO_ADDRESS : mapped;
 }

@@ -1,5 +1,6 @@
-/* For a sample with no call chain, perf prints the address that the process saw. Its records of
- * mappings turn that into an offset in the binary's file. */
+/* Finds where a frame lies in its binary's file. perf prints the address that the process saw,
+ * which its records of mappings turn into an offset; but in a call chain, older versions print the
+ * offset. */
 #pragma once
 
 #include "readers/perf/fp-perf-syntax.h"
@@ -12,5 +13,11 @@ void fp_perf_mappings_free (FpPerfMappings *self);
 /* Takes the payload of a PERF_RECORD_MMAP or PERF_RECORD_MMAP2 line. */
 void fp_perf_mappings_add (FpPerfMappings *self, FpSlice payload);
 
-/* G_MAXUINT64 where no mapping holds the frame. */
+/* For a sample with no call chain. FP_NO_ADDRESS where no mapping holds the frame. */
 guint64 fp_perf_mappings_find_offset (FpPerfMappings *self, gint64 pid, const FpPerfFrame *frame);
+
+/* Takes any frame of a call chain. Returns whether those so far have shown what their numbers are.
+ */
+gboolean fp_perf_mappings_study_chain (FpPerfMappings *self, const FpPerfFrame *frame);
+guint64
+fp_perf_mappings_find_chain_offset (FpPerfMappings *self, gint64 pid, const FpPerfFrame *frame);

@@ -43,6 +43,7 @@ typedef struct
   /* The sample whose frames are being read. */
   Event *event; /* NULL between samples */
   guint32 thread;
+  gint64 pid;
   FpTime time;
   gint64 weight;
   FpStackId own_stack;
@@ -194,6 +195,7 @@ begin_sample (Reader *self, const FpPerfLine *line, guint64 number)
 
   self->event = get_event (self, line);
   self->thread = thread != FP_NONE ? thread : get_other_thread (self, &line->event);
+  self->pid = line->event.pid;
   self->time = line->event.time;
   self->weight = line->event.period >= 0 ? line->event.period : 1;
   self->own_stack = FP_EMPTY_STACK;
@@ -272,7 +274,14 @@ read_frame (Reader *self, const FpLine *text, const FpPerfFrame *frame)
       return;
     }
   self->has_binaries |= !fp_slice_is_empty (frame->binary);
-  fp_perf_stacks_add (self->stacks, frame, fp_line_get_slice (text));
+
+  const gboolean is_sure = fp_perf_mappings_study_chain (self->mappings, frame);
+  const gboolean is_named = !fp_slice_is_empty (frame->symbol);
+
+  fp_perf_stacks_add (
+      self->stacks, frame,
+      is_named ? 0 : fp_perf_mappings_find_chain_offset (self->mappings, self->pid, frame),
+      is_named || is_sure ? fp_line_get_slice (text) : (FpSlice){ 0 });
 }
 
 static void

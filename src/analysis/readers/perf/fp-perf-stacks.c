@@ -9,7 +9,6 @@
 #define MAX_LINE_LENGTH 8192
 #define CACHE_LINE_SIZE 64
 #define HUGE_PAGE_SIZE ((gsize)2 << 20)
-#define FIRST_KERNEL_ADDRESS ((guint64)0xff00 << 48)
 
 typedef struct
 {
@@ -173,14 +172,6 @@ fp_perf_stacks_add_known (FpPerfStacks *self, FpSlice line)
   return entry != 0;
 }
 
-/* Unlike "[vdso]", and the "//anon" or "/tmp/perf-7.map" of a JIT's code. */
-static gboolean
-is_binary_file (FpSlice path)
-{
-  return fp_slice_has_prefix (path, "/") && !fp_slice_has_prefix (path, "//")
-         && !fp_slice_has_suffix (path, ".map");
-}
-
 static FpFrameId
 get_named_frame (FpBuilder *builder, FpSlice name, FpSlice binary)
 {
@@ -195,7 +186,7 @@ get_nameless_frame (FpBuilder *builder,
                     guint64 offset,
                     gboolean is_caller)
 {
-  if (frame->address >= FIRST_KERNEL_ADDRESS)
+  if (frame->address >= FP_FIRST_KERNEL_ADDRESS)
     return fp_builder_get_address_frame (builder, FP_NONE, frame->address, FALSE, 0);
 
   char number[sizeof "0x" + 16];
@@ -205,7 +196,7 @@ get_nameless_frame (FpBuilder *builder,
       = get_named_frame (builder, (FpSlice){ number, number + length }, frame->binary);
   FpFrame *made = &fp_builder_get_capture (builder)->frames.data[id];
 
-  if (is_binary_file (frame->binary))
+  if (fp_perf_frame_is_in_file (frame))
     {
       made->is_return_address = is_caller && (made->address == 0 || made->is_return_address);
       made->address = offset;
@@ -218,7 +209,7 @@ make_frame (FpPerfStacks *self, const FpPerfFrame *frame, guint64 offset)
 {
   /* Under the kernel's frames lies the very place where the program entered it. */
   const gboolean is_caller
-      = self->frames.len > 0 && FP_COLUMN_LAST (self->frames).address < FIRST_KERNEL_ADDRESS;
+      = self->frames.len > 0 && FP_COLUMN_LAST (self->frames).address < FP_FIRST_KERNEL_ADDRESS;
   const gboolean is_named = !fp_slice_is_empty (frame->symbol);
 
   return (Frame){ frame->address,
@@ -234,10 +225,12 @@ fp_perf_stacks_get_single (FpPerfStacks *self, const FpPerfFrame *frame, guint64
 }
 
 void
-fp_perf_stacks_add (FpPerfStacks *self, const FpPerfFrame *frame, FpSlice line)
+fp_perf_stacks_add (FpPerfStacks *self,
+                    const FpPerfFrame *frame,
+                    guint64 offset_in_file,
+                    FpSlice line)
 {
-  /* In a call chain, perf prints offsets. */
-  Frame made = make_frame (self, frame, frame->address);
+  Frame made = make_frame (self, frame, offset_in_file);
 
   if (!is_cacheable (self, line))
     {

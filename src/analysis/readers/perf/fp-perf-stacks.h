@@ -13,7 +13,10 @@ void fp_perf_stacks_free (FpPerfStacks *self);
 gboolean fp_perf_stacks_add_known (FpPerfStacks *self, FpSlice line);
 
 /* `line` is the text of `frame`, or empty if it is not to be remembered. */
-void fp_perf_stacks_add (FpPerfStacks *self, const FpPerfFrame *frame, FpSlice line);
+void fp_perf_stacks_add (FpPerfStacks *self,
+                         const FpPerfFrame *frame,
+                         guint64 offset_in_file,
+                         FpSlice line);
 
 /* The stack of a sample with no call chain. `offset` is that of the frame in its binary's file. */
 FpStackId fp_perf_stacks_get_single (FpPerfStacks *self, const FpPerfFrame *frame, guint64 offset);

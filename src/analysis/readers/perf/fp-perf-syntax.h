@@ -25,6 +25,17 @@ typedef struct
   FpSlice binary; /* likewise, and for an inlined frame */
 } FpPerfFrame;
 
+#define FP_FIRST_KERNEL_ADDRESS ((guint64)0xff00 << 48)
+
+/* In a program or a library: not in the kernel, "[vdso]", or a JIT's "//anon" or "perf-7.map". */
+static inline gboolean
+fp_perf_frame_is_in_file (const FpPerfFrame *frame)
+{
+  return frame->address < FP_FIRST_KERNEL_ADDRESS && fp_slice_has_prefix (frame->binary, "/")
+         && !fp_slice_has_prefix (frame->binary, "//")
+         && !fp_slice_has_suffix (frame->binary, ".map");
+}
+
 typedef struct
 {
   FpTextEvent event;
