@@ -6,6 +6,7 @@
 
 #define KEY "pane-sizes"
 #define DATA "fp-divider"
+#define ID_DATA "fp-divider-id"
 
 /* A size is as the schema describes it, or 0 for none. */
 typedef struct
@@ -111,7 +112,8 @@ divider_free (gpointer data)
 static void
 remember (GtkPaned *paned, const char *scope)
 {
-  const char *id = gtk_buildable_get_buildable_id (GTK_BUILDABLE (paned));
+  const char *given = g_object_get_data (G_OBJECT (paned), ID_DATA);
+  const char *id = given != NULL ? given : gtk_buildable_get_buildable_id (GTK_BUILDABLE (paned));
 
   /* GtkBuilder makes up ids such as ___object_1___. */
   if (id == NULL || id[0] == '_' || g_object_get_data (G_OBJECT (paned), DATA) != NULL)
@@ -134,4 +136,20 @@ fp_panes_remember (GtkWidget *root, const char *scope)
   for (GtkWidget *child = gtk_widget_get_first_child (root); child != NULL;
        child = gtk_widget_get_next_sibling (child))
     fp_panes_remember (child, scope);
+}
+
+void
+fp_panes_set_id (GtkPaned *paned, const char *id)
+{
+  g_object_set_data_full (G_OBJECT (paned), ID_DATA, g_strdup (id), g_free);
+}
+
+void
+fp_panes_place (GtkPaned *paned, int position)
+{
+  Divider *divider = g_object_get_data (G_OBJECT (paned), DATA);
+
+  gtk_paned_set_position (paned, position);
+  if (divider != NULL)
+    divider->size = divider->first_size = measure (paned);
 }

@@ -7,3 +7,9 @@
  * It is stored as "scope/id", so renaming either forgets it. The window calls this for each page.
  */
 void fp_panes_remember (GtkWidget *root, const char *scope);
+
+/* For one that is made in code. */
+void fp_panes_set_id (GtkPaned *paned, const char *id);
+
+/* Moves a divider to where the user did not put it, so this is not remembered. */
+void fp_panes_place (GtkPaned *paned, int position);

@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "app/fp-panes.h"
 #include "app/fp-path-layout.h"
 #include "widgets/fp-theme.h"
 
@@ -54,8 +55,8 @@ place_divider (FpPathLayout *self)
   if (self->divider_was_moved || takes_turns (self, FP_PART_TIME))
     return;
   self->is_placing = TRUE;
-  gtk_paned_set_position (GTK_PANED (self->graphs),
-                          height - fp_theme_scale_length (widget, TIME_HEIGHT) - added / 2);
+  fp_panes_place (GTK_PANED (self->graphs),
+                  height - fp_theme_scale_length (widget, TIME_HEIGHT) - added / 2);
   self->is_placing = FALSE;
 }
 
@@ -97,11 +98,17 @@ fp_path_layout_reveal (FpPathLayout *self, FpPathPart part)
 }
 
 static GtkWidget *
-create_paned (GtkOrientation orientation, GtkWidget *main_part, GtkWidget *side_part)
+create_paned (const char *id,
+              GtkOrientation orientation,
+              GtkWidget *main_part,
+              GtkWidget *side_part)
 {
-  return g_object_new (GTK_TYPE_PANED, "orientation", orientation, "start-child", main_part,
-                       "end-child", side_part, "resize-end-child", FALSE, "shrink-start-child",
-                       FALSE, "shrink-end-child", FALSE, NULL);
+  GtkWidget *paned = g_object_new (GTK_TYPE_PANED, "orientation", orientation, "start-child",
+                                   main_part, "end-child", side_part, "resize-end-child", FALSE,
+                                   "shrink-start-child", FALSE, "shrink-end-child", FALSE, NULL);
+
+  fp_panes_set_id (GTK_PANED (paned), id);
+  return paned;
 }
 
 void
@@ -121,13 +128,14 @@ fp_path_layout_fill (FpPathLayout *self, GtkWidget *const *parts, GtkBox *switch
       gtk_box_append (switcher, GTK_WIDGET (self->buttons[part]));
     }
   self->switcher = GTK_WIDGET (switcher);
-  self->graphs = create_paned (GTK_ORIENTATION_VERTICAL, parts[FP_PART_FLAME], parts[FP_PART_TIME]);
+  self->graphs = create_paned ("graphs_divider", GTK_ORIENTATION_VERTICAL, parts[FP_PART_FLAME],
+                               parts[FP_PART_TIME]);
   g_signal_connect_object (self->graphs, "notify::position", G_CALLBACK (on_divider_moved), self,
                            G_CONNECT_SWAPPED);
   gtk_widget_set_size_request (parts[FP_PART_TIME], -1, LEAST_TIME_HEIGHT);
   gtk_widget_set_visible (self->switcher, FALSE);
-  adw_bin_set_child (ADW_BIN (self), create_paned (GTK_ORIENTATION_HORIZONTAL, self->graphs,
-                                                   parts[FP_PART_SUMMARY]));
+  adw_bin_set_child (ADW_BIN (self), create_paned ("summary_divider", GTK_ORIENTATION_HORIZONTAL,
+                                                   self->graphs, parts[FP_PART_SUMMARY]));
   show_parts (self);
 }
 

@@ -72,6 +72,35 @@ class Remembering(WindowTest):
         lightness = ["convert", self.home / "window.png", "-format", "%[fx:mean]", "info:"]
         self.assertLess(float(subprocess.check_output(lightness)), 0.5)
 
+    def test_the_dividers_of_the_critical_path(self):
+        def open_page(**options):
+            app = self.run_at_home(PIPELINE, size=(1400, 1000), **options)
+            app.frame("main")
+            app.key("alt+4")
+            app.find("Largest Contributors")
+            return app
+
+        def sizes(app):
+            return [app.find(type=part, within="FpPathPage").bounds[2:] for part in ("FpTimeGraph", "FpPathPanel")]
+
+        app = open_page()
+        app.resize(1400, 900)
+        app.resize(1400, 1000)
+        app.close()
+        self.assertNotIn("critical-path/", (self.home / KEYFILE).read_text())
+
+        app = open_page(keep_size=True)
+        before = sizes(app)
+        outer = app.find(type="GtkPaned", within="FpPathLayout")
+        for paned, (dx, dy) in [(outer.children[0], (0, -60)), (outer, (-60, 0))]:
+            x, y = next(child for child in paned.children if child.type == "GtkPanedHandle").at()
+            app.drag((x, y), (x + dx, y + dy))
+        chosen = sizes(app)
+        self.assertAlmostEqual(chosen[0][1], before[0][1] + 60, delta=10)
+        self.assertAlmostEqual(chosen[1][0], before[1][0] + 60, delta=10)
+        app.close()
+        self.assertEqual(sizes(open_page(keep_size=True)), chosen)
+
     def test_what_the_first_release_stored(self):
         """Never change this text. The unknown members stand for a later release's."""
         (self.home / KEYFILE).parent.mkdir(parents=True)
