@@ -36,7 +36,7 @@ struct _FpLoader
   Request *loading;
   FpLoaderTask task;
   Request *open;
-  FpSources *too_large;
+  Request *too_large;
   guint progress_timer;
 };
 
@@ -141,11 +141,10 @@ on_loaded (gpointer owner, gpointer result, const GError *error)
 {
   FpLoader *self = owner;
   g_autoptr (FpRecording) recording = result;
-  const FpLoadOptions options = get_options (self->loading);
 
-  g_clear_pointer (&self->too_large, fp_sources_free);
+  g_clear_pointer (&self->too_large, request_unref);
   if (g_error_matches (error, FP_MEMORY_ERROR, FP_MEMORY_ERROR_TOO_LARGE))
-    self->too_large = fp_sources_new (&options);
+    self->too_large = g_atomic_rc_box_acquire (self->loading);
   if (recording != NULL)
     {
       g_clear_pointer (&self->open, request_unref);
@@ -293,7 +292,19 @@ fp_loader_set_clocks (FpLoader *self, const FpClockSettings *settings)
 const FpSources *
 fp_loader_get_too_large (FpLoader *self)
 {
-  return self->too_large;
+  return self->too_large != NULL ? self->too_large->sources : NULL;
+}
+
+void
+fp_loader_open_range (FpLoader *self, const FpSources *sources)
+{
+  const FpLoadOptions options = fp_sources_get_options (sources);
+  const Request *refused = self->too_large;
+  const gboolean is_retry
+      = refused != NULL
+        && g_strv_equal (options.paths, (const char *const *)refused->sources->paths);
+
+  fp_loader_open_with (self, &options, is_retry ? (const char *const *)refused->baseline : NULL);
 }
 
 const char *const *
@@ -372,7 +383,7 @@ fp_loader_dispose (GObject *object)
   fp_job_clear (&self->job);
   forget_load (self);
   g_clear_pointer (&self->open, request_unref);
-  g_clear_pointer (&self->too_large, fp_sources_free);
+  g_clear_pointer (&self->too_large, request_unref);
   g_clear_object (&self->state);
   G_OBJECT_CLASS (fp_loader_parent_class)->dispose (object);
 }

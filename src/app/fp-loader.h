@@ -41,6 +41,9 @@ FpLoadOptions fp_loader_get_options (FpLoader *self);
 /* What the last load read if it was refused as too large for memory, or else NULL. */
 const FpSources *fp_loader_get_too_large (FpLoader *self);
 
+/* If those paths were just refused, their baseline is wanted again. */
+void fp_loader_open_range (FpLoader *self, const FpSources *sources);
+
 /* Reads more traces into the open recording. */
 void fp_loader_add_traces (FpLoader *self, const char *const *paths);
 

@@ -131,14 +131,13 @@ open_range (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   const FpRangeDialog *self = FP_RANGE_DIALOG (widget);
   FpWindow *window = FP_WINDOW (gtk_window_get_transient_for (GTK_WINDOW (widget)));
-  FpLoadOptions options = fp_sources_get_options (self->sources);
 
-  options.read = (FpReadOptions){
+  self->sources->read = (FpReadOptions){
     .from = { self->range.from > 0 ? FP_BOUND_FROM_START : FP_BOUND_NONE, self->range.from },
     .to
     = { self->range.to < get_length (self) ? FP_BOUND_FROM_START : FP_BOUND_NONE, self->range.to },
   };
-  fp_loader_open_with (fp_window_get_loader (window), &options, NULL);
+  fp_loader_open_range (fp_window_get_loader (window), self->sources);
   gtk_window_close (GTK_WINDOW (widget));
 }
 
