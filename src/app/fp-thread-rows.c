@@ -154,8 +154,8 @@ fp_thread_rows_new (FpRecording *recording, const char *filter)
 
       if (show_hosts && (i == 0 || host != all[i - 1].info->host))
         FP_COLUMN_APPEND (self->rows,
-                          (FpThreadRow){ FP_ROW_HOST, 0, recording->hosts.data[host].capture->host,
-                                         -1, TRUE, i, count_run (entries, i, FP_ROW_HOST) });
+                          (FpThreadRow){ FP_ROW_HOST, 0, recording->hosts.data[host].name, -1, TRUE,
+                                         i, count_run (entries, i, FP_ROW_HOST) });
       count = count_run (entries, i, FP_ROW_PROCESS);
       add_process (self, entries, i, count, show_hosts ? 1 : 0);
     }

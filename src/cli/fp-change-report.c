@@ -68,6 +68,7 @@ add_costs (FpJsonWriter *json, const FpFunctionChange *row)
   fp_json_end_object (json);
 }
 
+/* Of the kind that sorts by its `number`, whatever the metric. */
 static FpValue
 get_size (FpNodeId node, gconstpointer comparison)
 {
@@ -182,6 +183,7 @@ print_functions_json (FpOutput *output, FpJsonWriter *json, gconstpointer data)
 
       fp_json_begin_object (json, NULL);
       fp_json_add_string (json, "name", row->name);
+      fp_json_add_string (json, "binary", *row->binary != '\0' ? row->binary : NULL);
       add_costs (json, row);
       fp_json_end_object (json);
     }

@@ -29,10 +29,9 @@ print_line (const Printer *printer, const FpRawEvent *event)
       = (guint64)MAX (event->time, recording->range.from) - (guint64)recording->range.from;
   g_autofree char *fields = fp_raw_event_format_fields (event);
   g_autofree char *cpu = event->cpu != FP_NONE ? g_strdup_printf ("[%03u]", event->cpu) : NULL;
-  g_autofree char *nobody
-      = recording->hosts.len > 1
-            ? g_strconcat (recording->hosts.data[event->host].capture->host, ":-", NULL)
-            : g_strdup ("-");
+  g_autofree char *nobody = recording->hosts.len > 1
+                                ? g_strconcat (recording->hosts.data[event->host].name, ":-", NULL)
+                                : g_strdup ("-");
   GString *line = printer->output->text;
 
   g_string_append_printf (line, "+%" G_GUINT64_FORMAT ".%09" G_GUINT64_FORMAT "s  ",
@@ -53,7 +52,7 @@ print_object (const Printer *printer, const FpRawEvent *event)
 
   fp_json_begin_object (json, NULL);
   fp_json_add_int (json, "time", event->time);
-  fp_json_add_string (json, "host", recording->hosts.data[event->host].capture->host);
+  fp_json_add_string (json, "host", recording->hosts.data[event->host].name);
   fp_json_add_int_or_null (json, "cpu", event->cpu, event->cpu != FP_NONE);
   fp_json_add_int_or_null (json, "thread_id", event->thread, thread != NULL);
   fp_json_add_int_or_null (json, "tid", thread != NULL ? thread->data->tid : 0,

@@ -45,7 +45,7 @@ list_hosts (const FpRecording *recording)
   g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
 
   for (gsize i = 0; i < recording->hosts.len; i++)
-    g_strv_builder_add (names, recording->hosts.data[i].capture->host);
+    g_strv_builder_add (names, recording->hosts.data[i].name);
   return g_strv_builder_end (names);
 }
 

@@ -320,9 +320,9 @@ static void
 append_choice (GString *list, const FpRecording *recording, const FpThreadInfo *thread)
 {
   const gboolean has_hosts = recording->hosts.len > 1;
-  g_autofree char *id = g_strdup_printf (
-      "%s%s%" G_GINT64_FORMAT, has_hosts ? recording->hosts.data[thread->host].capture->host : "",
-      has_hosts ? ":" : "", thread->data->tid);
+  g_autofree char *id = g_strdup_printf ("%s%s%" G_GINT64_FORMAT,
+                                         has_hosts ? recording->hosts.data[thread->host].name : "",
+                                         has_hosts ? ":" : "", thread->data->tid);
   g_autoptr (GArray) namesakes = fp_recording_find_threads (recording, id);
   g_autoptr (GString) choice = g_string_new (id);
 

@@ -113,7 +113,7 @@ fp_json_add_thread (FpJsonWriter *json, const FpRecording *recording, FpThreadId
 {
   const FpThreadInfo *info = &recording->threads.data[thread];
 
-  fp_json_add_string (json, "host", recording->hosts.data[info->host].capture->host);
+  fp_json_add_string (json, "host", recording->hosts.data[info->host].name);
   fp_json_add_int (json, "thread_id", thread);
   fp_json_add_int_or_null (json, "tid", info->data->tid, info->data->tid >= 0);
   fp_json_add_string (json, "name", info->name);

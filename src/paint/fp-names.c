@@ -40,7 +40,7 @@ fp_node_get_label (const FpCallTree *tree, FpNodeId node)
 const char *
 fp_label_skip_host (const FpRecording *recording, guint32 host, const char *label)
 {
-  const char *name = recording->hosts.len > 1 ? recording->hosts.data[host].capture->host : NULL;
+  const char *name = recording->hosts.len > 1 ? recording->hosts.data[host].name : NULL;
 
   return name != NULL && g_str_has_prefix (label, name) && label[strlen (name)] == ':'
              ? label + strlen (name) + 1

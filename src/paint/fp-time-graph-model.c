@@ -280,7 +280,7 @@ add_gauges (FpTimeModel *model, guint32 parent, guint32 host)
 static void
 add_host (FpTimeModel *model, guint32 host, const Entry *first, const Entry *end)
 {
-  const char *name = model->recording->hosts.data[host].capture->host;
+  const char *name = model->recording->hosts.data[host].name;
   const guint32 track
       = add_track (model, FP_NONE,
                    (FpTrack){ FP_TRACK_HOST, host,

@@ -7,7 +7,6 @@ foreach name : [
   'damage',
   'export',
   'record',
-  'released',
   'critical_path',
   'folded',
   'ftrace',

@@ -1,6 +1,7 @@
 """Clocks through the command line. The example's true clocks are in its truth.json."""
 
 import json
+import shutil
 import struct
 import unittest
 from xml.etree import ElementTree
@@ -67,6 +68,16 @@ class Sync(CommandLineTest):
                  ((1, i, i + 1), (2, i + 1, i), (3, i, i + 1), (4, i + 1, i))]
         (self.scratch / "chain").write_text("\n".join(["201", *lines, ""]))
         self.assertEqual(self.json("sync", self.scratch / "chain")["reference"], "100")
+
+    def test_a_second_host_of_one_name_can_be_chosen(self):
+        for host in ("client", "backend"):
+            shutil.copytree(RPC / "trace" / host, self.scratch / "two" / host)
+        for metadata in (self.scratch / "two").rglob("metadata"):
+            metadata.write_bytes(metadata.read_bytes().replace(b'"backend"', b' "client"'))
+        two = self.scratch / "two"
+        self.assertEqual(self.json("info", two)["hosts"], ["client", "client#2"])
+        for host in ("client", "client#2"):
+            self.assertEqual(self.json("critical-path", two, "--thread", f"{host}:2")["thread"]["host"], host)
 
     def test_host_outside_the_loaded_range_is_left_out(self):
         # The client's clock is the earliest, by more than two seconds.

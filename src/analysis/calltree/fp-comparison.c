@@ -51,7 +51,7 @@ get_key (const Pairing *pairing, const FpCallTree *tree, FpNodeId id)
   const char *name = is_thread ? recording->threads.data[node->id].name
                                : recording->processes.data[node->id].name;
   g_autofree char *key
-      = g_strconcat (pairing->names_hosts ? recording->hosts.data[host].capture->host : "",
+      = g_strconcat (pairing->names_hosts ? recording->hosts.data[host].name : "",
                      pairing->names_hosts ? ":" : "", *name != '\0' ? name : "unnamed", NULL);
   return intern (pairing, key);
 }

@@ -66,7 +66,7 @@ add_names (GArray *changes, const Places *places, const FpProfileSide *side, gbo
   for (guint32 row = 0; row < fp_profile_get_n_rows (side->profile); row++)
     {
       const FpFunctionChange change
-          = { get_function (side, row)->name,
+          = { get_function (side, row)->name, get_function (side, row)->binary,
               is_after ? fp_profile_get_function (side->profile, row) : FP_NONE };
       g_autofree char *key = get_key (places, get_function (side, row));
 

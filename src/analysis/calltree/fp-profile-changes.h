@@ -13,6 +13,7 @@ typedef struct
 typedef struct
 {
   const char *name;
+  const char *binary;    /* the baseline's where only that ran it */
   FpFunctionId function; /* FP_NONE where only the baseline ran it */
   FpChange self;
   FpChange total;

@@ -95,9 +95,10 @@ fp_contributor_describe (const FpContributor *contributor, const FpCriticalPath 
   const FpCapture *capture = recording->hosts.data[thread->host].capture;
   g_autofree char *share
       = format_rough_share (contributor->portion.time, fp_critical_path_get_length (path));
-  g_autofree char *name = recording->hosts.len > 1
-                              ? g_strconcat (capture->host, ":", thread->name, NULL)
-                              : g_strdup (thread->name);
+  g_autofree char *name
+      = recording->hosts.len > 1
+            ? g_strconcat (recording->hosts.data[thread->host].name, ":", thread->name, NULL)
+            : g_strdup (thread->name);
   g_autofree char *place
       = contributor->function == FP_NONE
             ? g_strdup (thread->label)

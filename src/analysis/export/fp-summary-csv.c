@@ -27,7 +27,7 @@ fp_export_changes_csv (GOutputStream *stream,
   fp_output_init (&output, stream, cancellable);
   g_string_append (output.text, "name,self_before,self_after,self_change,"
                                 "total_before,total_after,total_change,"
-                                "calls_before,calls_after,calls_change\r\n");
+                                "calls_before,calls_after,calls_change,binary\r\n");
   for (guint i = 0; i < changes->rows->len && fp_output_drain (&output); i++)
     {
       const FpFunctionChange *row = &g_array_index (changes->rows, FpFunctionChange, i);
@@ -36,6 +36,7 @@ fp_export_changes_csv (GOutputStream *stream,
       append_change (output.text, &row->self);
       append_change (output.text, &row->total);
       append_change (output.text, &row->calls);
+      fp_csv_append_text (g_string_append_c (output.text, ','), row->binary);
       g_string_append (output.text, "\r\n");
     }
   return fp_output_finish (&output, error);

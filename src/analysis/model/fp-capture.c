@@ -156,3 +156,15 @@ fp_capture_find_args (const FpCapture *capture,
       return capture->args.data + args->rows.data[i].args;
   return NULL;
 }
+
+char *
+fp_captures_name_host (FpCapture *const *captures, guint index)
+{
+  const char *name = captures[index]->host;
+  guint count = 1;
+
+  for (guint i = 0; i < index; i++)
+    count += g_str_equal (captures[i]->host, name);
+  return count > 1 ? g_strdup_printf ("%s#%u", *name != '\0' ? name : "unnamed", count)
+                   : g_strdup (name);
+}

@@ -87,7 +87,7 @@ add_threads (FpRecording *recording, guint32 index)
 {
   FpHost *host = &recording->hosts.data[index];
   const FpCapture *capture = host->capture;
-  const char *prefix = recording->hosts.len > 1 ? capture->host : NULL;
+  const char *prefix = recording->hosts.len > 1 ? host->name : NULL;
 
   host->first_process = recording->processes.len;
   for (gsize i = 0; i < capture->processes.len; i++)
@@ -160,6 +160,7 @@ fp_recording_new (const FpRecordingParts *parts)
   for (guint i = 0; i < parts->n_captures; i++)
     FP_COLUMN_APPEND (recording->hosts,
                       (FpHost){ fp_capture_ref (parts->captures[i]),
+                                fp_captures_name_host (parts->captures, i),
                                 parts->sync != NULL     ? parts->sync->hosts.data[i].clock
                                 : parts->clocks != NULL ? parts->clocks[i]
                                                         : (FpClock){ 0 } });
@@ -170,7 +171,7 @@ fp_recording_new (const FpRecordingParts *parts)
       add_threads (recording, i);
       add_totals (recording, &recording->hosts.data[i]);
       copy_warnings (recording->warnings, capture->warnings,
-                     parts->n_captures > 1 ? capture->host : NULL);
+                     parts->n_captures > 1 ? recording->hosts.data[i].name : NULL);
     }
   add_types (recording);
   copy_warnings (recording->warnings, fp_functions_get_warnings (parts->functions), NULL);
@@ -190,6 +191,7 @@ clear_recording (gpointer data)
   for (gsize i = 0; i < recording->hosts.len; i++)
     {
       fp_capture_unref (recording->hosts.data[i].capture);
+      g_free (recording->hosts.data[i].name);
       g_free (recording->hosts.data[i].type_map);
     }
   for (gsize i = 0; i < recording->threads.len; i++)
@@ -254,7 +256,7 @@ fp_recording_find_threads (const FpRecording *recording, const char *pattern)
   for (FpThreadId id = 0; id < recording->threads.len; id++)
     {
       const FpThreadInfo *thread = &recording->threads.data[id];
-      const char *host = recording->hosts.data[thread->host].capture->host;
+      const char *host = recording->hosts.data[thread->host].name;
       const gsize length = strlen (host);
 
       /* A thread's own name can hold a colon too. */

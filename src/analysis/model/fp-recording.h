@@ -14,6 +14,7 @@ typedef guint32 FpProcessId;
 typedef struct
 {
   FpCapture *capture;
+  char *name; /* unique among the hosts; may be "" */
   FpClock clock;
   FpThreadId first_thread; /* the id of the capture's thread 0 */
   FpProcessId first_process;

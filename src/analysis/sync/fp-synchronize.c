@@ -26,18 +26,13 @@ warn (FpSync *sync, const char *format, ...)
 static void
 add_hosts (FpSync *sync, FpCapture *const *captures, guint n_captures)
 {
-  g_autoptr (GHashTable) counts = g_hash_table_new (g_str_hash, g_str_equal);
-
   for (guint i = 0; i < n_captures; i++)
     {
-      const char *name = *captures[i]->host != '\0' ? captures[i]->host : "unnamed";
-      const guint count = GPOINTER_TO_UINT (g_hash_table_lookup (counts, name)) + 1;
+      g_autofree char *name = fp_captures_name_host (captures, i);
 
-      g_hash_table_insert (counts, (gpointer)name, GUINT_TO_POINTER (count));
       FP_COLUMN_APPEND (
           sync->hosts,
-          (FpSyncHost){ .name
-                        = count > 1 ? g_strdup_printf ("%s#%u", name, count) : g_strdup (name),
+          (FpSyncHost){ .name = g_strdup (*name != '\0' ? name : "unnamed"),
                         .clock.origin = captures[i]->timed ? captures[i]->range.from : 0,
                         .parent = FP_NONE,
                         .pair = FP_NONE,
