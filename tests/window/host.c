@@ -264,6 +264,26 @@ wake (gpointer data)
   return G_SOURCE_CONTINUE;
 }
 
+/* GDK draws nothing until each resize that it asked for is confirmed. A window manager confirms
+ * them all, but the bare X server is silent about one that changes nothing. */
+static gboolean
+confirm_size (gpointer window)
+{
+  Display *display = gdk_x11_display_get_xdisplay (gdk_display_get_default ());
+  GdkSurface *surface = gtk_native_get_surface (window);
+  XWindowAttributes now;
+
+  if (surface == NULL || !gtk_widget_get_mapped (window))
+    return G_SOURCE_CONTINUE;
+
+  const Window id = gdk_x11_surface_get_xid (surface);
+  XGetWindowAttributes (display, id, &now);
+  XSendEvent (display, id, False, StructureNotifyMask,
+              &(XEvent){ .xconfigure = { ConfigureNotify, .event = id, .window = id, .x = now.x,
+                                         .y = now.y, .width = now.width, .height = now.height } });
+  return G_SOURCE_CONTINUE;
+}
+
 /* Handles the input that was sent so far, and lays out each window. */
 static void
 await_frame (void)
@@ -280,11 +300,13 @@ await_frame (void)
       {
         g_autoptr (GdkFrameClock) clock = g_object_ref (gtk_widget_get_frame_clock (item->data));
         const gint64 frame = gdk_frame_clock_get_frame_counter (clock);
+        const guint timer = g_timeout_add_seconds (2, confirm_size, item->data);
 
         gdk_frame_clock_request_phase (clock, GDK_FRAME_CLOCK_PHASE_LAYOUT);
         while (gtk_widget_get_mapped (item->data)
                && gdk_frame_clock_get_frame_counter (clock) == frame)
           g_main_context_iteration (NULL, TRUE);
+        g_source_remove (timer);
       }
 }
 
