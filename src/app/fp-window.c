@@ -259,6 +259,22 @@ on_height_changed (GtkWidget *widget, GParamSpec *pspec, GdkSurface *surface)
     gtk_widget_remove_css_class (widget, FP_SHORT_WINDOW);
 }
 
+/* The least width is the same at any height. Asked for one that is too low, a GtkBox searches
+ * widths up to a million pixels, and then logs a critical error over a child's baseline. */
+static void
+fp_window_measure (GtkWidget *widget,
+                   GtkOrientation orientation,
+                   int for_size,
+                   int *minimum,
+                   int *natural,
+                   int *minimum_baseline,
+                   int *natural_baseline)
+{
+  GTK_WIDGET_CLASS (fp_window_parent_class)
+      ->measure (widget, orientation, orientation == GTK_ORIENTATION_HORIZONTAL ? -1 : for_size,
+                 minimum, natural, minimum_baseline, natural_baseline);
+}
+
 static void
 fp_window_realize (GtkWidget *widget)
 {
@@ -372,6 +388,7 @@ fp_window_class_init (FpWindowClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = fp_window_dispose;
+  widget_class->measure = fp_window_measure;
   widget_class->realize = fp_window_realize;
   widget_class->unrealize = fp_window_unrealize;
   g_type_ensure (FP_TYPE_BASELINE_BAR);
