@@ -83,9 +83,26 @@ fp_recent_list (void)
   return list;
 }
 
+static gboolean
+is_same_bound (FpLoadBound a, FpLoadBound b)
+{
+  return a.kind == b.kind && (a.kind == FP_BOUND_NONE || a.time == b.time);
+}
+
+/* A stretch of a trace is listed beside the whole. */
+static gboolean
+is_entry_of (GVariant *entry, const FpLoadOptions *options)
+{
+  g_auto (GStrv) paths = read_paths (entry, "paths");
+
+  return g_strv_equal (options->paths, (const char *const *)paths)
+         && is_same_bound (options->read.from, read_bound (entry, "load-from"))
+         && is_same_bound (options->read.to, read_bound (entry, "load-to"));
+}
+
 /* The other entries are copied whole, so that what another release put in them stays. */
 static void
-replace (const char *const *paths, GVariant *newest)
+replace (const FpLoadOptions *options, GVariant *newest)
 {
   g_autoptr (GVariant) entries = g_settings_get_value (fp_settings_get (), FP_RECENT_KEY);
   GVariantBuilder kept = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("aa{sv}"));
@@ -96,9 +113,8 @@ replace (const char *const *paths, GVariant *newest)
   for (gsize i = 0; i < g_variant_n_children (entries) && n_kept < MAX_RECENT; i++)
     {
       g_autoptr (GVariant) entry = g_variant_get_child_value (entries, i);
-      g_auto (GStrv) its_paths = read_paths (entry, "paths");
 
-      if (!g_strv_equal (paths, (const char *const *)its_paths))
+      if (!is_entry_of (entry, options))
         {
           g_variant_builder_add_value (&kept, entry);
           n_kept++;
@@ -119,13 +135,13 @@ fp_recent_add (const FpLoadOptions *options)
   write_paths (&entry, "symbol-files", options->symbols.symbol_files);
   write_bound (&entry, "load-from", options->read.from);
   write_bound (&entry, "load-to", options->read.to);
-  replace (options->paths, g_variant_dict_end (&entry));
+  replace (options, g_variant_dict_end (&entry));
 }
 
 void
-fp_recent_remove (const char *const *paths)
+fp_recent_remove (const FpLoadOptions *options)
 {
-  replace (paths, NULL);
+  replace (options, NULL);
 }
 
 static void

@@ -15,7 +15,7 @@ typedef struct
 GPtrArray *fp_recent_list (void);
 
 void fp_recent_add (const FpLoadOptions *options);
-void fp_recent_remove (const char *const *paths);
+void fp_recent_remove (const FpLoadOptions *options);
 
 /* Sets `is_missing`, and drops the symbols that have gone. It may block: call it on a worker. */
 void fp_recent_check (FpRecent *recent);

@@ -72,10 +72,10 @@ static void
 on_remove_clicked (FpWelcome *self, GtkWidget *button)
 {
   GtkListBoxRow *row = GTK_LIST_BOX_ROW (gtk_widget_get_ancestor (button, GTK_TYPE_LIST_BOX_ROW));
-  g_auto (GStrv) paths = g_strdupv (get_recent (self, row)->sources->paths);
+  const FpLoadOptions options = fp_sources_get_options (get_recent (self, row)->sources);
 
   gtk_widget_grab_focus (self->open_button);
-  fp_recent_remove ((const char *const *)paths);
+  fp_recent_remove (&options);
 }
 
 static char *

@@ -35,6 +35,17 @@ class OpenRange(WindowTest):
         self.assertAlmostEqual(start, 0.25 * 2.8729, delta=0.05)
         self.assertAlmostEqual(end, 0.75 * 2.8729, delta=0.05)
 
+    def test_a_stretch_is_recent_beside_the_whole(self):
+        app = self.start(PIPELINE / "trace")
+        app.frame("all")
+        self.ask_for_range(app)
+        app.key("Return")
+        app.find(type="FpWindow", text=re.compile("^trace, up to "))
+        app.ask("do", "win.close-recording")
+        app.click(app.find(re.compile("^Remove “trace, up to ")))
+        app.wait_gone(re.compile("^trace, up to "))
+        app.find("trace", within="FpWelcome")
+
     def test_another_trace(self):
         app = self.start(PIPELINE)
         app.frame("main")
