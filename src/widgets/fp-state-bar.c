@@ -60,26 +60,39 @@ measure_column (FpLabelCache *labels)
   return (int)ceil (measure_share (labels) + widest) + 3 * GAP;
 }
 
+/* Several parts share a key, whose swatch has a stripe for each. */
 static void
 draw_key (cairo_t *cr,
           FpLabelCache *labels,
           const FpPalette *palette,
-          const FpStatePart *part,
+          const FpStatePart *parts,
+          guint n_parts,
           const cairo_rectangle_t *box)
 {
-  g_autofree char *share = fp_format_share (part->share);
+  g_autofree char *others = g_strdup_printf (
+      g_dngettext (GETTEXT_PACKAGE, "%u other state", "%u other states", n_parts), n_parts);
+  const double stripe = (double)FP_STATE_SWATCH_WIDTH / n_parts;
+  double sum = 0;
   const double middle = box->y + box->height / 2;
   const double share_end = box->x + measure_share (labels);
 
-  fp_state_paint (palette, part->state, cr,
-                  &(cairo_rectangle_t){ box->x, round (middle - BAR_HEIGHT / 2.0),
-                                        FP_STATE_SWATCH_WIDTH, BAR_HEIGHT });
+  for (guint i = 0; i < n_parts; i++)
+    {
+      const double left = round (i * stripe);
+
+      fp_state_paint (palette, parts[i].state, cr,
+                      &(cairo_rectangle_t){ box->x + left, round (middle - BAR_HEIGHT / 2.0),
+                                            round ((i + 1) * stripe) - left, BAR_HEIGHT });
+      sum += parts[i].share;
+    }
+
+  g_autofree char *share = fp_format_share (sum);
   fp_set_source_color (cr, palette->text, 1);
   fp_label_cache_draw (labels, cr, share, share_end - fp_label_cache_measure (labels, share),
                        middle, box->width);
   fp_set_source_color (cr, palette->dim_text, 1);
-  fp_label_cache_draw (labels, cr, fp_state_get_label (part->state), share_end + GAP, middle,
-                       box->x + box->width - share_end - GAP);
+  fp_label_cache_draw (labels, cr, n_parts > 1 ? others : fp_state_get_label (parts->state),
+                       share_end + GAP, middle, box->x + box->width - share_end - GAP);
 }
 
 static void
@@ -94,12 +107,13 @@ draw (GtkDrawingArea *area, cairo_t *cr, int available, int height, gpointer use
   const guint n_columns = MAX (width / column_width, 1);
   FpStatePart parts[FP_N_STATES];
   const guint n_parts = list_largest_first (FP_STATE_BAR (area), width, parts);
+  const guint n_keys = MIN (n_parts, n_lines * n_columns);
 
-  for (guint i = 0; i < MIN (n_parts, n_lines * n_columns); i++)
+  for (guint i = 0; i < n_keys; i++)
     {
       const guint column = i / n_lines;
 
-      draw_key (cr, labels, palette, &parts[i],
+      draw_key (cr, labels, palette, &parts[i], i + 1 < n_keys ? 1 : n_parts - i,
                 &(cairo_rectangle_t){ column * column_width,
                                       height - (n_lines - i % n_lines) * line + LINE_GAP,
                                       MIN (column_width - GAP, width), line });

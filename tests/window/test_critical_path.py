@@ -1,6 +1,7 @@
 """The Critical Path page on the example. Expected values come from its source and truth.json."""
 
 import re
+import subprocess
 
 from harness import PIPELINE, WindowTest, seconds
 
@@ -76,3 +77,23 @@ class CriticalPathPage(WindowTest):
         app = self.start(PIPELINE / "trace/ust")
         app.click("Critical Path")
         app.find(re.compile("sched_switch"), within="FpAdviceView")
+
+
+class StateBar(WindowTest):
+    def test_the_legend_has_the_colours_of_the_bar(self):
+        app = self.start(PIPELINE, size=(1400, 900))
+        app.click(app.frame("main"), button=3)
+        app.click("Critical Path of This Thread")
+        bar = app.find(type="FpStateBar", within="FpPathPage", description=re.compile("Waiting for a CPU"))
+        self.assertGreater(len(bar.description.splitlines()), 3)
+        shot = self.folder() / "shot.png"
+        app.screenshot(shot)
+        left, top, width, height = bar.bounds
+
+        def colours(area):
+            rgb = subprocess.check_output(["convert", shot, "-crop", area, "-depth", "8", "rgb:-"])
+            return {rgb[i : i + 3] for i in range(0, len(rgb), 3)}
+
+        in_bar = colours(f"{width - 20}x1+{left + 10}+{top + 5}")
+        self.assertGreater(len(in_bar), 3)
+        self.assertLessEqual(in_bar, colours(f"24x{height - 15}+{left}+{top + 15}"))
