@@ -94,8 +94,18 @@ on_query_data (FpSourceTab *self, GObject *lines, guint index, GtkWidget *render
   g_autofree char *text = self->listing != NULL && index < self->listing->lines.len
                               ? get_gutter_text (&self->listing->lines.data[index], gutter)
                               : NULL;
-  gtk_source_gutter_renderer_text_set_text (GTK_SOURCE_GUTTER_RENDERER_TEXT (renderer),
-                                            text != NULL ? text : "", -1);
+  if (text == NULL || gutter == GUTTER_NUMBER)
+    {
+      gtk_source_gutter_renderer_text_set_text (GTK_SOURCE_GUTTER_RENDERER_TEXT (renderer),
+                                                text != NULL ? text : "", -1);
+      return;
+    }
+
+  /* Whatever the CSS says, the cursor's line would get the dim colour of its number. */
+  g_autofree char *markup = g_markup_printf_escaped ("<span color='#%06x' alpha='100%%'>%s</span>",
+                                                     fp_theme_get_palette ()->text, text);
+  gtk_source_gutter_renderer_text_set_markup (GTK_SOURCE_GUTTER_RENDERER_TEXT (renderer), markup,
+                                              -1);
 }
 
 static void
