@@ -57,18 +57,20 @@ describe (FpBaselineBar *self, const FpBaseline *baseline)
 static char *
 advise (FpBaselineBar *self, const FpBaseline *baseline)
 {
-  g_autoptr (FpMetric) metric = fp_baseline_find_metric (self->state);
+  const FpMetric *chosen = fp_baseline_get_table_metric (self->state);
+  g_autoptr (FpMetric) metric = fp_baseline_find_namesake (self->state, chosen);
   const FpRange range = fp_view_state_get_range (self->state);
 
   if (self->loading_paths != NULL || baseline->kind == FP_BASELINE_NONE)
     return g_strdup ("");
   if (metric == NULL)
-    return g_strdup_printf (_ ("The baseline has no “%s”"),
-                            fp_view_state_get_metric (self->state)->long_name);
-  return g_strdup (baseline->kind == FP_BASELINE_RANGE && range.from == baseline->range.from
-                           && range.to == baseline->range.to
-                       ? _ ("Now select another range")
-                       : "");
+    return g_strdup_printf (_ ("The baseline has no “%s”"), chosen->long_name);
+  if (baseline->kind == FP_BASELINE_RANGE && range.from == baseline->range.from
+      && range.to == baseline->range.to)
+    return g_strdup (_ ("Now select another range"));
+  if (fp_metric_is_ratio (chosen))
+    return g_strdup_printf (_ ("Only the Functions page compares by “%s”"), chosen->long_name);
+  return g_strdup ("");
 }
 
 static void
@@ -94,6 +96,12 @@ refresh (FpBaselineBar *self)
                           baseline->recording != NULL && baseline->recording->warnings->len > 0);
   fp_label_take_text (self->summary, describe (self, baseline));
   fp_label_take_text (self->note, advise (self, baseline));
+}
+
+const char *
+fp_baseline_bar_get_summary (FpBaselineBar *self)
+{
+  return gtk_label_get_text (self->summary);
 }
 
 static void

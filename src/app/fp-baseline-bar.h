@@ -13,3 +13,5 @@ void fp_baseline_bar_attach (FpBaselineBar *self,
                              FpViewState *state,
                              FpLoader *loader,
                              GtkWidget *window);
+
+const char *fp_baseline_bar_get_summary (FpBaselineBar *self);

@@ -14,14 +14,36 @@ fp_baseline_get_recording (FpViewState *state)
 }
 
 FpMetric *
+fp_baseline_get_table_metric (FpViewState *state)
+{
+  FpMetric *second = fp_view_state_get_second_metric (state);
+
+  return second != NULL && fp_metric_is_ratio (second) ? second : fp_view_state_get_metric (state);
+}
+
+void
+fp_baseline_leave_ratio (FpViewState *state)
+{
+  if (fp_baseline_get_recording (state) != NULL
+      && fp_metric_is_ratio (fp_baseline_get_table_metric (state)))
+    fp_view_state_set_second_metric (state, NULL);
+}
+
+FpMetric *
 fp_baseline_find_metric (FpViewState *state)
+{
+  return fp_baseline_find_namesake (state, fp_view_state_get_metric (state));
+}
+
+FpMetric *
+fp_baseline_find_namesake (FpViewState *state, const FpMetric *metric)
 {
   const FpRecording *recording = fp_baseline_get_recording (state);
 
   if (recording == NULL)
     return NULL;
 
-  const char *name = fp_view_state_get_metric (state)->name;
+  const char *name = metric->name;
   if (fp_view_state_get_baseline (state)->kind == FP_BASELINE_COLUMN)
     return g_str_equal (name, FP_TYPE_SAMPLES) ? fp_metric_new_for_type (
                recording, fp_recording_find_type (recording, FP_TYPE_BASELINE))

@@ -10,6 +10,16 @@ FpRecording *fp_baseline_get_recording (FpViewState *state);
  * while nothing is compared. */
 FpMetric *fp_baseline_find_metric (FpViewState *state);
 
+/* The same for any type. */
+FpMetric *fp_baseline_find_namesake (FpViewState *state, const FpMetric *metric);
+
+/* What a table of changes compares by: the second event type if that is a ratio, or else the first.
+ */
+FpMetric *fp_baseline_get_table_metric (FpViewState *state);
+
+/* While comparing, makes that the first type again. */
+void fp_baseline_leave_ratio (FpViewState *state);
+
 /* The baseline's range, and its counterparts of the chosen threads. The query borrows `*threads`,
  * which starts as NULL and is the caller's to free. */
 FpTreeQuery fp_baseline_get_query (FpViewState *state, GArray **threads);

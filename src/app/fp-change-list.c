@@ -225,7 +225,9 @@ has_same_baseline (const Request *a, const Request *b)
 gboolean
 fp_change_list_show (FpChangeList *self, FpProfile *profile, GRegex *filter, GRegex *search)
 {
-  g_autoptr (FpMetric) metric = profile != NULL ? fp_baseline_find_metric (self->state) : NULL;
+  FpMetric *chosen = fp_baseline_get_table_metric (self->state);
+  g_autoptr (FpMetric) metric
+      = profile != NULL ? fp_baseline_find_namesake (self->state, chosen) : NULL;
   Request *previous = g_steal_pointer (&self->wanted);
 
   if (metric != NULL)
@@ -235,7 +237,7 @@ fp_change_list_show (FpChangeList *self, FpProfile *profile, GRegex *filter, GRe
           = { fp_baseline_get_recording (self->state),
               .query = fp_baseline_get_query (self->state, &threads),
               .before.metric = metric,
-              .after = { profile, fp_view_state_get_metric (self->state) },
+              .after = { profile, chosen },
               .normalize
               = (fp_view_state_get_comparing (self->state) & FP_COMPARING_NORMALIZED) != 0,
               .filters = { filter, search } };

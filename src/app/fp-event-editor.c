@@ -2,6 +2,7 @@
 
 #include "app/fp-event-editor.h"
 
+#include "app/fp-baseline.h"
 #include "app/fp-event-list.h"
 #include "app/fp-ui.h"
 #include "widgets/fp-formula-field.h"
@@ -206,7 +207,10 @@ show_in_pages (FpEventEditor *self)
   if (metric != NULL && fp_metric_is_ratio (metric))
     fp_view_state_set_second_metric (self->state, metric);
   else if (metric != NULL && !is_selected (self, fp_view_state_get_second_metric (self->state)))
-    fp_view_state_set_metric (self->state, metric);
+    {
+      fp_baseline_leave_ratio (self->state);
+      fp_view_state_set_metric (self->state, metric);
+    }
 }
 
 /* Editing */

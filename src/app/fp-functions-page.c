@@ -329,7 +329,7 @@ fp_functions_page_constructed (GObject *object)
   for (gsize i = 0; i < G_N_ELEMENTS (tabs); i++)
     gtk_stack_add_titled (self->tabs, GTK_WIDGET (tabs[i].create (state)), tabs[i].name,
                           _ (tabs[i].title));
-  fp_metric_picker_attach (self->metric_picker, state);
+  fp_metric_picker_attach_for_table (self->metric_picker, state);
   fp_metric_picker_attach_second (self->second_picker, state, _ ("Second Event Type"),
                                   _ ("No Second Type"));
 

@@ -2,6 +2,7 @@
 
 #include "app/fp-metric-picker.h"
 
+#include "app/fp-baseline.h"
 #include "app/fp-ui.h"
 
 #include <glib/gi18n.h>
@@ -16,6 +17,8 @@ struct _FpMetricPicker
   GtkDropDown *drop_down;
   char *none_label;   /* set if it picks the second type */
   GPtrArray *choices; /* the state's FpMetrics, and NULL for none */
+  gboolean is_for_table;
+  gboolean compares; /* and so offers ratios */
 };
 
 G_DEFINE_FINAL_TYPE (FpMetricPicker, fp_metric_picker, ADW_TYPE_BIN)
@@ -27,10 +30,16 @@ on_selected (FpMetricPicker *self)
 
   if (selected >= self->choices->len)
     return;
-  if (self->none_label != NULL)
-    fp_view_state_set_second_metric (self->state, self->choices->pdata[selected]);
+
+  FpMetric *metric = self->choices->pdata[selected];
+  if (self->none_label != NULL || fp_metric_is_ratio (metric))
+    fp_view_state_set_second_metric (self->state, metric);
   else
-    fp_view_state_set_metric (self->state, self->choices->pdata[selected]);
+    {
+      if (self->compares)
+        fp_baseline_leave_ratio (self->state);
+      fp_view_state_set_metric (self->state, metric);
+    }
 }
 
 static void
@@ -46,7 +55,7 @@ list_choices (FpMetricPicker *self)
     {
       FpMetric *metric = metrics->pdata[i];
 
-      if (self->none_label == NULL && fp_metric_is_ratio (metric))
+      if (self->none_label == NULL && !self->compares && fp_metric_is_ratio (metric))
         continue;
       g_ptr_array_add (self->choices, metric);
       gtk_string_list_append (names, metric->long_name);
@@ -57,12 +66,17 @@ list_choices (FpMetricPicker *self)
 static void
 on_state_changed (FpMetricPicker *self, FpViewChange changes)
 {
+  const gboolean compared = self->compares;
+
+  self->compares = self->is_for_table && fp_baseline_get_recording (self->state) != NULL;
+
   const FpMetric *chosen = self->none_label != NULL ? fp_view_state_get_second_metric (self->state)
+                           : self->compares         ? fp_baseline_get_table_metric (self->state)
                                                     : fp_view_state_get_metric (self->state);
   guint index;
 
   g_signal_handlers_block_by_func (self->drop_down, on_selected, self);
-  if (changes & FP_CHANGE_METRIC_LIST)
+  if (changes & FP_CHANGE_METRIC_LIST || self->compares != compared)
     list_choices (self);
   if (g_ptr_array_find (self->choices, chosen, &index))
     gtk_drop_down_set_selected (self->drop_down, index);
@@ -78,6 +92,13 @@ fp_metric_picker_attach (FpMetricPicker *self, FpViewState *state)
   g_signal_connect_object (self->drop_down, "notify::selected", G_CALLBACK (on_selected), self,
                            G_CONNECT_SWAPPED);
   on_state_changed (self, FP_CHANGE_ALL);
+}
+
+void
+fp_metric_picker_attach_for_table (FpMetricPicker *self, FpViewState *state)
+{
+  self->is_for_table = TRUE;
+  fp_metric_picker_attach (self, state);
 }
 
 void

@@ -15,3 +15,6 @@ void fp_metric_picker_attach_second (FpMetricPicker *self,
                                      FpViewState *state,
                                      const char *hint,
                                      const char *none_label);
+
+/* Picks the first type, and while there is a baseline, what a table of changes compares by. */
+void fp_metric_picker_attach_for_table (FpMetricPicker *self, FpViewState *state);
