@@ -6,6 +6,7 @@
 #include "app/fp-ui.h"
 #include "export/fp-callgrind-export.h"
 #include "export/fp-output.h"
+#include "paint/fp-heading.h"
 #include "widgets/fp-theme.h"
 
 #include <glib/gi18n.h>
@@ -29,6 +30,26 @@ typedef struct
   GApplication *application; /* held, so that closing the window does not cut the file short */
 } Request;
 
+static char *
+make_heading (FpWindow *window, const FpExport *export)
+{
+  FpViewState *state = fp_window_get_state (window);
+  FpHeading heading = { export->title, fp_view_state_get_recording (state),
+                        fp_view_state_get_range (state), export->draws_path ? export->path : NULL };
+
+  if (export->time_model != NULL)
+    heading.range = export->time_picture.range;
+  else if (export->layout != NULL)
+    {
+      heading.metric = fp_flame_layout_get_metric (export->layout);
+      if (heading.path != NULL)
+        heading.range = heading.path->range;
+      if (fp_flame_layout_get_comparison (export->layout) != NULL)
+        heading.baseline = fp_window_describe_baseline (window);
+    }
+  return fp_heading_format (&heading);
+}
+
 static FpExport *
 ask_page (FpWindow *window)
 {
@@ -44,6 +65,7 @@ ask_page (FpWindow *window)
   export->search_is_regex = fp_view_state_get_search_is_regex (state);
   export->time_picture.palette = export->clock_picture.palette = fp_theme_get_palette ();
   FP_PAGE_GET_CLASS (page)->offer (page, export);
+  export->heading = make_heading (window, export);
   return export;
 }
 

@@ -10,6 +10,7 @@ void
 fp_export_free (FpExport *export)
 {
   g_free (export->title);
+  g_free (export->heading);
   g_free (export->search);
   g_clear_pointer (&export->metric, fp_metric_unref);
   g_clear_pointer (&export->clocks, fp_recording_unref);
@@ -42,7 +43,7 @@ write_picture (GOutputStream *stream, FpExport *export, GCancellable *cancellabl
 {
   const FpPictureFormat format = (FpPictureFormat) export->format;
 
-  export->time_picture.title = export->flame_picture.title = export->title;
+  export->time_picture.title = export->flame_picture.title = export->heading;
   if (export->clocks != NULL)
     return fp_picture_write_clocks (stream, format, &export->clock_picture, cancellable, error);
   if (export->time_model != NULL)

@@ -24,6 +24,7 @@ typedef struct
 {
   FpExportFormat format;
   char *title;
+  char *heading; /* of a picture */
   FpMetric *metric;
 
   /* A picture: the first of the clocks, the time graph and the flame graph that is there. */
@@ -48,6 +49,7 @@ typedef struct
   FpRange range;
   GArray *threads;      /* NULL for just those of the path */
   FpCriticalPath *path; /* or NULL */
+  gboolean draws_path;  /* whether the picture shows it */
 } FpExport;
 
 void fp_export_free (FpExport *export);

@@ -317,6 +317,7 @@ fp_path_page_offer (FpPage *page, FpExport *export)
   export->path = fp_critical_path_ref (self->summary->path);
   export->recording = fp_recording_ref (export->path->recording);
   export->range = export->path->range;
+  export->draws_path = TRUE;
 }
 
 static const FpAdvice *

@@ -269,8 +269,16 @@ fp_timeline_page_check (const FpRecording *recording)
         "of the scheduler:"),
     "sudo flamepath-cli record --kernel -o trace -- ./program",
   };
+  static const FpAdvice only_samples = {
+    N_ ("No Scheduler Events in This Trace"),
+    N_ ("Samples alone do not tell when a thread ran or waited. For a timeline, record the "
+        "scheduler too:"),
+    "sudo flamepath-cli record --perf --kernel -o trace -- ./program",
+  };
 
-  return recording->timed ? NULL : &no_times;
+  if (!recording->timed)
+    return &no_times;
+  return fp_time_graph_has_only_samples (recording) ? &only_samples : NULL;
 }
 
 static void
@@ -399,6 +407,7 @@ fp_timeline_page_offer (FpPage *page, FpExport *export)
   export->threads = g_array_ref (fp_view_state_get_threads (state));
   if (path != NULL)
     export->path = fp_critical_path_ref (path);
+  export->draws_path = gtk_toggle_button_get_active (self->overlay);
 }
 
 static void

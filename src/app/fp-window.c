@@ -54,6 +54,7 @@ struct _FpWindow
   AdwViewStack *pages;
   FpEventEditor *editor;
   gboolean sidebar_gave_way;
+  int last_width;
 };
 
 G_DEFINE_FINAL_TYPE (FpWindow, fp_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -195,6 +196,12 @@ fp_window_show_page (FpWindow *self, const char *name)
   return FP_PAGE (page);
 }
 
+const char *
+fp_window_describe_baseline (FpWindow *self)
+{
+  return fp_baseline_bar_get_summary (self->baseline_bar);
+}
+
 void
 fp_window_start_search (FpWindow *self)
 {
@@ -275,12 +282,30 @@ fp_window_measure (GtkWidget *widget,
                  minimum, natural, minimum_baseline, natural_baseline);
 }
 
+/* With both panels open, the window could not get much narrower. */
+static void
+on_width_changed (FpWindow *self, GParamSpec *pspec, GdkSurface *surface)
+{
+  const int width = gdk_surface_get_width (surface);
+
+  if (width < MIN (self->last_width, TWO_PANELS_WIDTH)
+      && gtk_widget_get_visible (GTK_WIDGET (self->editor))
+      && gtk_widget_get_visible (GTK_WIDGET (self->thread_list)))
+    {
+      self->sidebar_gave_way = TRUE;
+      gtk_widget_set_visible (GTK_WIDGET (self->thread_list), FALSE);
+    }
+  self->last_width = width;
+}
+
 static void
 fp_window_realize (GtkWidget *widget)
 {
   GTK_WIDGET_CLASS (fp_window_parent_class)->realize (widget);
   g_signal_connect_object (gtk_native_get_surface (GTK_NATIVE (widget)), "notify::height",
                            G_CALLBACK (on_height_changed), widget, G_CONNECT_SWAPPED);
+  g_signal_connect_object (gtk_native_get_surface (GTK_NATIVE (widget)), "notify::width",
+                           G_CALLBACK (on_width_changed), widget, G_CONNECT_SWAPPED);
   g_signal_connect_object (gtk_widget_get_frame_clock (widget), "after-paint",
                            G_CALLBACK (rescue_focus), widget, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
 }

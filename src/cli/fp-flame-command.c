@@ -1,4 +1,3 @@
-#include "base/fp-text.h"
 #include "calltree/fp-reshape.h"
 #include "cli/fp-baseline-options.h"
 #include "cli/fp-change-report.h"
@@ -9,6 +8,7 @@
 #include "critpath/fp-critical-path.h"
 #include "export/fp-callgrind-export.h"
 #include "export/fp-folded.h"
+#include "paint/fp-heading.h"
 #include "paint/fp-picture.h"
 
 #include <glib/gi18n.h>
@@ -24,6 +24,7 @@ typedef struct
   double min_percent;
   char *color_by;
   FpBaselineOptions baseline;
+  FpCriticalPath *path; /* or NULL */
   FpCallTree *tree;
 } Flame;
 
@@ -34,6 +35,7 @@ clear_flame (Flame *flame)
   g_clear_pointer (&flame->layout.color_metric, fp_metric_unref);
   g_clear_pointer (&flame->layout.comparison, fp_comparison_unref);
   g_free (flame->path_thread);
+  g_clear_pointer (&flame->path, fp_critical_path_unref);
   fp_baseline_options_clear (&flame->baseline);
 }
 
@@ -139,6 +141,32 @@ write_callgrind (GOutputStream *stream, gpointer data, GCancellable *cancellable
   return fp_export_callgrind (stream, flame->tree, flame->call->metric, cancellable, error);
 }
 
+static char *
+describe_baseline (const FpInvocation *baseline)
+{
+  g_autofree char *name = NULL;
+
+  if (baseline->recording == NULL)
+    return NULL;
+  if (baseline->paths != NULL)
+    name = fp_heading_name_file (baseline->paths[0]);
+  else if (baseline->thread_patterns != NULL)
+    name = g_strjoinv (", ", baseline->thread_patterns);
+  return fp_heading_describe_baseline (name, baseline->recording, baseline->range);
+}
+
+static char *
+make_heading (const Flame *flame)
+{
+  const FpInvocation *call = flame->call;
+  g_autofree char *name = fp_heading_name_file (call->paths[0]);
+  g_autofree char *baseline = describe_baseline (&flame->baseline.call);
+
+  return fp_heading_format (&(FpHeading){ name, call->recording,
+                                          flame->path != NULL ? flame->path->range : call->range,
+                                          flame->path, call->metric, baseline });
+}
+
 static gboolean
 write_picture (GOutputStream *stream, gpointer data, GCancellable *cancellable, GError **error)
 {
@@ -146,9 +174,7 @@ write_picture (GOutputStream *stream, gpointer data, GCancellable *cancellable, 
   const FpInvocation *call = flame->call;
   g_autoptr (FpFlameLayout) layout
       = fp_flame_layout_new (flame->tree, call->metric, &flame->layout, cancellable, error);
-  g_autofree char *path = g_canonicalize_filename (call->paths[0], NULL);
-  g_autofree char *name = g_filename_display_basename (path);
-  g_autofree char *title = fp_text_sanitize (name, -1);
+  g_autofree char *title = make_heading (flame);
   FpFlamePicture picture = flame->picture;
 
   if (layout == NULL)
@@ -174,7 +200,7 @@ find_path (const Flame *flame, const FpInvocation *side, GError **error)
 
 /* `side` is the invocation itself, or that of its baseline. */
 static FpCallTree *
-make_tree (const Flame *flame, const FpInvocation *side, GError **error)
+make_tree (Flame *flame, const FpInvocation *side, GError **error)
 {
   g_autoptr (FpCriticalPath) path = NULL;
   FpTreeQuery query = fp_invocation_get_query (side, flame->grouping);
@@ -185,6 +211,8 @@ make_tree (const Flame *flame, const FpInvocation *side, GError **error)
       if (path == NULL)
         return NULL;
       query = fp_critical_path_get_query (path, flame->grouping);
+      if (side == flame->call)
+        flame->path = fp_critical_path_ref (path);
     }
 
   query.costs_only = !(flame->call->format & (FP_FORMAT_TEXT | FP_FORMAT_JSON));

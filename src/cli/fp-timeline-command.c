@@ -1,6 +1,8 @@
 #include "cli/fp-commands.h"
 #include "cli/fp-path-report.h"
+#include "cli/fp-terminal.h"
 #include "export/fp-chrome-export.h"
+#include "paint/fp-heading.h"
 #include "paint/fp-time-graph-picture.h"
 
 #include <glib/gi18n.h>
@@ -32,10 +34,15 @@ write_picture (GOutputStream *stream, gpointer data, GCancellable *cancellable, 
           path != NULL ? path->spans.len : 0 };
   g_autoptr (FpTimeModel) model
       = fp_time_model_new (request->call->recording, &query, cancellable, error);
+  g_autofree char *name = fp_heading_name_file (request->call->paths[0]);
+  g_autofree char *title = fp_heading_format (
+      &(FpHeading){ name, request->call->recording, request->picture.range, path });
+  FpTimePicture picture = request->picture;
 
+  picture.title = title;
   return model != NULL
          && fp_picture_write_time_graph (stream, fp_invocation_get_picture_format (request->call),
-                                         model, &request->picture, cancellable, error);
+                                         model, &picture, cancellable, error);
 }
 
 gboolean
@@ -66,6 +73,10 @@ fp_timeline_command (FpInvocation *call, GError **error)
       if (path == NULL)
         return FALSE;
     }
+  if (fp_time_graph_has_only_samples (call->recording))
+    fp_terminal_print_warning (
+        _ ("This recording has only samples, so its timeline is empty. Record the scheduler too, "
+           "with “flamepath-cli record --perf --kernel”."));
   request.query = fp_invocation_get_query (call, FP_GROUP_NONE);
   request.picture.palette = fp_palette_get (dark);
   request.picture.range = (FpRange){ MAX (call->range.from, call->recording->range.from),

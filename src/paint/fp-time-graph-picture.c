@@ -85,3 +85,16 @@ fp_picture_write_time_graph (GOutputStream *stream,
                            scene.height + CAPTION_HEIGHT * ((title != NULL) + (note != NULL)),
                            draw_page, &(Page){ &scene, title, note }, cancellable, error);
 }
+
+gboolean
+fp_time_graph_has_only_samples (const FpRecording *recording)
+{
+  for (gsize i = 0; i < recording->hosts.len; i++)
+    if (recording->hosts.data[i].capture->gauges.len > 0)
+      return FALSE;
+  for (gsize i = 0; i < recording->threads.len; i++)
+    if (recording->threads.data[i].data->instants.times.len > 0)
+      return FALSE;
+  return recording->timed && recording->has_samples && !recording->has_calls
+         && !recording->has_states;
+}

@@ -20,3 +20,6 @@ gboolean fp_picture_write_time_graph (GOutputStream *stream,
                                       const FpTimePicture *picture,
                                       GCancellable *cancellable,
                                       GError **error);
+
+/* Whether the recording has samples with times, and nothing that a timeline draws. */
+gboolean fp_time_graph_has_only_samples (const FpRecording *recording);

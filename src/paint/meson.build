@@ -11,6 +11,7 @@ paint_sources = files(
   'fp-flame-scene.c',
   'fp-flame-search.c',
   'fp-flame-style.c',
+  'fp-heading.c',
   'fp-label-cache.c',
   'fp-legend.c',
   'fp-names.c',

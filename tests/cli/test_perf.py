@@ -32,6 +32,25 @@ class ScriptTest(TextInputTest):
     def test_cases(self):
         self.check_cases("perf")
 
+    def test_timeline_of_samples_alone_warns(self):
+        samples = self.write(SAMPLE + SAMPLE.replace("1.0001", "1.0002"))
+        self.assertIn("only samples", self.run_cli("timeline", samples).stderr)
+        self.assertNotIn("only samples", self.run_cli("timeline", SCRIPT).stderr)
+
+    @unittest.skipUnless(shutil.which("pdftotext"), "pdftotext is not installed")
+    def test_headings_of_pictures(self):
+        new = self.write(SAMPLE + SAMPLE.replace("1.0001", "3.0001"), "new")
+        for args, heading in (
+            (("flame", new, "--baseline", self.write(SAMPLE, "old")), "^new · cycles · Baseline: “old”$"),
+            (("flame", new, "--to=+1s", "--baseline-from=+1s"), r"From 0.* to 1.00\ss · Baseline: 1.00\ss to 2.00\ss$"),
+            (("flame", SCRIPT, *PATH), r"xz · Critical path of .*\(175\) · Time · From "),
+            (("timeline", SCRIPT, *PATH), r"xz · Critical path of .*\(175\) · From "),
+        ):
+            with self.subTest(args=args):
+                self.run_cli(*args, "-o", self.scratch / "out.pdf")
+                text = subprocess.check_output(["pdftotext", "-raw", self.scratch / "out.pdf", "-"], text=True)
+                self.assertRegex(text.splitlines()[0], heading)
+
     def test_any_column_may_be_missing(self):
         for header, name, weight in (
             ("pool 3     7 [001]     1.500000:         10 cycles: ", "pool 3", 10),

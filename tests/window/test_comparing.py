@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import subprocess
 
 from harness import PIPELINE, WITH_CHOOSER, WindowTest
 
@@ -51,6 +52,39 @@ class Comparing(WindowTest):
         app.click("Stop Comparing")
         app.wait_gone(type="frame", text="gone")
         app.wait_gone(type="FpBaselineBar")
+
+    def heading(self, app, name):
+        pdf = self.export(app, "Picture as PDF…", name)
+        return subprocess.check_output(["pdftotext", "-raw", pdf, "-"], text=True).splitlines()[0]
+
+    def test_ratio(self):
+        head = "events: Dr Miss\nevent: Rate = 100 Miss / Dr\nfn=f\n"
+        old, new = self.file("old", head + "1 200 20\n"), self.file("new", head + "1 400 100\n")
+        app = self.start(new, "--baseline", old)
+        app.find("Baseline: “old”")
+        app.click("Functions")
+        app.find("+200", within="FpChangeList")
+        app.click(app.find("Data Read Access", within="FpMetricPicker"))
+        app.click(app.find("Rate", within="GtkPopover"))
+        app.find("+150%", within="FpChangeList")
+        app.find("Only the Functions page compares by “Rate”")
+        app.click(app.find("Rate", within="FpMetricPicker"))
+        app.click(app.find("Miss", within="GtkPopover"))
+        app.find("+80", within="FpChangeList")
+        app.wait_gone(re.compile("^Only the Functions"))
+
+    def test_heading_of_a_comparison(self):
+        old, new = self.file("old", "main 1\n"), self.file("new", "main 2\n")
+        app = self.start(new, "--baseline", old, env=WITH_CHOOSER)
+        app.find("+1", within="FpDetails")
+        self.assertEqual(self.heading(app, "a.pdf"), "new · Samples · Baseline: “old”")
+
+    def test_heading_of_a_critical_path(self):
+        app = self.start(PIPELINE, env=WITH_CHOOSER)
+        app.click(app.frame("main"), button=3)
+        app.click("Critical Path of This Thread")
+        app.find(type="frame", text="Waiting on a timer", within="FpPathPage")
+        self.assertRegex(self.heading(app, "a.pdf"), r"^pipeline · Critical path of pipeline \(199\) · Time · From ")
 
     def test_filters_apply_to_the_baseline(self):
         app = self.two_columns()

@@ -39,6 +39,13 @@ class Editor(WindowTest):
         self.app.type(name)
         self.app.key("Return")
 
+    def test_thread_list_gives_way_as_the_window_shrinks(self):
+        app = self.open()
+        app.find(type="FpThreadList")
+        app.resize(1000, 800)
+        app.wait_gone(type="FpThreadList")
+        app.resize(760, 800)
+
     def test_type_mend_and_restart(self):
         app = self.open()
         before = app.frame("back_off").width

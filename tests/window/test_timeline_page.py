@@ -123,3 +123,13 @@ class TimelinePage(WindowTest):
         app.click("Path")
         rows = self.shows(r"^row: stage-b \(\d+\) \d.*%\n(.*\n)*row: decoy")
         self.assertRegex(rows, r"row: decoy \(\d+\)\n")
+
+
+class OnlySamples(WindowTest):
+    def test_advice(self):
+        path = self.folder() / "perf.txt"
+        path.write_text("".join(f"shop 7 [000] {t}.0: 10 cycles:\n\t401190 main+0x9 (/bin/shop)\n\n" for t in (1, 2)))
+        app = self.start(path)
+        app.frame("main")
+        app.click("Timeline")
+        app.find(re.compile("^Samples alone"), within="FpAdviceView")
