@@ -29,6 +29,32 @@ class CriticalPath(CommandLineTest):
         self.assertCountEqual(self.check_choices("lttng-consumerd", *part), tids)
         self.assertRegex(self.check_choices("lttng-consumerd", PIPELINE.parent / "rpc")[0][0], r"^\w+:\d+$")
 
+    def test_a_partly_loaded_trace_needs_a_wider_range(self):
+        start, end = SLEEP["start_ns"], SLEEP["end_ns"]
+        ms = 1_000_000
+        for tid, first, last, status in (
+            (MAIN, start - 50 * ms, end - ms, 0),
+            (SLEEP["tid"], start - 50 * ms, end - ms, 0),
+            (SLEEP["tid"], start - ms, start + 200 * ms, 0),
+            (MAIN, start + 100 * ms, start + 200 * ms, 1),
+        ):
+            with self.subTest(tid=tid, first=first):
+                part = "--load-from", first, "--load-to", last
+                result = self.run_cli("critical-path", PIPELINE, "-t", tid, *part, status=status)
+                self.assertIn("Load a wider range", result.stdout + result.stderr)
+                self.assertNotIn("Record", result.stdout + result.stderr)
+
+    def test_recorded_switches_are_not_asked_for(self):
+        path = self.scratch / "perf.txt"
+        path.write_text(
+            "sh 1/1 [0] 1.0: sched:sched_switch: sh:1 [120] S ==> cat:2 [120]\n"
+            "cat 2/2 [0] 2.0: sched:sched_switch: cat:2 [120] S ==> job:7 [120]\n"
+            "job 7/7 [0] 3.0: sched:sched_switch: job:7 [120] S ==> sh:1 [120]\n"
+        )
+        text = self.run_cli("critical-path", path, "-t", 7, "--from", 10**9).stdout
+        self.assertIn("No event tells", text)
+        self.assertNotIn("sched_switch", text)
+
     def test_a_reused_id_is_answered_with_ranges(self):
         path = self.scratch / "perf.txt"
         path.write_text(

@@ -117,6 +117,15 @@ follow_packet (Walk *walk, const Place *place, FpTime from, guint32 wakeup)
   return TRUE;
 }
 
+/* Where the kernel's trace ends before the program's, a last, unknown state follows. */
+static gboolean
+is_last_known (const FpStates *states, gsize n_begun)
+{
+  return n_begun == states->times.len
+         || (n_begun + 1 == states->times.len
+             && states->changes.data[n_begun].state == FP_STATE_UNKNOWN);
+}
+
 static void
 explain_wait (Walk *walk, const Place *place, FpTime from, FpStateChange change)
 {
@@ -139,8 +148,8 @@ explain_wait (Walk *walk, const Place *place, FpTime from, FpStateChange change)
     add_gap (walk, place, from, FP_STATE_BLOCKED, FP_GAP_NO_WAKER);
   else
     add_gap (walk, place, from, FP_STATE_BLOCKED,
-             place->visit->n_begun == thread->states.times.len ? FP_GAP_NEVER_WOKEN
-                                                               : FP_GAP_NO_WAKEUP);
+             is_last_known (&thread->states, place->visit->n_begun) ? FP_GAP_NEVER_WOKEN
+                                                                    : FP_GAP_NO_WAKEUP);
 }
 
 static void
@@ -269,9 +278,13 @@ fp_critical_path_new (FpRecording *recording,
 
   if (!recording->has_states)
     {
-      g_set_error (error, FP_ERROR, FP_ERROR_INPUT,
-                   _ ("A critical path needs the kernel's sched_switch and sched_waking events, "
-                      "and the recording has none"));
+      g_set_error (
+          error, FP_ERROR, FP_ERROR_INPUT,
+          recording->hosts.data[recording->threads.data[thread].host].capture->is_partial
+              ? _ ("A critical path needs the kernel's scheduler events, and the loaded range has "
+                   "none. Load a wider range")
+              : _ ("A critical path needs the kernel's sched_switch and sched_waking events, "
+                   "and the recording has none"));
       return NULL;
     }
   if (!fit_range (recording, thread, &range, error))

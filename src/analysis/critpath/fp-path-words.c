@@ -38,7 +38,7 @@ static const struct
                         N_ ("Record sched_waking with irq_handler_*, irq_softirq_*, "
                             "timer_hrtimer_expire_* and block_rq_complete.") },
   [FP_GAP_CYCLE] = { "cycle", N_ ("The events have threads waking each other while both slept."),
-                     N_ ("Record sched_switch and sched_waking on every CPU, with no filter.") },
+                     N_ ("Record the scheduler’s events on every CPU, with no filter.") },
 };
 
 const char *
@@ -153,10 +153,35 @@ describe_preemption (const FpPreemption *preemption, const FpRecording *recordin
                        describe_holders (preemption, recording) };
 }
 
+/* What is missing may have been recorded, and only not loaded. */
+static char *
+explain_gap (FpGap gap, const FpCapture *capture)
+{
+  const char *reason = _ (gaps[gap].reason);
+  const char *remedy = _ (gaps[gap].remedy);
+  const gboolean has_switches = capture->cpus.len > 0;
+
+  if (capture->is_partial
+      && (gap == FP_GAP_NO_STATE || gap == FP_GAP_NOT_TRACED || gap == FP_GAP_NEVER_WOKEN))
+    {
+      reason = gap == FP_GAP_NO_STATE
+                   ? _ ("No event in the loaded range tells what the thread was doing.")
+               : gap == FP_GAP_NOT_TRACED
+                   ? _ ("The time lies outside the loaded range.")
+                   : _ ("The thread was still asleep when the loaded range ended.");
+      remedy = _ ("Load a wider range.");
+    }
+  else if (gap == FP_GAP_NO_STATE && has_switches)
+    remedy = _ (
+        "Start recording before the program starts, on every CPU, and include sched_process_fork.");
+  return g_strjoin (" ", reason, remedy, NULL);
+}
+
 static FpPathNote
 describe_unexplained (const FpUnexplained *unexplained, const FpRecording *recording)
 {
   g_autofree char *time = fp_format_duration ((double)unexplained->portion.time);
+  const FpThreadInfo *thread = &recording->threads.data[unexplained->portion.thread];
   const FpState state = unexplained->gap == FP_GAP_CLOCKS     ? FP_STATE_WAIT_NETWORK
                         : unexplained->gap <= FP_GAP_NO_STATE ? FP_STATE_UNKNOWN
                                                               : FP_STATE_BLOCKED;
@@ -164,9 +189,8 @@ describe_unexplained (const FpUnexplained *unexplained, const FpRecording *recor
   return (FpPathNote){
     unexplained->portion, state,
     /* Translators: a duration and a thread */
-    g_strdup_printf (_ ("%s is unexplained, with the longest stretch in %s."), time,
-                     recording->threads.data[unexplained->portion.thread].label),
-    g_strjoin (" ", _ (gaps[unexplained->gap].reason), _ (gaps[unexplained->gap].remedy), NULL)
+    g_strdup_printf (_ ("%s is unexplained, with the longest stretch in %s."), time, thread->label),
+    explain_gap (unexplained->gap, recording->hosts.data[thread->host].capture)
   };
 }
 

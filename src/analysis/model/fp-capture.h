@@ -243,7 +243,9 @@ typedef struct
   char *host;
   char *boot_id; /* or NULL */
   gboolean timed;
-  FpRange range; /* from the first event to the last */
+  gboolean is_partial;       /* only a range of the trace was loaded */
+  gboolean has_dwarf_stacks; /* perf unwound them without frame pointers */
+  FpRange range;             /* from the first event to the last */
   guint64 n_events;
   guint64 n_lost_events;
 

@@ -424,7 +424,7 @@ finish_cpu (FpScheduler *self, FpCpuTrack *cpu)
 static void
 warn_of_missing_events (const FpScheduler *self)
 {
-  if (self->has_switches && !self->has_wakes)
+  if (self->has_switches && !self->has_wakes && !self->capture->is_partial)
     fp_builder_warn (self->builder, _ ("The trace has no wake-ups, so no wait has a cause. Record "
                                        "the event sched_waking too."));
   else if (self->has_switches && self->has_unchecked_wakers && !self->has_timers)

@@ -70,6 +70,8 @@ read_host (FpBuilder *builder, const GPtrArray *streams, const FpCtfMergeOptions
   ingest.user = fp_ctf_user_new (
       builder, ingest.kernel != NULL ? fp_ctf_kernel_get_threads (ingest.kernel) : NULL);
   fp_builder_set_calls_complete_from (builder, options->range.from);
+  fp_builder_get_capture (builder)->is_partial
+      = options->range.from != FP_TIME_MIN || options->range.to != FP_TIME_MAX;
   if (wrap_time != FP_TIME_MIN)
     fp_builder_set_calls_complete_from (builder, wrap_time);
   fp_ctf_merge_run (merge, ingest_event, ingest.kernel != NULL ? ingest_gap : NULL, &ingest);
