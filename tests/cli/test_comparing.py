@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 
 from command_line import PIPELINE, CommandLineTest
 
@@ -48,6 +49,18 @@ class Comparing(CommandLineTest):
         self.assertIsNone(rows[0]["change"]["self"])
         self.assertEqual([node["name"] for node in self.json("flame", *args)["nodes"] if node["name"] in order], order)
         self.assertRegex(self.run_cli("functions", *args).stdout, r" new .*fresh\n.* removed .*gone\n")
+
+    def test_a_value_of_zero_is_neither_new_nor_removed(self):
+        before = self.file("before", "events: A M\nfn=rises\n1 100 0\nfn=falls\n1 100 5\nfn=gone\n1 100 5\n")
+        after = self.file("after", "events: A M\nfn=rises\n1 100 5\nfn=falls\n1 100 0\nfn=fresh\n1 100 5\n")
+        for command in ("functions", "flame"):
+            for metric in ("M", "r", "inverse"):
+                with self.subTest(command=command, metric=metric):
+                    types = "--define=r=M/A", "--define=inverse=A/M", "--metric", metric
+                    text = self.run_cli(command, after, "--baseline", before, *types).stdout
+                    self.assertCountEqual(
+                        re.findall(r" (new|removed) .* (\w+)$", text, re.M), [("new", "fresh"), ("removed", "gone")]
+                    )
 
     def test_namesakes_stay_apart(self):
         path = self.file("perf.txt", "shop 1 1.0: 7 cycles:\n\t10 start (/lib/c.so)\n\t20 start (/bin/shop)\n")

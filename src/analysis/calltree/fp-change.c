@@ -70,6 +70,32 @@ fp_yardstick_measure (const FpYardstick *yardstick, const gint64 *before, const 
   return change;
 }
 
+static gboolean
+has_costs (const gint64 *costs, gsize n_types)
+{
+  for (gsize i = 0; i < n_types; i++)
+    if (costs[i] != 0)
+      return TRUE;
+  return FALSE;
+}
+
+FpPresence
+fp_yardstick_find_presence (const FpYardstick *yardstick,
+                            const gint64 *before,
+                            gsize n_before,
+                            const gint64 *after,
+                            gsize n_after)
+{
+  /* In a differential folded file the sides are two types of the same stacks. */
+  const gboolean by_value = !g_str_equal (yardstick->before->name, yardstick->after->name);
+  const gboolean in_before = by_value ? fp_metric_evaluate (yardstick->before, before).number != 0
+                                      : has_costs (before, n_before);
+  const gboolean in_after = by_value ? fp_metric_evaluate (yardstick->after, after).number != 0
+                                     : has_costs (after, n_after);
+
+  return in_before == in_after ? FP_IN_BOTH : in_before ? FP_ONLY_BEFORE : FP_ONLY_AFTER;
+}
+
 FpChange
 fp_change_of_counts (gint64 before, gint64 after)
 {
@@ -130,12 +156,14 @@ fp_change_format_fraction (const FpChange *change)
 
   if (isnan (fraction) || fraction == 0)
     return g_strdup ("");
-  if (isinf (fraction))
+  if (change->presence == FP_ONLY_AFTER)
     /* Translators: a function that the baseline lacks */
     return g_strdup (_ ("new"));
-  if (fp_change_is_removal (change))
+  if (change->presence == FP_ONLY_BEFORE)
     /* Translators: a function that only the baseline has */
     return g_strdup (_ ("removed"));
+  if (isinf (fraction) || isnan (change->difference.number))
+    return g_strdup ("");
   if (fraction >= FACTOR_FROM && change->before.number > 0)
     return g_strdup_printf ("×%'.0f", fraction + 1);
 

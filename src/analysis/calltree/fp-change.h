@@ -11,17 +11,33 @@ typedef struct
   double factor; /* for the baseline's values; 1 unless they are normalised */
 } FpYardstick;
 
+/* Which sides have the function or frame, whatever its value there. */
+typedef enum
+{
+  FP_IN_BOTH,
+  FP_ONLY_BEFORE,
+  FP_ONLY_AFTER,
+} FpPresence;
+
 typedef struct
 {
   FpValue before;
   FpValue after;
   FpValue difference;
+  FpPresence presence;
 } FpChange;
 
 /* Scales the baseline so that the two wholes are equal. A ratio needs no scaling, and gets none. */
 void fp_yardstick_normalize (FpYardstick *yardstick, const gint64 *before, const gint64 *after);
 FpChange
 fp_yardstick_measure (const FpYardstick *yardstick, const gint64 *before, const gint64 *after);
+
+/* From the total costs of a function or frame, which have `n_before` and `n_after` types. */
+FpPresence fp_yardstick_find_presence (const FpYardstick *yardstick,
+                                       const gint64 *before,
+                                       gsize n_before,
+                                       const gint64 *after,
+                                       gsize n_after);
 
 /* A negative count is unknown. */
 FpChange fp_change_of_counts (gint64 before, gint64 after);

@@ -181,18 +181,29 @@ fp_comparison_unref (FpComparison *comparison)
   g_atomic_rc_box_release_full (comparison, clear_comparison);
 }
 
+static FpChange
+measure (const FpComparison *comparison,
+         FpNodeId node,
+         const gint64 *(*get_costs) (const FpCallTree *, FpNodeId))
+{
+  const FpCallTree *before = comparison->before.tree, *after = comparison->after.tree;
+  FpChange change = fp_yardstick_measure (&comparison->yardstick, get_costs (before, node),
+                                          get_costs (after, node));
+
+  change.presence = fp_yardstick_find_presence (
+      &comparison->yardstick, fp_call_tree_get_total (before, node), before->self.n_types,
+      fp_call_tree_get_total (after, node), after->self.n_types);
+  return change;
+}
+
 FpChange
 fp_comparison_get_self (const FpComparison *comparison, FpNodeId node)
 {
-  return fp_yardstick_measure (&comparison->yardstick,
-                               fp_call_tree_get_self (comparison->before.tree, node),
-                               fp_call_tree_get_self (comparison->after.tree, node));
+  return measure (comparison, node, fp_call_tree_get_self);
 }
 
 FpChange
 fp_comparison_get_total (const FpComparison *comparison, FpNodeId node)
 {
-  return fp_yardstick_measure (&comparison->yardstick,
-                               fp_call_tree_get_total (comparison->before.tree, node),
-                               fp_call_tree_get_total (comparison->after.tree, node));
+  return measure (comparison, node, fp_call_tree_get_total);
 }

@@ -162,6 +162,10 @@ fp_profile_changes_new (const FpProfileSide *before,
                                             fp_tally_get_costs (&new.total, i));
       change->calls
           = fp_change_of_counts (get_calls (&old, old_calls, i), get_calls (&new, new_calls, i));
+      change->self.presence = change->total.presence = change->calls.presence
+          = fp_yardstick_find_presence (&yardstick, fp_tally_get_costs (&old.total, i),
+                                        old.total.n_types, fp_tally_get_costs (&new.total, i),
+                                        new.total.n_types);
     }
   g_array_sort (changes, compare_changes);
 
