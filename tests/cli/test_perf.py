@@ -26,6 +26,7 @@ PATH = ("--critical-path", 175, "--from", PHASES[0][2], "--to", PHASES[-1][3])
 
 FRAMES = "\t          401100 leaf+0x1 (/bin/shop)\n\t          401190 main+0x9 (/bin/shop)\n\n"
 SAMPLE = "shop     7 [000]     1.000100:         10 cycles: \n" + FRAMES
+FAILED_UNWIND = "\tffffffffffffffff [unknown] ([unknown])\n\n"
 
 
 class ScriptTest(TextInputTest):
@@ -100,6 +101,30 @@ class ScriptTest(TextInputTest):
         inlined = SAMPLE.replace("401100 leaf+0x1 (/bin/shop)", "401190 leaf+0x1 (inlined)")
         functions = self.json("functions", self.write(SAMPLE + inlined))["functions"]
         self.assertEqual([f["self"] for f in functions if f["name"] == "leaf"], [20])
+
+    def test_an_inlined_frame_with_no_outer_one_is_placed_by_the_mappings(self):
+        maps = "".join(
+            f"shop 7 0.5: PERF_RECORD_MMAP2 7/7: [{start:#x}({size:#x}) @ 0 fe:00 24 0]: r-xp {path}\n"
+            for start, size, path in ((0x7F0000000000, 0x9000, "/lib/c.so"), (0x7F1000000000, 0x2000, "/lib/m.so"))
+        )
+        for base, addresses, binary in (
+            (0, [0x5000], "/lib/c.so"),
+            (0, [0x1000], None),
+            (0x7F0000000000, [0x7F1000001000], "/lib/m.so"),
+            (0x7F0000000000, [0x7F1000001000, 0x7F0000001000], None),
+        ):
+            text = maps + "".join(
+                f"shop 7 1.0: 1 cycles:\n\t{at:16x} step (inlined)\n\t{at:16x} copy (inlined)\n"
+                f"\t{base + 16:16x} main (/lib/c.so)\n\n"
+                for at in addresses
+            )
+            found = {f["name"]: f["binary"] or None for f in self.json("functions", self.write(text))["functions"]}
+            self.assertEqual(found, {"step": binary, "copy": binary, "main": "/lib/c.so"})
+
+    def test_a_failed_unwind_is_no_frame(self):
+        path = self.write(2 * (SAMPLE[:-1] + FAILED_UNWIND))
+        self.assertEqual(self.stacks(path), {"main;leaf": 20})
+        self.assertEqual(self.warnings(path), "")
 
     def test_kernel_addresses_take_names_from_kallsyms(self):
         path = self.write("shop 7 1.0: cycles:\n\tffffffff81000010 [unknown] ([kernel.kallsyms])\n")
@@ -245,6 +270,15 @@ class DataTest(TextInputTest):
     def test_compressed(self):
         self.assertEqual(self.json("info", PACKED_DATA)["events"], 4371)
 
+    def test_perf_is_asked_for_the_binary_of_an_inlined_frame(self):
+        text = self.write(SAMPLE.replace("leaf+0x1 (/bin/shop)", "leaf+0x1 (inlined)"))
+        self.use_perf(
+            "case $* in *--no-inline*--time=1.000100000,1.000100001*) printf '\\n\\t%16s (/lib/c.so)\\n' 401100;;"
+            f" script*) /bin/cat {text};; esac"
+        )
+        found = {f["name"]: f["binary"] for f in self.json("functions", PACKED_DATA)["functions"]}
+        self.assertEqual(found, {"leaf": "/lib/c.so", "main": "/bin/shop"})
+
     def test_without_perf(self):
         self.use_perf(None)
         self.assertIn("“perf”, which was not found", self.run_cli("info", PACKED_DATA, status=1).stderr)
@@ -385,6 +419,18 @@ class StrippedTest(TextInputTest):
             self.write(script, "perf").chmod(0o700)
             with mock.patch.dict(os.environ, PATH=str(self.scratch)):
                 self.assertEqual(self.stacks(PACKED_DATA), {name: 1})
+
+    def test_dwarf_is_advised_only_if_it_was_not_used(self):
+        self.build()
+        sample = self.sample(self.offset["first"])
+        header = "# event : name = cycles, sample_type = IP|TID|CALLCHAIN%s|PERIOD\n"
+        for text, is_advised in (
+            (header % "" + sample, True),
+            (header % "|REGS_USER|STACK_USER" + sample, False),
+        ):
+            warnings = self.run_cli("flame", self.write(text), "--sysroot", self.root).stderr
+            self.assertIn("is stripped", warnings)
+            self.assertEqual("--call-graph dwarf" in warnings, is_advised)
 
     def test_the_costliest_missing_names_come_first(self):
         self.build()

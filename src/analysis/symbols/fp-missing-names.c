@@ -168,15 +168,27 @@ explain_missing (const FpAddressGroup *group)
                       "symbol file (--symbols)."));
 }
 
+static gboolean
+needs_frame_pointers (const FpAddressGroup *group, FpCapture *const *captures)
+{
+  for (guint i = 0; i < group->addresses->len && group->has_offsets; i++)
+    if (!captures[g_array_index (group->addresses, FpAddress, i).capture]->has_dwarf_stacks)
+      return TRUE;
+  return FALSE;
+}
+
 static void
-report_binary (FpFunctions *functions, const FpAddressGroup *group, guint n)
+report_binary (FpFunctions *functions,
+               const FpAddressGroup *group,
+               FpCapture *const *captures,
+               guint n)
 {
   g_autofree char *path = fp_text_sanitize (group->binary.path, -1);
   g_autofree char *remedy = explain_missing (group);
   /* Distributions that strip their programs mostly leave out the frame pointers too. */
   g_autofree char *explanation
       = g_strjoin (" ", remedy,
-                   group->has_offsets && group->reason == FP_MISSING_STRIPPED
+                   group->reason == FP_MISSING_STRIPPED && needs_frame_pointers (group, captures)
                        ? _ ("If their callers look wrong too, record with --call-graph dwarf.")
                        : NULL,
                    NULL);
@@ -248,7 +260,7 @@ fp_missing_names_report (const GPtrArray *groups,
       const Gap *gap = &g_array_index (gaps, Gap, i);
 
       if (gap->group->kind == FP_GROUP_BINARY)
-        report_binary (functions, gap->group, gap->n_addresses);
+        report_binary (functions, gap->group, captures, gap->n_addresses);
       else if (gap->group->kind == FP_GROUP_KERNEL)
         report_kernel (functions, gap->n_addresses);
       else

@@ -224,10 +224,12 @@ get_kallsyms_option (Scratch *scratch, const FpReadContext *context)
 }
 
 static FpPerfProcess *
-start_script (const FpReadContext *context, const char *path, Scratch *scratch, GError **error)
+start_script (const FpReadContext *context,
+              const char *input,
+              const char *symfs,
+              Scratch *scratch,
+              GError **error)
 {
-  g_autofree char *input = fp_perf_data_get_input_option (path);
-  g_autofree char *symfs = get_symfs_option (scratch, input, context);
   g_autofree char *kallsyms = get_kallsyms_option (scratch, context);
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
 
@@ -240,6 +242,25 @@ start_script (const FpReadContext *context, const char *path, Scratch *scratch, 
 
   g_auto (GStrv) arguments = g_strv_builder_end (builder);
   return fp_perf_process_start ((const char *const *)arguments, context->cancellable, error);
+}
+
+/* With --no-inline every frame has its binary. perf unwinds only the few samples asked for. */
+static void
+place_orphans (const FpReadContext *context,
+               const char *input,
+               const char *symfs,
+               FpPerfOrphans *orphans,
+               FpBuilder *builder)
+{
+  g_autofree char *times = fp_perf_orphans_get_time_option (orphans);
+  const char *const arguments[]
+      = { "script", "--force", input, "--no-inline", "--fields=ip,dso", times, symfs, NULL };
+  g_autoptr (FpPerfProcess) perf
+      = times != NULL ? fp_perf_process_start (arguments, context->cancellable, NULL) : NULL;
+
+  if (perf != NULL)
+    fp_perf_orphans_search_chains (orphans, fp_perf_process_get_output (perf), builder);
+  fp_perf_orphans_place (orphans, builder);
 }
 
 /* The size that the header promises, or 0 where it does not: in a stream, or the other byte order.
@@ -275,9 +296,8 @@ read_local_build_id (const char *recorded)
 /* What perf could not name is looked up again, which must be in the same build. Where the file
  * lists none, perf trusts the binary that it finds. */
 static void
-add_build_ids (const FpReadContext *context, const char *path, FpCapture *capture)
+add_build_ids (const FpReadContext *context, const char *input_option, FpCapture *capture)
 {
-  g_autofree char *input_option = fp_perf_data_get_input_option (path);
   g_autofree guint8 *is_done = g_new0 (guint8, capture->binaries.len + 1);
   g_autoptr (GHashTable) listed = NULL;
 
@@ -307,16 +327,22 @@ fp_perf_data_read (FpReadContext *context, FpInput *input, GError **error)
   g_auto (Scratch) scratch = { 0 };
   g_auto (FpLineWarnings) warnings = { context, input };
   g_autofree char *path = get_plain_path (input, &scratch, error);
-  g_autoptr (FpPerfProcess) perf
-      = path != NULL ? start_script (context, path, &scratch, error) : NULL;
+
+  if (path == NULL)
+    return FALSE;
+
+  g_autofree char *input_option = fp_perf_data_get_input_option (path);
+  g_autofree char *symfs = get_symfs_option (&scratch, input_option, context);
+  g_autoptr (FpPerfProcess) perf = start_script (context, input_option, symfs, &scratch, error);
+  g_autoptr (FpPerfOrphans) orphans = fp_perf_orphans_new ();
   g_autoptr (GError) no_samples = NULL;
   g_autoptr (GError) failure = NULL;
 
   if (perf == NULL)
     return FALSE;
 
-  FpBuilder *builder
-      = fp_perf_script_read_text (&warnings, fp_perf_process_get_output (perf), &no_samples);
+  FpBuilder *builder = fp_perf_script_read_text (&warnings, fp_perf_process_get_output (perf),
+                                                 orphans, &no_samples);
   if (builder != NULL && fp_builder_has_failed (builder))
     return TRUE;
   if (!fp_perf_process_wait (perf, &failure) && g_stat (path, &status) == 0
@@ -331,7 +357,8 @@ fp_perf_data_read (FpReadContext *context, FpInput *input, GError **error)
   if (failure != NULL)
     fp_read_context_warn (context, _ ("Only the start of %s could be read. %s."),
                           fp_input_get_name (input), failure->message);
-  add_build_ids (context, path, fp_builder_get_capture (builder));
+  place_orphans (context, input_option, symfs, orphans, builder);
+  add_build_ids (context, input_option, fp_builder_get_capture (builder));
   if (!fp_input_is_compressed (input))
     fp_text_events_offer (builder, FP_PERF_DATA_FORMAT, input);
   return TRUE;

@@ -151,3 +151,24 @@ fp_perf_mappings_find_chain_offset (FpPerfMappings *self, gint64 pid, const FpPe
   /* It could be either only if the file's code reaches that far. */
   return is_mapped_offset (self, frame) ? FP_NO_ADDRESS : mapped;
 }
+
+FpNameId
+fp_perf_mappings_find_binary (FpPerfMappings *self, guint64 number)
+{
+  FpNameId binary = FP_NO_NAME;
+
+  for (GTreeNode *node = g_tree_node_first (self->mappings); node != NULL;
+       node = g_tree_node_next (node))
+    {
+      const Mapping *mapping = g_tree_node_key (node);
+      const gboolean holds
+          = (self->chains != CHAINS_OF_OFFSETS && number - mapping->start < mapping->size)
+            || (self->chains != CHAINS_OF_ADDRESSES && number - mapping->offset < mapping->size);
+
+      if (holds && binary != FP_NO_NAME && binary != mapping->binary)
+        return FP_NO_NAME;
+      if (holds)
+        binary = mapping->binary;
+    }
+  return binary;
+}

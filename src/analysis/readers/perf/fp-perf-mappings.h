@@ -21,3 +21,6 @@ guint64 fp_perf_mappings_find_offset (FpPerfMappings *self, gint64 pid, const Fp
 gboolean fp_perf_mappings_study_chain (FpPerfMappings *self, const FpPerfFrame *frame);
 guint64
 fp_perf_mappings_find_chain_offset (FpPerfMappings *self, gint64 pid, const FpPerfFrame *frame);
+
+/* The only binary that could hold this number of a call chain, or FP_NO_NAME. */
+FpNameId fp_perf_mappings_find_binary (FpPerfMappings *self, guint64 number);

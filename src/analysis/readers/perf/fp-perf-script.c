@@ -25,6 +25,7 @@ typedef struct
 typedef struct
 {
   FpLineWarnings *warnings;
+  FpPerfOrphans *orphans;
   FpPerfSyntax syntax;
   char *host;
   char *machine;
@@ -39,6 +40,7 @@ typedef struct
   gboolean has_profile;
   gboolean has_binaries;
   gboolean has_sample_lines;
+  gboolean has_dwarf_stacks;
 
   /* The sample whose frames are being read. */
   Event *event; /* NULL between samples */
@@ -114,7 +116,7 @@ begin_capture (Reader *self)
 {
   self->builder = fp_text_reader_add_builder (self->warnings->context, self->host);
   self->tracepoints = fp_tracepoints_new (self->builder, self->warnings, self->machine);
-  self->stacks = fp_perf_stacks_new (self->builder);
+  self->stacks = fp_perf_stacks_new (self->builder, self->orphans);
   self->mappings = fp_perf_mappings_new (self->builder);
 }
 
@@ -219,8 +221,8 @@ end_sample (Reader *self)
   if (event == NULL)
     return;
 
-  FpSample sample
-      = { self->weight, fp_perf_stacks_take (self->stacks), event->type, event->count_type };
+  FpSample sample = { self->weight, fp_perf_stacks_take (self->stacks, self->time), event->type,
+                      event->count_type };
 
   event->has_call_chains |= sample.stack != FP_EMPTY_STACK;
   if (sample.stack == FP_EMPTY_STACK)
@@ -260,6 +262,13 @@ is_cut_short (Reader *self, FpPerfLineKind kind, FpSlice text, const FpPerfLine 
   return event->has_call_chains || (lacks_binary && !line->is_tracepoint);
 }
 
+/* Where its DWARF unwinder loses the way, perf prints a caller at -1. */
+static gboolean
+is_failed_unwind (const FpPerfFrame *frame)
+{
+  return frame->address == G_MAXUINT64 && fp_slice_is_empty (frame->symbol);
+}
+
 static void
 read_frame (Reader *self, const FpLine *text, const FpPerfFrame *frame)
 {
@@ -273,6 +282,8 @@ read_frame (Reader *self, const FpLine *text, const FpPerfFrame *frame)
                             _ ("This frame belongs to no sample, and was left out."));
       return;
     }
+  if (is_failed_unwind (frame))
+    return;
   self->has_binaries |= !fp_slice_is_empty (frame->binary);
 
   const gboolean is_sure = fp_perf_mappings_study_chain (self->mappings, frame);
@@ -295,6 +306,9 @@ read_line (Reader *self, const FpLine *text)
     {
       read_setting (slice, "# hostname :", &self->host);
       read_setting (slice, "# arch :", &self->machine);
+      self->has_dwarf_stacks
+          |= fp_slice_has_prefix (slice, "# event :")
+             && g_strstr_len (slice.start, (gssize)fp_slice_length (slice), "STACK_USER") != NULL;
       return;
     }
   if (kind != FP_PERF_LINE_FRAME && kind != FP_PERF_LINE_DETAIL)
@@ -349,10 +363,14 @@ count_first_event (FpBuilder *builder)
 }
 
 FpBuilder *
-fp_perf_script_read_text (FpLineWarnings *warnings, FpInput *text, GError **error)
+fp_perf_script_read_text (FpLineWarnings *warnings,
+                          FpInput *text,
+                          FpPerfOrphans *orphans,
+                          GError **error)
 {
   g_auto (Reader) self
       = { .warnings = warnings,
+          .orphans = orphans,
           .events = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, free_event) };
   FpLine line = { 0 };
 
@@ -375,6 +393,8 @@ fp_perf_script_read_text (FpLineWarnings *warnings, FpInput *text, GError **erro
     }
   if (!self.has_profile)
     count_first_event (self.builder);
+  fp_builder_get_capture (self.builder)->has_dwarf_stacks = self.has_dwarf_stacks;
+  fp_perf_orphans_search_mappings (orphans, self.mappings);
   return self.builder;
 }
 
@@ -385,9 +405,12 @@ fp_perf_script_read (FpReadContext *context, FpInput *input, GError **error)
     return FALSE;
 
   g_auto (FpLineWarnings) warnings = { context, input };
-  FpBuilder *builder = fp_perf_script_read_text (&warnings, input, error);
+  g_autoptr (FpPerfOrphans) orphans = fp_perf_orphans_new ();
+  FpBuilder *builder = fp_perf_script_read_text (&warnings, input, orphans, error);
 
-  if (builder != NULL)
-    fp_text_events_offer (builder, FP_PERF_SCRIPT_FORMAT, input);
-  return builder != NULL;
+  if (builder == NULL)
+    return FALSE;
+  fp_perf_orphans_place (orphans, builder);
+  fp_text_events_offer (builder, FP_PERF_SCRIPT_FORMAT, input);
+  return TRUE;
 }

@@ -14,8 +14,9 @@ typedef struct
 {
   guint64 address;
   FpFrameId id;
-  guint32 entry : 31; /* or 0 */
+  guint32 entry : 30; /* or 0 */
   guint32 lacks_binary : 1;
+  guint32 is_inlined : 1;
 } Frame;
 
 /* Its text follows it in the cache. */
@@ -38,6 +39,7 @@ typedef struct
 struct FpPerfStacks
 {
   FpBuilder *builder;
+  FpPerfOrphans *orphans;
   char *cache; /* entries go by their offset in it, which is never 0 */
   gsize cache_size;
   Slot *slots;
@@ -61,11 +63,12 @@ empty_cache (FpPerfStacks *self)
 }
 
 FpPerfStacks *
-fp_perf_stacks_new (FpBuilder *builder)
+fp_perf_stacks_new (FpBuilder *builder, FpPerfOrphans *orphans)
 {
   FpPerfStacks *self = g_new0 (FpPerfStacks, 1);
 
   self->builder = builder;
+  self->orphans = orphans;
   self->cache = g_aligned_alloc (1, MAX_CACHE_SIZE + HUGE_PAGE_SIZE, HUGE_PAGE_SIZE);
   madvise (self->cache, MAX_CACHE_SIZE, MADV_HUGEPAGE); /* it is read at random */
   empty_cache (self);
@@ -215,7 +218,8 @@ make_frame (FpPerfStacks *self, const FpPerfFrame *frame, guint64 offset)
   return (Frame){ frame->address,
                   is_named ? get_named_frame (self->builder, frame->symbol, frame->binary)
                            : get_nameless_frame (self->builder, frame, offset, is_caller),
-                  .lacks_binary = is_named && fp_slice_is_empty (frame->binary) };
+                  .lacks_binary = is_named && fp_slice_is_empty (frame->binary),
+                  .is_inlined = is_named && frame->is_inlined };
 }
 
 FpStackId
@@ -282,16 +286,19 @@ push (FpPerfStacks *self, FpStackId callers, const Frame *frame)
 }
 
 FpStackId
-fp_perf_stacks_take (FpPerfStacks *self)
+fp_perf_stacks_take (FpPerfStacks *self, FpTime time)
 {
   FpStackId stack = FP_EMPTY_STACK;
 
   for (gsize i = self->frames.len; i-- > 0;)
     {
       Frame *frame = &self->frames.data[i];
+      const Frame printed = *frame;
 
       if (frame->lacks_binary && i + 1 < self->frames.len && frame->address == frame[1].address)
         *frame = (Frame){ frame->address, place_inlined (self->builder, frame->id, frame[1].id) };
+      if (printed.is_inlined && frame->id == printed.id)
+        fp_perf_orphans_add (self->orphans, frame->id, frame->address, time);
       stack = push (self, stack, frame);
     }
   self->frames.len = self->last_entry = 0;

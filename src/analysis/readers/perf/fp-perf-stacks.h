@@ -2,11 +2,11 @@
  * nearly all of them have come before, so they are looked up whole instead of parsed. */
 #pragma once
 
-#include "readers/perf/fp-perf-syntax.h"
+#include "readers/perf/fp-perf-orphans.h"
 
 typedef struct FpPerfStacks FpPerfStacks;
 
-FpPerfStacks *fp_perf_stacks_new (FpBuilder *builder);
+FpPerfStacks *fp_perf_stacks_new (FpBuilder *builder, FpPerfOrphans *orphans);
 void fp_perf_stacks_free (FpPerfStacks *self);
 
 /* Adds the next frame outwards, if `line` is one that fp_perf_stacks_add() has been given. */
@@ -22,6 +22,6 @@ void fp_perf_stacks_add (FpPerfStacks *self,
 FpStackId fp_perf_stacks_get_single (FpPerfStacks *self, const FpPerfFrame *frame, guint64 offset);
 
 /* The stack of the frames added since the last call. */
-FpStackId fp_perf_stacks_take (FpPerfStacks *self);
+FpStackId fp_perf_stacks_take (FpPerfStacks *self, FpTime time);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FpPerfStacks, fp_perf_stacks_free)

@@ -47,7 +47,8 @@ parse_frame (FpSlice text, FpPerfFrame *frame)
   drop_offset (&frame->binary);
   if (fp_slice_is (frame->symbol, "[unknown]"))
     frame->symbol = (FpSlice){ 0 };
-  if (fp_slice_is (frame->binary, "[unknown]") || fp_slice_is (frame->binary, "inlined"))
+  frame->is_inlined = fp_slice_is (frame->binary, "inlined");
+  if (fp_slice_is (frame->binary, "[unknown]") || frame->is_inlined)
     frame->binary = (FpSlice){ 0 };
   return TRUE;
 }

@@ -23,6 +23,7 @@ typedef struct
   guint64 address;
   FpSlice symbol; /* empty where unknown */
   FpSlice binary; /* likewise, and for an inlined frame */
+  gboolean is_inlined;
 } FpPerfFrame;
 
 #define FP_FIRST_KERNEL_ADDRESS ((guint64)0xff00 << 48)

@@ -2,6 +2,7 @@ analysis_sources += files(
   'fp-perf-data.c',
   'fp-perf-events.c',
   'fp-perf-mappings.c',
+  'fp-perf-orphans.c',
   'fp-perf-process.c',
   'fp-perf-script.c',
   'fp-perf-stacks.c',
