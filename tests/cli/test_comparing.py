@@ -62,6 +62,14 @@ class Comparing(CommandLineTest):
                         re.findall(r" (new|removed) .* (\w+)$", text, re.M), [("new", "fresh"), ("removed", "gone")]
                     )
 
+    def test_an_unknown_cpu_time_does_not_make_a_function_present(self):
+        switch = "sh 1/1 [0] 1.0: sched:sched_switch: cat:2 [120] S ==> sh:1 [120]\n"
+        before, after = (
+            self.file(name, f"{switch}sh 1/1 [0] 2.0: 5 cycles:\n\t10 {name} (/bin/sh)\n") for name in ("gone", "fresh")
+        )
+        text = self.run_cli("functions", after, "--baseline", before, "--metric=cycles").stdout
+        self.assertRegex(text, r" new .*fresh\n.* removed .*gone\n")
+
     def test_namesakes_stay_apart(self):
         path = self.file("perf.txt", "shop 1 1.0: 7 cycles:\n\t10 start (/lib/c.so)\n\t20 start (/bin/shop)\n")
         rows = self.json("functions", path, "--baseline", path)["functions"]

@@ -74,7 +74,7 @@ static gboolean
 has_costs (const gint64 *costs, gsize n_types)
 {
   for (gsize i = 0; i < n_types; i++)
-    if (costs[i] != 0)
+    if (costs[i] != 0 && costs[i] != FP_COST_UNKNOWN)
       return TRUE;
   return FALSE;
 }
