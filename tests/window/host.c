@@ -489,6 +489,8 @@ on_startup (GApplication *application)
     }
   if (g_getenv ("FP_ANIMATIONS") == NULL)
     g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, NULL);
+  /* GtkText can forget to stop the blinking when it selects, and then warns of that itself. */
+  g_object_set (gtk_settings_get_default (), "gtk-cursor-blink", FALSE, NULL);
   g_io_channel_set_encoding (input, NULL, NULL);
   g_io_channel_set_line_term (input, "\n", 1);
   g_io_add_watch_full (input, GDK_PRIORITY_REDRAW, G_IO_IN | G_IO_HUP, run_command, application,
