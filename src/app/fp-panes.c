@@ -145,11 +145,10 @@ fp_panes_set_id (GtkPaned *paned, const char *id)
 }
 
 void
-fp_panes_place (GtkPaned *paned, int position)
+fp_panes_disregard (GtkPaned *paned)
 {
   Divider *divider = g_object_get_data (G_OBJECT (paned), DATA);
 
-  gtk_paned_set_position (paned, position);
   if (divider != NULL)
     divider->size = divider->first_size = measure (paned);
 }

@@ -11,5 +11,5 @@ void fp_panes_remember (GtkWidget *root, const char *scope);
 /* For one that is made in code. */
 void fp_panes_set_id (GtkPaned *paned, const char *id);
 
-/* Moves a divider to where the user did not put it, so this is not remembered. */
-void fp_panes_place (GtkPaned *paned, int position);
+/* The user did not put the divider where it is now, so that is not to be remembered. */
+void fp_panes_disregard (GtkPaned *paned);

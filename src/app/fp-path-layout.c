@@ -46,18 +46,14 @@ show_parts (FpPathLayout *self)
 
 /* Until the user moves the divider, the graphs go halves on what a tall window adds. */
 static void
-place_divider (FpPathLayout *self)
+place_divider (FpPathLayout *self, int height)
 {
   GtkWidget *widget = GTK_WIDGET (self);
-  const int height = gtk_widget_get_height (widget);
   const int added = MAX (height - fp_theme_scale_length (widget, TALL_HEIGHT), 0);
 
-  if (self->divider_was_moved || takes_turns (self, FP_PART_TIME))
-    return;
-  self->is_placing = TRUE;
-  fp_panes_place (GTK_PANED (self->graphs),
-                  height - fp_theme_scale_length (widget, TIME_HEIGHT) - added / 2);
-  self->is_placing = FALSE;
+  gtk_paned_set_position (
+      GTK_PANED (self->graphs),
+      MAX (height - fp_theme_scale_length (widget, TIME_HEIGHT) - added / 2, 0));
 }
 
 static void
@@ -83,7 +79,6 @@ refit (gpointer data)
       if (!is_folded[part] && gtk_toggle_button_get_active (self->buttons[part]))
         gtk_toggle_button_set_active (self->buttons[FP_PART_FLAME], TRUE);
     }
-  place_divider (self);
   gtk_widget_set_size_request (self->parts[FP_PART_SUMMARY],
                                fp_theme_scale_length (data, SUMMARY_WIDTH), -1);
   gtk_widget_set_visible (self->switcher, is_folded[FP_PART_TIME] || is_folded[FP_PART_SUMMARY]);
@@ -160,11 +155,15 @@ fp_path_layout_size_allocate (GtkWidget *widget, int width, int height, int base
   GtkWidget *child = adw_bin_get_child (ADW_BIN (self));
   int least_width, least_height;
 
+  self->is_placing = TRUE;
+  if (!self->divider_was_moved)
+    place_divider (self, height);
   gtk_widget_measure (child, GTK_ORIENTATION_HORIZONTAL, -1, &least_width, NULL, NULL, NULL);
   gtk_widget_measure (child, GTK_ORIENTATION_VERTICAL, MAX (width, least_width), &least_height,
                       NULL, NULL, NULL);
-  self->is_placing = TRUE;
   gtk_widget_allocate (child, MAX (width, least_width), MAX (height, least_height), -1, NULL);
+  if (!self->divider_was_moved)
+    fp_panes_disregard (GTK_PANED (self->graphs));
   self->is_placing = FALSE;
 
   /* Widgets cannot be shown or hidden during allocation. */
