@@ -95,7 +95,11 @@ class Node:
         [[relations]] = ask(self.bus, [(*self.address, ACCESSIBLE, "GetRelationSet", None)])
         labels = dict(relations).get(int(Atspi.RelationType.LABELLED_BY), [])
         get_text = ("org.a11y.atspi.Text", "GetText", GLib.Variant("(ii)", [0, -1]))
-        return any(text.strip() for [text] in ask(self.bus, [(*label, *get_text) for label in labels]))
+        try:
+            texts = ask(self.bus, [(*label, *get_text) for label in labels])
+        except GLib.Error:  # it points to something that has no text
+            return False
+        return any(text.strip() for [text] in texts)
 
     def path(self):
         above = self.parent.path() if self.parent else ""
