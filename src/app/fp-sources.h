@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "readers/fp-load.h"
+#include "load/fp-load.h"
 
 /* No list is NULL. */
 typedef struct

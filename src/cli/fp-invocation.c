@@ -7,7 +7,7 @@
 #include "base/fp-time-parse.h"
 #include "cli/fp-terminal.h"
 #include "eventtypes/fp-type-file.h"
-#include "readers/fp-load.h"
+#include "load/fp-load.h"
 
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>

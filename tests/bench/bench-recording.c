@@ -1,9 +1,9 @@
 /* Usage: bench-recording TRACE
  * Times what follows a load, and prints a line "NAME SECONDS" for each figure. */
 #include "critpath/fp-path-summary.h"
+#include "load/fp-load.h"
 #include "paint/fp-flame-paint.h"
 #include "paint/fp-time-graph-paint.h"
-#include "readers/fp-load.h"
 
 #define WIDTH 1600
 #define HEIGHT 900

@@ -1,7 +1,7 @@
 /* Writes small CTF traces, and loads them. */
 #pragma once
 
-#include "readers/fp-load.h"
+#include "load/fp-load.h"
 
 typedef struct
 {

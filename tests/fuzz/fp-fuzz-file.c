@@ -5,7 +5,7 @@
 #include "export/fp-callgrind-export.h"
 #include "export/fp-chrome-export.h"
 #include "export/fp-folded.h"
-#include "readers/fp-archive.h"
+#include "load/fp-archive.h"
 #include "readers/fp-events.h"
 #include "readers/perf/fp-perf-data.h"
 

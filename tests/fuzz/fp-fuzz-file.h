@@ -1,7 +1,7 @@
 #pragma once
 
 #include "fp-fuzz.h"
-#include "readers/fp-load.h"
+#include "load/fp-load.h"
 
 /* Bytes that can be opened by a path. */
 typedef struct

@@ -1,5 +1,5 @@
 /* New recordings over the captures of the rpc example. */
-#include "readers/fp-load.h"
+#include "load/fp-load.h"
 
 static char *
 get_trace (const char *below)

@@ -3,9 +3,9 @@
 #include "readers/fp-file-reader.h"
 
 #include "base/fp-text.h"
+#include "load/fp-archive.h"
 #include "readers/callgrind/fp-callgrind-reader.h"
 #include "readers/chrome/fp-chrome-reader.h"
-#include "readers/fp-archive.h"
 #include "readers/fp-message-list.h"
 #include "readers/ftrace/fp-ftrace.h"
 #include "readers/perf/fp-perf-data.h"

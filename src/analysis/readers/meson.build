@@ -1,8 +1,5 @@
 analysis_sources += files(
-  'fp-archive.c',
   'fp-file-reader.c',
-  'fp-load-hosts.c',
-  'fp-load.c',
   'fp-message-list.c',
   'fp-events.c',
   'fp-perf.c',

@@ -1,7 +1,7 @@
 #include "base/fp-memory.h"
 #include "cli/fp-terminal.h"
 #include "cli/record/fp-child.h"
-#include "readers/fp-load.h"
+#include "load/fp-load.h"
 
 #include <glib/gi18n.h>
 #include <signal.h>

@@ -1,7 +1,7 @@
+#include "load/fp-load.h"
 #include "readers/ctf/fp-ctf-decoder.h"
 #include "readers/ctf/fp-ctf-folder.h"
 #include "readers/ctf/fp-ctf-reader.h"
-#include "readers/fp-load.h"
 
 gboolean
 fp_load_survey (const FpLoadOptions *options,

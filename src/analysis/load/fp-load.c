@@ -1,7 +1,7 @@
-#include "readers/fp-load.h"
+#include "load/fp-load.h"
 
+#include "load/fp-archive.h"
 #include "readers/ctf/fp-ctf-reader.h"
-#include "readers/fp-archive.h"
 #include "readers/fp-file-reader.h"
 #include "readers/perf/fp-perf-data.h"
 

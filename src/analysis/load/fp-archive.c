@@ -1,4 +1,4 @@
-#include "readers/fp-archive.h"
+#include "load/fp-archive.h"
 
 #include <archive.h>
 #include <archive_entry.h>

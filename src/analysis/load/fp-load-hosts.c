@@ -1,5 +1,5 @@
 /* New recordings over captures that were already read. */
-#include "readers/fp-load.h"
+#include "load/fp-load.h"
 
 static void
 append_captures (GPtrArray *captures, const FpRecording *recording)

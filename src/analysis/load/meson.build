@@ -1,0 +1,5 @@
+analysis_sources += files(
+  'fp-archive.c',
+  'fp-load-hosts.c',
+  'fp-load.c',
+)
