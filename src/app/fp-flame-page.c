@@ -4,6 +4,7 @@
 
 #include "app/fp-baseline.h"
 #include "app/fp-flame-pane.h"
+#include "readers/fp-input-format.h"
 
 #include <glib/gi18n.h>
 
@@ -29,14 +30,8 @@ count_threads_with_stacks (const FpRecording *recording)
 static const FpAdvice *
 fp_flame_page_check (const FpRecording *recording)
 {
-  static const FpAdvice no_calls = {
-    N_ ("No Function Calls in This Trace"),
-    N_ ("A flame graph needs function entries and exits. Build the program with "
-        "-finstrument-functions, and record it like this:"),
-    "flamepath-cli record -o trace -- ./program",
-  };
-
-  return count_threads_with_stacks (recording) > 0 ? NULL : &no_calls;
+  return count_threads_with_stacks (recording) > 0 ? NULL
+                                                   : fp_recording_advise_on_stacks (recording);
 }
 
 static void

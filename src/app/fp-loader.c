@@ -4,7 +4,6 @@
 
 #include "app/fp-view-carry.h"
 #include "base/fp-memory.h"
-#include "readers/perf/fp-perf-events.h"
 
 #include <glib/gi18n.h>
 
@@ -82,21 +81,6 @@ input_free (gpointer data)
   g_clear_pointer (&input->open, fp_recording_unref);
 }
 
-/* perf names its own addresses, as the file is read. */
-static gboolean
-has_perf_data (const FpRecording *recording)
-{
-  for (gsize host = 0; host < recording->hosts.len; host++)
-    {
-      const FpCapture *capture = recording->hosts.data[host].capture;
-
-      for (gsize i = 0; i < capture->origins.len; i++)
-        if (g_str_equal (capture->origins.data[i].format, FP_PERF_DATA_FORMAT))
-          return TRUE;
-    }
-  return FALSE;
-}
-
 static FpLoadOptions
 get_options (const Request *request)
 {
@@ -117,7 +101,7 @@ load (gpointer data, GCancellable *cancellable, GError **error)
     return fp_load_more (input->open, &options, input->n_read, progress, cancellable, error);
   if (input->task == FP_LOADER_CORRECT)
     return fp_load_clocks (input->open, &options.sync, cancellable, error);
-  if (input->task == FP_LOADER_NAME && !has_perf_data (input->open))
+  if (input->task == FP_LOADER_NAME && !fp_recording_format_gives (input->open, FP_GIVES_NAMES))
     return fp_load_symbols (input->open, &options, cancellable, error);
   return fp_load (&options, progress, cancellable, error);
 }

@@ -4,18 +4,9 @@
 
 #include "app/fp-export.h"
 #include "app/fp-view-state.h"
+#include "base/fp-advice.h"
 
 #include <adwaita.h>
-
-/* Why a recording cannot fill a page. Mark the texts with N_(). */
-typedef struct
-{
-  const char *title;
-  const char *description;
-  const char *command; /* what records the missing events, or NULL */
-  const char *button;  /* the label of one that activates `action`, or NULL */
-  const char *action;
-} FpAdvice;
 
 #define FP_TYPE_PAGE (fp_page_get_type ())
 G_DECLARE_DERIVABLE_TYPE (FpPage, fp_page, FP, PAGE, AdwBin)

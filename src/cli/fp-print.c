@@ -2,6 +2,7 @@
 
 #include "base/fp-text.h"
 #include "cli/fp-terminal.h"
+#include "readers/fp-input-format.h"
 
 #include <glib/gi18n.h>
 
@@ -173,10 +174,12 @@ fp_warn_if_empty (const FpCallTree *tree)
   const FpRecording *recording = fp_call_tree_get_recording (tree);
 
   if (!recording->has_calls && !recording->has_samples)
-    fp_terminal_print_warning (
-        _ ("This trace has no function calls. To record them, build the program with "
-           "-finstrument-functions, and run:\n"
-           "flamepath-cli record -o DIR -- PROGRAM"));
+    {
+      const FpAdvice *advice = fp_recording_advise_on_stacks (recording);
+      g_autofree char *message = g_strjoin ("\n", _ (advice->description), advice->command, NULL);
+
+      fp_terminal_print_warning (message);
+    }
   else if (fp_call_tree_get_n_nodes (tree) == 1)
     fp_terminal_print_warning (_ ("The chosen threads have no stacks in the chosen range."));
 }

@@ -38,12 +38,13 @@ fp_fuzz_check_text (const char *text)
 
 /* Archives and perf.data go to parsers that are not ours. */
 static gboolean
-is_for_probe (const guint8 *data, gsize size, FpFuzzProbe probe)
+is_for_probe (const guint8 *data, gsize size, const FpInputFormat *format)
 {
   g_autoptr (GString) head = g_string_new_len ((const char *)data, (gssize)size);
 
-  return probe (head->str, size) && !fp_archive_probe (head->str, size)
-         && !fp_perf_data_probe (head->str, size);
+  return format->probe (head->str, size) != FP_CONFIDENCE_NONE
+         && fp_archive_format.probe (head->str, size) == FP_CONFIDENCE_NONE
+         && fp_perf_data_format.probe (head->str, size) == FP_CONFIDENCE_NONE;
 }
 
 static FpRecording *
@@ -61,11 +62,14 @@ load (const char *path, const FpSyncOptions *sync)
 }
 
 FpRecording *
-fp_fuzz_load (const guint8 *data, gsize size, FpFuzzProbe probe, const FpSyncOptions *sync)
+fp_fuzz_load (const guint8 *data,
+              gsize size,
+              const FpInputFormat *format,
+              const FpSyncOptions *sync)
 {
   g_auto (FpFuzzFile) file = fp_fuzz_file_new (data, size);
 
-  return is_for_probe (data, size, probe) ? load (file.path, sync) : NULL;
+  return is_for_probe (data, size, format) ? load (file.path, sync) : NULL;
 }
 
 /* No cost is negative, and each total is the node's own cost and its children's totals. */
@@ -129,9 +133,9 @@ check_event (const FpRawEvent *event, gpointer data)
 }
 
 void
-fp_fuzz_reader (const guint8 *data, gsize size, FpFuzzProbe probe)
+fp_fuzz_reader (const guint8 *data, gsize size, const FpInputFormat *format)
 {
-  if (!is_for_probe (data, size, probe))
+  if (!is_for_probe (data, size, format))
     return;
 
   const FpTreeQuery query = { FP_RANGE_ALL, FP_GROUP_THREAD };

@@ -15,14 +15,14 @@ void fp_fuzz_file_clear (FpFuzzFile *file);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FpFuzzFile, fp_fuzz_file_clear)
 
-typedef gboolean (*FpFuzzProbe) (const char *head, gsize length);
-
-/* NULL unless `probe` takes the input and it loads. `sync` may be NULL. */
-FpRecording *
-fp_fuzz_load (const guint8 *data, gsize size, FpFuzzProbe probe, const FpSyncOptions *sync);
+/* NULL unless the format's probe takes the input and it loads. `sync` may be NULL. */
+FpRecording *fp_fuzz_load (const guint8 *data,
+                           gsize size,
+                           const FpInputFormat *format,
+                           const FpSyncOptions *sync);
 
 /* Loads the input, and goes on through the analyses and exports. */
-void fp_fuzz_reader (const guint8 *data, gsize size, FpFuzzProbe probe);
+void fp_fuzz_reader (const guint8 *data, gsize size, const FpInputFormat *format);
 
 /* Aborts unless it is UTF-8 with no control character. */
 void fp_fuzz_check_text (const char *text);

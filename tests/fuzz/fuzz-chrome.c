@@ -4,6 +4,6 @@
 int
 LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
 {
-  fp_fuzz_reader (data, size, fp_chrome_probe);
+  fp_fuzz_reader (data, size, &fp_chrome_format);
   return 0;
 }

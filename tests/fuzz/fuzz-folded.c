@@ -4,6 +4,6 @@
 int
 LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
 {
-  fp_fuzz_reader (data, size, fp_folded_probe);
+  fp_fuzz_reader (data, size, &fp_folded_format);
   return 0;
 }

@@ -13,7 +13,8 @@ get_recording (void)
   static FpRecording *recording;
 
   if (recording == NULL)
-    recording = fp_fuzz_load ((const guint8 *)profile, strlen (profile), fp_callgrind_probe, NULL);
+    recording
+        = fp_fuzz_load ((const guint8 *)profile, strlen (profile), &fp_callgrind_format, NULL);
   return recording;
 }
 

@@ -4,6 +4,6 @@
 int
 LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
 {
-  fp_fuzz_reader (data, size, fp_perf_script_probe);
+  fp_fuzz_reader (data, size, &fp_perf_script_format);
   return 0;
 }

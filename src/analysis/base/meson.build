@@ -1,6 +1,7 @@
 analysis_sources += files(
   'fp-base.c',
   'fp-digraph.c',
+  'fp-files.c',
   'fp-huge-pages.c',
   'fp-index.c',
   'fp-input.c',

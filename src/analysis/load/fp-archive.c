@@ -23,12 +23,15 @@ typedef struct
   gboolean is_damaged;
 } Unpacking;
 
-gboolean
-fp_archive_probe (const char *head, gsize length)
+static FpConfidence
+probe (const char *head, gsize length)
 {
   return g_str_has_prefix (head, "PK\3\4")
-         || (length > TAR_MAGIC_OFFSET && g_str_has_prefix (head + TAR_MAGIC_OFFSET, "ustar")
-             && memchr (head, '\0', TAR_MAGIC_OFFSET) != NULL);
+                 || (length > TAR_MAGIC_OFFSET
+                     && g_str_has_prefix (head + TAR_MAGIC_OFFSET, "ustar")
+                     && memchr (head, '\0', TAR_MAGIC_OFFSET) != NULL)
+             ? FP_CONFIDENCE_CERTAIN
+             : FP_CONFIDENCE_NONE;
 }
 
 static la_ssize_t
@@ -144,8 +147,8 @@ get_target (const FpTempFolder *folder, struct archive_entry *entry)
   return g_build_filename (folder->path, inside, NULL);
 }
 
-gboolean
-fp_archive_read (FpReadContext *context, FpInput *input, GError **error)
+static gboolean
+read_file (FpReadContext *context, FpInput *input, GError **error)
 {
   if (context->archives->len >= MAX_ARCHIVES)
     {
@@ -231,3 +234,10 @@ fp_archives_relabel (const GPtrArray *archives, char **message)
   g_free (*message);
   *message = g_string_free (text, FALSE);
 }
+
+const FpInputFormat fp_archive_format = {
+  .name = "archive",
+  .probe = probe,
+  .read = read_file,
+  .gives = FP_GIVES_FILES,
+};

@@ -4,8 +4,7 @@
 #include "base/fp-temp-folder.h"
 #include "readers/fp-file-reader.h"
 
-gboolean fp_archive_probe (const char *head, gsize length);
-gboolean fp_archive_read (FpReadContext *context, FpInput *input, GError **error);
+extern const FpInputFormat fp_archive_format;
 
 /* What was packed: the one file or folder at the top of the archive, or else all of it. */
 char *fp_archive_get_root (const FpTempFolder *archive);

@@ -1,129 +1,110 @@
 #include "load/fp-load.h"
 
+#include "base/fp-files.h"
 #include "load/fp-archive.h"
-#include "readers/ctf/fp-ctf-reader.h"
-#include "readers/fp-file-reader.h"
-#include "readers/perf/fp-perf-data.h"
+#include "load/fp-find.h"
+#include "load/fp-formats.h"
 
-#include <errno.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
-/* What the paths hold. */
 typedef struct
 {
-  GPtrArray *ctf_folders;
-  GPtrArray *files;
-} Inputs;
+  FpReadContext context;
+  const FpLoadOptions *options;
+  GArray *found;          /* FpFound */
+  GError *first_left_out; /* the load's error if nothing else is read */
+} Load;
 
-static int
-compare_paths (gconstpointer a, gconstpointer b)
+static void
+clear_load (Load *load)
 {
-  return strcmp (*(const char *const *)a, *(const char *const *)b);
+  g_array_unref (load->found);
+  g_clear_error (&load->first_left_out);
 }
 
-/* Valgrind leaves an empty `callgrind.out.PID` beside the files of the threads. */
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Load, clear_load)
+
+/* Whether a file gave nothing. One that adds no builder unpacks, or adds to an earlier one. */
 static gboolean
-find_profiles (const char *folder, GPtrArray *files)
+are_empty (const GPtrArray *builders, guint first)
 {
-  g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
-  g_autoptr (GPtrArray) found = g_ptr_array_new_with_free_func (g_free);
-  const char *name;
-
-  while (dir != NULL && (name = g_dir_read_name (dir)) != NULL)
-    {
-      g_autofree char *path = g_build_filename (folder, name, NULL);
-      GStatBuf status;
-
-      if ((g_str_has_prefix (name, "callgrind.out") || g_str_has_prefix (name, "cachegrind.out"))
-          && g_stat (path, &status) == 0 && S_ISREG (status.st_mode) && status.st_size > 0)
-        g_ptr_array_add (found, g_steal_pointer (&path));
-    }
-  if (found->len == 0)
-    return FALSE;
-  g_ptr_array_sort (found, compare_paths);
-  g_ptr_array_extend_and_steal (files, g_steal_pointer (&found));
-  return TRUE;
-}
-
-/* Several files may be one run in two forms, which must not be added up. */
-static gboolean
-find_only_file (FpReadContext *context, const char *folder, GPtrArray *files, GError **error)
-{
-  g_autoptr (GPtrArray) found = g_ptr_array_new_with_free_func (g_free);
-  g_autofree char *name = g_filename_display_name (folder);
-
-  fp_find_readable_files (folder, found, context->cancellable);
-  if (found->len == 1)
-    {
-      g_ptr_array_add (files, g_ptr_array_steal_index (found, 0));
-      return TRUE;
-    }
-  if (found->len == 0)
-    {
-      g_set_error (error, FP_ERROR, FP_ERROR_INPUT,
-                   _ ("There is no trace in “%s”: no folder below it has a CTF “metadata” file, "
-                      "and it holds no “perf.data” or “callgrind.out” file"),
-                   name);
+  for (guint i = first; i < builders->len; i++)
+    if (fp_builder_get_capture (builders->pdata[i])->n_events > 0
+        || fp_builder_has_failed (builders->pdata[i]))
       return FALSE;
-    }
-
-  g_ptr_array_sort (found, compare_paths);
-  g_autofree char *first = g_filename_display_name (found->pdata[0]);
-  g_set_error (error, FP_ERROR, FP_ERROR_INPUT,
-               _ ("“%s” holds several traces, such as “%s”. Open the files that you want"), name,
-               first);
-  return FALSE;
+  return first < builders->len;
 }
 
 static gboolean
-find_inputs (FpReadContext *context, const char *path, const Inputs *inputs, GError **error)
+read_file (Load *load, const FpFound *file, GError **error)
 {
-  g_autofree char *name = g_filename_display_name (path);
-  const guint n_before = inputs->ctf_folders->len;
-  const gboolean is_stdin = g_str_equal (path, "-");
-
-  if (!is_stdin && g_access (path, R_OK) != 0)
-    {
-      g_set_error (error, FP_ERROR, FP_ERROR_INPUT, _ ("Cannot open “%s”: %s"), name,
-                   g_strerror (errno));
-      return FALSE;
-    }
-  if (!is_stdin && !fp_ctf_find_traces (context, path, inputs->ctf_folders, error))
-    return FALSE;
-  if (inputs->ctf_folders->len > n_before)
-    return TRUE;
-
-  if (is_stdin || !g_file_test (path, G_FILE_TEST_IS_DIR))
-    g_ptr_array_add (inputs->files, g_strdup (path));
-  else if (!fp_perf_data_find (path, inputs->files, context->cancellable)
-           && !find_profiles (path, inputs->files))
-    return find_only_file (context, path, inputs->files, error);
-  return TRUE;
-}
-
-static gboolean
-read_files (FpReadContext *context, const GPtrArray *files, GError **error)
-{
+  FpReadContext *context = &load->context;
+  const guint n_before = context->builders->len;
+  g_autoptr (GError) failure = NULL;
   GStatBuf status;
 
-  for (guint i = 0; i < files->len; i++)
-    if (g_stat (files->pdata[i], &status) == 0)
-      fp_progress_add_work (context->progress, status.st_size);
+  if (fp_formats_read_file (context, file->path, &failure))
+    {
+      if (!are_empty (context->builders, n_before))
+        return TRUE;
 
-  for (guint i = 0; i < files->len; i++)
+      g_autofree char *name = g_str_equal (file->path, "-") ? g_strdup (_ ("standard input"))
+                                                            : g_filename_display_name (file->path);
+      g_set_error (&failure, FP_ERROR, FP_ERROR_INPUT,
+                   /* Translators: a file, and the name of a format */
+                   _ ("“%s” holds no events. It was read as %s"), name, context->format->name);
+    }
+  else
     {
       /* A pattern in the shell also matches the empty file that Valgrind leaves. */
-      const gboolean is_spare = files->len > 1 && (i + 1 < files->len || context->builders->len > 0)
-                                && g_stat (files->pdata[i], &status) == 0
-                                && S_ISREG (status.st_mode) && status.st_size == 0;
+      const gboolean is_blank
+          = g_stat (file->path, &status) == 0 && S_ISREG (status.st_mode) && status.st_size == 0;
 
-      if (is_spare)
-        fp_read_context_warn (context, _ ("“%s” is empty."), (const char *)files->pdata[i]);
-      else if (!fp_read_file (context, files->pdata[i], error))
-        return FALSE;
+      if (!g_error_matches (failure, FP_ERROR, FP_ERROR_INPUT)
+          || !(file->is_one_of_many || is_blank))
+        {
+          g_propagate_error (error, g_steal_pointer (&failure));
+          return FALSE;
+        }
     }
+  g_ptr_array_set_size (context->builders, (int)n_before);
+  fp_read_context_warn (context, "%s.", failure->message);
+  if (load->first_left_out == NULL)
+    load->first_left_out = g_steal_pointer (&failure);
   return TRUE;
+}
+
+static gboolean
+read_files (Load *load, guint first, GError **error)
+{
+  const FpFound *found = (const FpFound *)(gpointer)load->found->data;
+  GStatBuf status;
+
+  for (guint i = first; i < load->found->len; i++)
+    if (found[i].folder_format == NULL && g_stat (found[i].path, &status) == 0)
+      fp_progress_add_work (load->context.progress, status.st_size);
+  for (guint i = first; i < load->found->len; i++)
+    if (found[i].folder_format == NULL && !read_file (load, &found[i], error))
+      return FALSE;
+  return TRUE;
+}
+
+/* The paths, which it borrows. A folder that the user named twice is there once. */
+static GPtrArray *
+list_folders (const GArray *found, const FpInputFormat *format)
+{
+  GPtrArray *folders = g_ptr_array_new ();
+  g_auto (FpIndex) visited = { 0 };
+
+  for (guint i = 0; i < found->len; i++)
+    {
+      const FpFound *entry = &g_array_index (found, FpFound, i);
+
+      if (entry->folder_format == format && fp_visit_folder (&visited, entry->path))
+        g_ptr_array_add (folders, entry->path);
+    }
+  return folders;
 }
 
 /* `given`, then each entry of one of those names that lies directly inside a path. */
@@ -196,44 +177,65 @@ clear_found_symbols (FoundSymbols *found)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FoundSymbols, clear_found_symbols)
 
-/* Reads the files, and leaves the CTF traces in `folders`. */
+/* Reads the files, and leaves the folders in `found`. */
 static gboolean
-read_round (FpReadContext *context,
-            const FpLoadOptions *options,
-            const char *const *paths,
-            GPtrArray *folders,
-            GError **error)
+read_round (Load *load, const char *const *paths, GError **error)
 {
-  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GStrvBuilder) unpacked = g_strv_builder_new ();
+  const guint first = load->found->len;
 
   for (gsize i = 0; paths[i] != NULL; i++)
-    if (!find_inputs (context, paths[i], &(Inputs){ folders, files }, error))
+    if (!fp_find_traces (&load->context, paths[i], load->found, error))
       return FALSE;
-  add_roots (unpacked, context->archives);
+  add_roots (unpacked, load->context.archives);
 
-  g_auto (FoundSymbols) found = find_symbols (options, unpacked);
-  FpReadContext with_symbols = *context;
-  with_symbols.symbols = &found.options;
-  return read_files (&with_symbols, files, error);
+  g_auto (FoundSymbols) symbols = find_symbols (load->options, unpacked);
+  load->context.symbols = &symbols.options;
+
+  const gboolean is_read = read_files (load, first, error);
+  load->context.symbols = NULL;
+  return is_read;
 }
 
-/* CTF comes last, so that one host's traces merge even when they come in several archives. */
+/* Folders come last, so that one host's traces merge even when they come in several archives. */
 static gboolean
-read_paths (FpReadContext *context, const FpLoadOptions *options, GError **error)
+read_paths (Load *load, GError **error)
 {
-  g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
+  FpReadContext *context = &load->context;
 
-  if (!read_round (context, options, options->paths, folders, error))
+  if (!read_round (load, load->options->paths, error))
     return FALSE;
   for (guint i = 0; i < context->archives->len; i++)
     {
       g_autofree char *root = fp_archive_get_root (context->archives->pdata[i]);
 
-      if (!read_round (context, options, (const char *[]){ root, NULL }, folders, error))
+      if (!read_round (load, (const char *[]){ root, NULL }, error))
         return FALSE;
     }
-  return folders->len == 0 || fp_ctf_read (context, folders, error);
+  for (const FpInputFormat *const *format = fp_formats; *format != NULL; format++)
+    {
+      g_autoptr (GPtrArray) folders = list_folders (load->found, *format);
+
+      context->format = *format;
+      if (folders->len > 0 && !(*format)->read_folders (context, folders, error))
+        return FALSE;
+    }
+  if (context->builders->len > 0 || load->first_left_out == NULL)
+    return TRUE;
+  g_propagate_error (error, g_steal_pointer (&load->first_left_out));
+  return FALSE;
+}
+
+static GPtrArray *
+list_inputs (const Load *load)
+{
+  GPtrArray *inputs = g_ptr_array_new_with_free_func (g_free);
+
+  for (const char *const *path = load->options->paths; *path != NULL; path++)
+    g_ptr_array_add (inputs, g_strdup (g_str_equal (*path, "-") ? "/dev/stdin" : *path));
+  for (guint i = 0; i < load->found->len; i++)
+    g_ptr_array_add (inputs, g_strdup (g_array_index (load->found, FpFound, i).path));
+  return inputs;
 }
 
 static void
@@ -306,11 +308,12 @@ fp_load (const FpLoadOptions *options,
   g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) archives
       = g_ptr_array_new_with_free_func ((GDestroyNotify)fp_temp_folder_free);
-  FpReadContext context = {
-    cancellable, progress, builders, warnings, .options = options->read, .archives = archives
-  };
+  g_auto (Load) load = { { cancellable, progress, builders, warnings, .options = options->read,
+                           .archives = archives },
+                         options,
+                         fp_found_array_new () };
 
-  if (!read_paths (&context, options, error))
+  if (!read_paths (&load, error))
     {
       if (error != NULL)
         fp_archives_relabel (archives, &(*error)->message);
@@ -318,6 +321,7 @@ fp_load (const FpLoadOptions *options,
     }
   relabel_warnings (archives, warnings);
 
+  g_autoptr (GPtrArray) inputs = list_inputs (&load);
   while (builders->len > 0)
     {
       FpCapture *capture = fp_builder_finish (g_ptr_array_steal_index (builders, 0), error);
@@ -329,6 +333,7 @@ fp_load (const FpLoadOptions *options,
           return NULL;
         }
       capture->archives = g_ptr_array_ref (archives);
+      capture->inputs = g_ptr_array_ref (inputs);
       relabel_warnings (archives, capture->warnings);
       g_ptr_array_add (captures, capture);
     }
@@ -337,6 +342,31 @@ fp_load (const FpLoadOptions *options,
                                    .n_captures = captures->len,
                                    .load_warnings = warnings };
   return fp_load_join (parts, options, cancellable, error);
+}
+
+gboolean
+fp_load_survey (const FpLoadOptions *options,
+                FpSurvey *survey,
+                GCancellable *cancellable,
+                GError **error)
+{
+  g_autoptr (GPtrArray) warnings = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GArray) found = fp_found_array_new ();
+  FpReadContext context = { cancellable, .warnings = warnings, .options = options->read };
+
+  *survey = (FpSurvey){ 0 };
+  for (gsize i = 0; options->paths[i] != NULL; i++)
+    if (!fp_find_traces (&context, options->paths[i], found, error))
+      return FALSE;
+  for (const FpInputFormat *const *format = fp_formats; *format != NULL && !survey->is_timed;
+       format++)
+    {
+      g_autoptr (GPtrArray) folders = list_folders (found, *format);
+
+      if (folders->len > 0)
+        (*format)->survey (&context, folders, survey);
+    }
+  return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 
 FpRecording *

@@ -3,7 +3,7 @@
 
 #include "base/fp-progress.h"
 #include "model/fp-recording.h"
-#include "readers/fp-read-options.h"
+#include "readers/fp-input-format.h"
 #include "symbols/fp-symbols.h"
 #include "sync/fp-synchronize.h"
 
@@ -21,15 +21,8 @@ FpRecording *fp_load (const FpLoadOptions *options,
                       GCancellable *cancellable,
                       GError **error);
 
-/* What is known of the CTF traces among some paths before they are loaded. */
-typedef struct
-{
-  gsize n_bytes;
-  gboolean is_timed;
-  FpRange range; /* from the first event to the last, on the hosts' own clocks */
-} FpSurvey;
-
-/* Reads little but metadata and packet headers, unless a trace needs libbabeltrace2. */
+/* Of those traces that can be loaded in part. It reads little but metadata and packet headers,
+ * unless a trace needs libbabeltrace2. */
 gboolean fp_load_survey (const FpLoadOptions *options,
                          FpSurvey *survey,
                          GCancellable *cancellable,

@@ -90,7 +90,7 @@ fp_builder_has_failed (const FpBuilder *builder)
 }
 
 void
-fp_builder_add_origin (FpBuilder *builder, const char *format, const char *const *paths)
+fp_builder_add_origin (FpBuilder *builder, const char *const *paths)
 {
   g_autoptr (GStrvBuilder) absolute = g_strv_builder_new ();
 
@@ -102,7 +102,7 @@ fp_builder_add_origin (FpBuilder *builder, const char *format, const char *const
 
       g_strv_builder_add (absolute, path);
     }
-  FP_COLUMN_APPEND (builder->capture->origins, (FpOrigin){ format, g_strv_builder_end (absolute) });
+  FP_COLUMN_APPEND (builder->capture->origins, (FpOrigin){ g_strv_builder_end (absolute) });
 }
 
 void

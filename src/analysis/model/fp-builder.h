@@ -20,7 +20,7 @@ FpNameId fp_builder_intern (FpBuilder *builder, const char *text, gssize length)
 void fp_builder_warn (FpBuilder *builder, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 /* See readers/fp-event-source.h. */
-void fp_builder_add_origin (FpBuilder *builder, const char *format, const char *const *paths);
+void fp_builder_add_origin (FpBuilder *builder, const char *const *paths);
 
 /* Counts events, and widens the capture's range to hold `first` and `last`. */
 void fp_builder_count_events (FpBuilder *builder, guint64 n_events, FpTime first, FpTime last);

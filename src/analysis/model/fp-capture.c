@@ -104,6 +104,7 @@ clear_capture (gpointer data)
   FP_COLUMN_CLEAR (capture->flows);
   FP_COLUMN_CLEAR (capture->args);
   g_clear_pointer (&capture->archives, g_ptr_array_unref);
+  g_clear_pointer (&capture->inputs, g_ptr_array_unref);
   g_ptr_array_unref (capture->warnings);
   fp_names_free (capture->names);
   g_free (capture->host);

@@ -231,17 +231,21 @@ typedef enum
   FP_DECODER_BABELTRACE = 1 << 1,
 } FpDecoder;
 
+/* See readers/fp-input-format.h. */
+typedef struct FpInputFormat FpInputFormat;
+
 /* Where the raw events can be read again. */
 typedef struct
 {
-  const char *format; /* a static string */
   GStrv paths;
 } FpOrigin;
 
 typedef struct
 {
   char *host;
-  char *boot_id; /* or NULL */
+  char *boot_id;               /* or NULL */
+  const FpInputFormat *format; /* NULL in a capture that no reader made */
+  gboolean lacks_network;      /* its format has no packets to correct a clock with */
   gboolean timed;
   gboolean is_partial;       /* only a range of the trace was loaded */
   gboolean has_dwarf_stacks; /* perf unwound them without frame pointers */
@@ -269,6 +273,7 @@ typedef struct
   FP_COLUMN (FpFlow) flows; /* in order of arrival */
   FP_COLUMN (char) args;    /* JSON objects as the input had them, each followed by a NUL */
   GPtrArray *archives; /* the FpTempFolders that events and binaries are read from later, or NULL */
+  GPtrArray *inputs;   /* the paths of the files and folders that its load opened, or NULL */
   GPtrArray *warnings; /* translated sentences */
 } FpCapture;
 

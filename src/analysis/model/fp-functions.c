@@ -11,6 +11,7 @@ struct FpFunctions
   GPtrArray *by_frame; /* an FpFunctionId array for each capture */
   FP_COLUMN (FpMissingBinary) missing;
   GPtrArray *warnings;
+  GPtrArray *inputs;
   FpSourcePlaces source_places;
 };
 
@@ -21,6 +22,7 @@ fp_functions_new (FpCapture *const *captures, guint n_captures)
 
   functions->names = fp_names_new ();
   functions->warnings = g_ptr_array_new_with_free_func (g_free);
+  functions->inputs = g_ptr_array_new_with_free_func (g_free);
   functions->by_frame = g_ptr_array_new_with_free_func (g_free);
   for (guint i = 0; i < n_captures; i++)
     g_ptr_array_add (functions->by_frame, g_new0 (FpFunctionId, captures[i]->frames.len));
@@ -39,6 +41,7 @@ clear_functions (gpointer data)
   fp_index_clear (&functions->by_name);
   g_ptr_array_unref (functions->by_frame);
   g_ptr_array_unref (functions->warnings);
+  g_ptr_array_unref (functions->inputs);
   g_strfreev (functions->source_places.sysroots);
   g_strfreev (functions->source_places.folders);
   fp_names_free (functions->names);
@@ -110,6 +113,18 @@ fp_functions_warn (FpFunctions *functions, const char *format, ...)
   va_start (args, format);
   fp_warnings_add_valist (functions->warnings, format, args);
   va_end (args);
+}
+
+void
+fp_functions_add_input (FpFunctions *functions, const char *path)
+{
+  g_ptr_array_add (functions->inputs, g_strdup (path));
+}
+
+const GPtrArray *
+fp_functions_get_inputs (const FpFunctions *functions)
+{
+  return functions->inputs;
 }
 
 void

@@ -55,6 +55,10 @@ void fp_functions_add_missing (FpFunctions *functions,
                                guint n_addresses);
 void fp_functions_warn (FpFunctions *functions, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
+/* The binaries and symbol files that were read for names, as paths. */
+void fp_functions_add_input (FpFunctions *functions, const char *path);
+const GPtrArray *fp_functions_get_inputs (const FpFunctions *functions);
+
 /* Takes the lists. */
 void fp_functions_set_source_places (FpFunctions *functions, FpSourcePlaces places);
 const FpSourcePlaces *fp_functions_get_source_places (const FpFunctions *functions);

@@ -1,5 +1,5 @@
 /* What a format implements to offer its raw events. Its reader notes the paths with
- * fp_builder_add_origin(), and fp-events.c has a row for the format. */
+ * fp_builder_add_origin(), and its FpInputFormat has `open_events`. */
 #pragma once
 
 #include "readers/fp-events.h"

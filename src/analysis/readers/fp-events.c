@@ -1,22 +1,9 @@
 #include "readers/fp-events.h"
 
-#include "readers/ctf/fp-ctf-events.h"
-#include "readers/ftrace/fp-ftrace-events.h"
-#include "readers/perf/fp-perf-events.h"
+#include "readers/fp-input-format.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
-
-static const struct
-{
-  const char *format;
-  FpEventSourceOpen open;
-} formats[] = {
-  { FP_CTF_FORMAT, fp_ctf_events_open },
-  { FP_FTRACE_FORMAT, fp_ftrace_events_open },
-  { FP_PERF_DATA_FORMAT, fp_perf_data_events_open },
-  { FP_PERF_SCRIPT_FORMAT, fp_perf_script_events_open },
-};
 
 /* One origin of one host, read one event ahead. */
 typedef struct
@@ -92,15 +79,6 @@ feed_new (const FpRecording *recording, guint32 index, const FpEventQuery *query
   return g_memdup2 (&feed, sizeof feed);
 }
 
-static FpEventSourceOpen
-find_opener (const FpOrigin *origin)
-{
-  for (guint i = 0; i < G_N_ELEMENTS (formats); i++)
-    if (g_str_equal (formats[i].format, origin->format))
-      return formats[i].open;
-  return NULL;
-}
-
 gboolean
 fp_events_are_available (const FpRecording *recording)
 {
@@ -122,9 +100,9 @@ open_feeds (const FpRecording *recording,
   for (guint32 host = 0; host < recording->hosts.len; host++)
     for (gsize i = 0; i < recording->hosts.data[host].capture->origins.len; i++)
       {
-        const FpOrigin *origin = &recording->hosts.data[host].capture->origins.data[i];
-        const FpEventSourceOpen open = find_opener (origin);
-        Feed *feed = open != NULL ? feed_new (recording, host, query) : NULL;
+        const FpCapture *capture = recording->hosts.data[host].capture;
+        const char *const *paths = (const char *const *)capture->origins.data[i].paths;
+        Feed *feed = feed_new (recording, host, query);
 
         if (feed == NULL)
           continue;
@@ -133,7 +111,7 @@ open_feeds (const FpRecording *recording,
             = recording->load_warnings != NULL && recording->load_warnings->len > 0;
         feed->scope.progress = progress;
         feed->scope.cancellable = cancellable;
-        feed->source = open (&feed->scope, (const char *const *)origin->paths, error);
+        feed->source = capture->format->open_events (&feed->scope, paths, error);
         if (feed->source == NULL || !feed_advance (feed, error))
           return NULL;
       }

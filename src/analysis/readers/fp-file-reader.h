@@ -1,29 +1,10 @@
-/* The interface behind which each single-file format sits, and what such readers share. */
+/* What the readers of single files share. */
 #pragma once
 
-#include "base/fp-input.h"
-#include "readers/fp-read-context.h"
-
-typedef struct
-{
-  const char *name;
-
-  /* Whether a file that starts with `head` is in this format. See fp_input_peek(). */
-  gboolean (*probe) (const char *head, gsize length);
-
-  /* Reads until the input ends. The caller deals with an early end (damage, cancellation), and puts
-   * the file's name before an error. */
-  gboolean (*read) (FpReadContext *context, FpInput *input, GError **error);
-} FpFileFormat;
+#include "readers/fp-input-format.h"
 
 /* Whether the input ended in a way that fails the load, so that finishing is a waste. */
 gboolean fp_read_is_abandoned (const FpInput *input);
-
-/* Reads the file as the first format whose probe accepts it. */
-gboolean fp_read_file (FpReadContext *context, const char *path, GError **error);
-
-/* Adds the files below a small folder whose content shows them to be traces. */
-void fp_find_readable_files (const char *folder, GPtrArray *files, GCancellable *cancellable);
 
 #define FP_MAX_LINE_WARNINGS 10
 

@@ -45,8 +45,8 @@ split (const char *at, const char *end)
   return fields;
 }
 
-gboolean
-fp_message_list_probe (const char *head, gsize length)
+static FpConfidence
+probe (const char *head, gsize length)
 {
   gboolean has_count = FALSE;
 
@@ -56,11 +56,11 @@ fp_message_list_probe (const char *head, gsize length)
       const Fields fields = split (at, end);
 
       if (fields.n != 0 && (has_count || fields.n != 1))
-        return has_count && fields.n == MAX_FIELDS;
+        return has_count && fields.n == MAX_FIELDS ? FP_CONFIDENCE_CERTAIN : FP_CONFIDENCE_NONE;
       has_count |= fields.n == 1;
       at = end + 1;
     }
-  return FALSE;
+  return FP_CONFIDENCE_NONE;
 }
 
 static gboolean
@@ -134,8 +134,8 @@ compare_packets (const void *a, const void *b)
                                    : right->is_sent - left->is_sent;
 }
 
-gboolean
-fp_message_list_read (FpReadContext *context, FpInput *input, GError **error)
+static gboolean
+read_file (FpReadContext *context, FpInput *input, GError **error)
 {
   g_autoptr (GPtrArray) hosts = g_ptr_array_new ();
   g_auto (FpLineWarnings) warnings = { context, input };
@@ -163,3 +163,13 @@ fp_message_list_read (FpReadContext *context, FpInput *input, GError **error)
     }
   return TRUE;
 }
+
+const FpInputFormat fp_message_list_format = {
+  .name = "list of messages",
+  .probe = probe,
+  .read = read_file,
+  .gives = FP_GIVES_PACKETS,
+  .no_stacks
+  = { N_ ("No Function Calls in This Trace"),
+      N_ ("A list of messages has no function calls. It serves only to correct clocks.") },
+};

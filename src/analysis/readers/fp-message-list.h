@@ -6,5 +6,4 @@
 
 #define FP_MAX_LISTED_HOSTS 1000
 
-gboolean fp_message_list_probe (const char *head, gsize length);
-gboolean fp_message_list_read (FpReadContext *context, FpInput *input, GError **error);
+extern const FpInputFormat fp_message_list_format;

@@ -1,6 +1,7 @@
 #include "readers/fp-read-context.h"
 
 #include "base/fp-text.h"
+#include "readers/fp-input-format.h"
 
 FpBuilder *
 fp_read_context_get_builder (FpReadContext *context, const char *host, const char *boot_id)
@@ -16,6 +17,10 @@ fp_read_context_get_builder (FpReadContext *context, const char *host, const cha
     }
 
   FpBuilder *builder = fp_builder_new (name, boot_id);
+  FpCapture *capture = fp_builder_get_capture (builder);
+
+  capture->format = context->format;
+  capture->lacks_network = !(context->format->gives & FP_GIVES_PACKETS);
   g_ptr_array_add (context->builders, builder);
   return builder;
 }

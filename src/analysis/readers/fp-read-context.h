@@ -15,7 +15,8 @@ typedef struct
   const FpSymbolOptions
       *symbols; /* for a reader that has another program name addresses, or NULL */
   FpReadOptions options;
-  GPtrArray *archives; /* an FpTempFolder for each that was unpacked */
+  GPtrArray *archives;         /* an FpTempFolder for each that was unpacked */
+  const FpInputFormat *format; /* the one that is being read */
 } FpReadContext;
 
 /* The same host name and boot give the same builder. Either may be NULL where unknown. */

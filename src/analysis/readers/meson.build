@@ -1,5 +1,6 @@
 analysis_sources += files(
   'fp-file-reader.c',
+  'fp-input-format.c',
   'fp-message-list.c',
   'fp-events.c',
   'fp-perf.c',

@@ -285,6 +285,7 @@ fp_symbol_file_load (const char *path,
 {
   g_autoptr (FpSymbolFile) file = g_new0 (FpSymbolFile, 1);
 
+  fp_functions_add_input (functions, path);
   file->path = g_strdup (path);
   file->pid = -1;
   file->kind = FP_SYMBOL_FILE_ELF;

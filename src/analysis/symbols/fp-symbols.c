@@ -164,6 +164,10 @@ resolve_binary (const Resolver *resolver, FpAddressGroup *group)
   fp_binary_search_run (search, &group->binary,
                         !group->has_offsets || group->binary.build_id != NULL,
                         resolver->options->sysroots, resolver->files);
+  if (search->best != NULL)
+    fp_functions_add_input (resolver->functions, fp_elf_get_path (search->best));
+  if (search->code != NULL)
+    fp_functions_add_input (resolver->functions, fp_elf_get_path (search->code));
   if (group->has_offsets)
     fp_address_group_locate (group, search->code);
 

@@ -2,11 +2,13 @@
 
 #include "readers/callgrind/fp-callgrind-reader.h"
 
+#include "base/fp-files.h"
 #include "readers/callgrind/fp-callgrind-header.h"
 #include "readers/callgrind/fp-callgrind-part.h"
 #include "readers/text/fp-text-reader.h"
 
 #include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
 
 #define BLANKS " \t"
 
@@ -409,8 +411,8 @@ read_line (Reader *reader, const FpLine *line)
     warn (reader, _ ("It is no line of the Callgrind format, and is left out."));
 }
 
-gboolean
-fp_callgrind_probe (const char *head, gsize length)
+static FpConfidence
+probe (const char *head, gsize length)
 {
   const char *const starts[] = { "# callgrind format", "events:", "creator:" };
 
@@ -419,13 +421,13 @@ fp_callgrind_probe (const char *head, gsize length)
       line += strspn (line, "\n" BLANKS);
       for (gsize i = 0; i < G_N_ELEMENTS (starts); i++)
         if (strncmp (line, starts[i], strlen (starts[i])) == 0)
-          return TRUE;
+          return FP_CONFIDENCE_CERTAIN;
       /* Past its first lines, a file is searched only as long as it looks like a header. */
       if (line - head > 2047 && line[strspn (line, "abcdefghijklmnopqrstuvwxyz")] != ':'
           && *line != '#' && !g_ascii_iscntrl (*line))
         break;
     }
-  return FALSE;
+  return FP_CONFIDENCE_NONE;
 }
 
 static gboolean
@@ -462,8 +464,8 @@ finish (Reader *reader, const FpLine *last_line, GError **error)
   return TRUE;
 }
 
-gboolean
-fp_callgrind_read (FpReadContext *context, FpInput *input, GError **error)
+static gboolean
+read_file (FpReadContext *context, FpInput *input, GError **error)
 {
   if (!fp_text_reader_check_line_ends (input, error))
     return FALSE;
@@ -487,3 +489,29 @@ fp_callgrind_read (FpReadContext *context, FpInput *input, GError **error)
   fp_index_clear (&reader.names);
   return finish (&reader, &line, error);
 }
+
+/* Valgrind leaves an empty `callgrind.out.PID` beside the files of the threads. */
+static gboolean
+find_profiles (FpReadContext *context, const char *folder, GPtrArray *files, GError **error)
+{
+  g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
+
+  for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
+    {
+      g_autofree char *path = g_build_filename (folder, name, NULL);
+      GStatBuf status;
+
+      if ((g_str_has_prefix (name, "callgrind.out") || g_str_has_prefix (name, "cachegrind.out"))
+          && g_stat (path, &status) == 0 && S_ISREG (status.st_mode) && status.st_size > 0)
+        g_ptr_array_add (files, g_steal_pointer (&path));
+    }
+  fp_sort_paths (files);
+  return TRUE;
+}
+
+const FpInputFormat fp_callgrind_format = {
+  .name = "Callgrind",
+  .probe = probe,
+  .read = read_file,
+  .find = find_profiles,
+};

@@ -3,5 +3,4 @@
 
 #include "readers/fp-file-reader.h"
 
-gboolean fp_callgrind_probe (const char *head, gsize length);
-gboolean fp_callgrind_read (FpReadContext *context, FpInput *input, GError **error);
+extern const FpInputFormat fp_callgrind_format;

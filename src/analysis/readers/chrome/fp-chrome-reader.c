@@ -463,8 +463,8 @@ finish (Reader *reader)
         n_stackless);
 }
 
-gboolean
-fp_chrome_read (FpReadContext *context, FpInput *input, GError **error)
+static gboolean
+read_file (FpReadContext *context, FpInput *input, GError **error)
 {
   /* A file is a host of its own: its pids and its clock are shared with no other. */
   g_autofree char *host = g_path_get_basename (fp_input_get_name (input));
@@ -488,9 +488,22 @@ fp_chrome_read (FpReadContext *context, FpInput *input, GError **error)
   return is_read;
 }
 
-gboolean
-fp_chrome_probe (const char *head, gsize length)
+static FpConfidence
+probe (const char *head, gsize length)
 {
-  return g_regex_match_simple ("\\s*(\\[\\s*(\\{|\\]\\s*$)|\\{\\s*\")", head,
-                               G_REGEX_RAW | G_REGEX_ANCHORED, 0);
+  if (!g_regex_match_simple ("\\s*(\\[\\s*(\\{|\\]\\s*$)|\\{\\s*\")", head,
+                             G_REGEX_RAW | G_REGEX_ANCHORED, 0))
+    return FP_CONFIDENCE_NONE;
+  return g_regex_match_simple ("\"(ph|traceEvents)\"\\s*:", head, G_REGEX_RAW, 0)
+             ? FP_CONFIDENCE_CERTAIN
+             : FP_CONFIDENCE_POSSIBLE;
 }
+
+const FpInputFormat fp_chrome_format = {
+  .name = "Chrome trace JSON",
+  .probe = probe,
+  .read = read_file,
+  .no_stacks = { N_ ("No Function Calls in This Trace"),
+                 N_ ("This trace has no slices (the phases B, E and X) and no samples. Turn on "
+                     "more categories in the tracer that wrote it.") },
+};

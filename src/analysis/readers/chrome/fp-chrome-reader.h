@@ -3,5 +3,4 @@
 
 #include "readers/fp-file-reader.h"
 
-gboolean fp_chrome_probe (const char *head, gsize length);
-gboolean fp_chrome_read (FpReadContext *context, FpInput *input, GError **error);
+extern const FpInputFormat fp_chrome_format;

@@ -3,8 +3,6 @@
 
 #include "readers/fp-event-source.h"
 
-#define FP_CTF_FORMAT "ctf"
-
 /* `paths` are the folders of traces, among which may be other hosts'. */
 FpEventSource *
 fp_ctf_events_open (const FpEventScope *scope, const char *const *paths, GError **error);

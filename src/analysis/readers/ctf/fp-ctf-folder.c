@@ -2,7 +2,7 @@
 
 #include "readers/ctf/fp-ctf-folder.h"
 
-#include "base/fp-index.h"
+#include "base/fp-files.h"
 #include "readers/ctf/fp-ctf-reader.h"
 
 #include <errno.h>
@@ -42,12 +42,6 @@ read_head (const char *path, Head *head, GError **error)
                                      NULL, NULL, error);
 }
 
-static int
-compare_paths (gconstpointer a, gconstpointer b)
-{
-  return strcmp (*(const char *const *)a, *(const char *const *)b);
-}
-
 static GPtrArray *
 list_children (const char *folder, GError **error)
 {
@@ -61,7 +55,7 @@ list_children (const char *folder, GError **error)
   while ((name = g_dir_read_name (dir)) != NULL)
     if (name[0] != '.')
       g_ptr_array_add (paths, g_build_filename (folder, name, NULL));
-  g_ptr_array_sort (paths, compare_paths);
+  fp_sort_paths (paths);
   return paths;
 }
 
@@ -137,19 +131,6 @@ is_trace (const char *folder, const GPtrArray *children)
   return FALSE;
 }
 
-/* Whether `path` is a folder that no other link has led to. */
-static gboolean
-visit_folder (FpIndex *visited, const char *path)
-{
-  GStatBuf status;
-
-  if (g_stat (path, &status) != 0 || !S_ISDIR (status.st_mode)
-      || fp_index_lookup (visited, status.st_dev, status.st_ino) != FP_NONE)
-    return FALSE;
-  fp_index_insert (visited, status.st_dev, status.st_ino, 0);
-  return TRUE;
-}
-
 static gboolean
 find_below (
     FpReadContext *context, const char *root, gboolean descend, GPtrArray *folders, GError **error)
@@ -157,10 +138,7 @@ find_below (
   g_autoptr (GPtrArray) pending = g_ptr_array_new_with_free_func (g_free);
   g_auto (FpIndex) visited = { 0 };
 
-  /* A folder that the user named twice is read once. */
-  for (guint i = 0; i < folders->len; i++)
-    visit_folder (&visited, folders->pdata[i]);
-  if (visit_folder (&visited, root))
+  if (fp_visit_folder (&visited, root))
     g_ptr_array_add (pending, g_strdup (root));
 
   for (guint next = 0; next < pending->len; next++)
@@ -180,7 +158,7 @@ find_below (
       if (is_trace (folder, children))
         g_ptr_array_add (folders, g_strdup (folder));
       for (guint i = 0; descend && i < children->len; i++)
-        if (visit_folder (&visited, children->pdata[i]))
+        if (fp_visit_folder (&visited, children->pdata[i]))
           g_ptr_array_add (pending, g_strdup (children->pdata[i]));
     }
   return TRUE;

@@ -105,7 +105,7 @@ read_hosts (FpReadContext *context,
 
       if (of_host == NULL)
         continue;
-      fp_builder_add_origin (context->builders->pdata[i], FP_CTF_FORMAT, paths);
+      fp_builder_add_origin (context->builders->pdata[i], paths);
       read_host (context->builders->pdata[i], of_host, options);
     }
 }
@@ -204,8 +204,10 @@ report_partial (FpReadContext *context, GError **error)
   return TRUE;
 }
 
-gboolean
-fp_ctf_read (FpReadContext *context, const GPtrArray *folders, GError **error)
+/* Reads the traces together, so that those of one host make one timeline. A trace or stream that
+ * cannot be read gives a warning; it is an error only if nothing could be. */
+static gboolean
+read_folders (FpReadContext *context, const GPtrArray *folders, GError **error)
 {
   g_autofree const char **paths = g_new0 (const char *, folders->len + 1);
 
@@ -245,3 +247,16 @@ fp_ctf_read (FpReadContext *context, const GPtrArray *folders, GError **error)
     fp_read_context_warn (context, "%s", (const char *)problems->pdata[i]);
   return !is_partial || report_partial (context, error);
 }
+
+const FpInputFormat fp_ctf_format = {
+  .name = "CTF",
+  .gives = FP_GIVES_PACKETS | FP_GIVES_RANGES,
+  .read_folders = read_folders,
+  .survey = fp_ctf_survey,
+  .find = fp_ctf_find_traces,
+  .open_events = fp_ctf_events_open,
+  .no_stacks = { N_ ("No Function Calls in This Trace"),
+                 N_ ("This trace has no function calls. Build the program with "
+                     "-finstrument-functions, and record it like this:"),
+                 "flamepath-cli record -o trace -- ./program" },
+};

@@ -3,7 +3,5 @@
 
 #include "readers/fp-event-source.h"
 
-#define FP_FTRACE_FORMAT "ftrace"
-
 FpEventSource *
 fp_ftrace_events_open (const FpEventScope *scope, const char *const *paths, GError **error);

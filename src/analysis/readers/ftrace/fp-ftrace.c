@@ -24,8 +24,8 @@ typedef struct
   guint64 n_other_markers;
 } Reader;
 
-gboolean
-fp_ftrace_probe (const char *head, gsize length)
+static FpConfidence
+probe (const char *head, gsize length)
 {
   FpSlice rest = { head, head + length };
   FpFtraceSyntax syntax = fp_ftrace_syntax_begin (head);
@@ -35,18 +35,20 @@ fp_ftrace_probe (const char *head, gsize length)
   /* systrace puts megabytes of its viewer before the trace. */
   if (syntax.is_html)
     return fp_slice_find (rest, "Android System Trace") != NULL
-           || fp_slice_find (rest, "\n# tracer: ") != NULL;
+                   || fp_slice_find (rest, "\n# tracer: ") != NULL
+               ? FP_CONFIDENCE_CERTAIN
+               : FP_CONFIDENCE_NONE;
   while (n_good + n_bad < PROBED_LINES && !fp_slice_is_empty (rest))
     {
       const FpSlice text = fp_slice_take_line (&rest);
       const FpFtraceLineKind kind = fp_ftrace_parse_line (&syntax, text, &line);
 
       if (n_bad == 0 && fp_slice_has_prefix (text, "# tracer: "))
-        return TRUE;
+        return FP_CONFIDENCE_CERTAIN;
       n_good += kind == FP_FTRACE_LINE_EVENT || kind == FP_FTRACE_LINE_CALL;
       n_bad += kind == FP_FTRACE_LINE_BAD;
     }
-  return n_good > 0 && n_good >= n_bad;
+  return n_good > 0 && n_good >= n_bad ? FP_CONFIDENCE_CERTAIN : FP_CONFIDENCE_NONE;
 }
 
 static void
@@ -222,8 +224,8 @@ warn (const Reader *self)
         (gulong)self->n_other_markers);
 }
 
-gboolean
-fp_ftrace_read (FpReadContext *context, FpInput *input, GError **error)
+static gboolean
+read_file (FpReadContext *context, FpInput *input, GError **error)
 {
   if (!fp_text_reader_check_line_ends (input, error))
     return FALSE;
@@ -240,7 +242,7 @@ fp_ftrace_read (FpReadContext *context, FpInput *input, GError **error)
     read_line (&self, &syntax, &line);
   if (!syntax.is_html || syntax.in_trace)
     fp_line_warnings_check_end (&warnings, &line);
-  fp_text_events_offer (builder, FP_FTRACE_FORMAT, input);
+  fp_text_events_offer (builder, input);
   fp_ftrace_graph_finish (self.graph);
   fp_tracepoints_finish (self.tracepoints);
   FP_COLUMN_CLEAR (self.marker_stacks);
@@ -252,3 +254,14 @@ fp_ftrace_read (FpReadContext *context, FpInput *input, GError **error)
       _ ("The trace has no events. Check that some were enabled, and that tracing was on"));
   return FALSE;
 }
+
+const FpInputFormat fp_ftrace_format = {
+  .name = "ftrace",
+  .probe = probe,
+  .read = read_file,
+  .open_events = fp_ftrace_events_open,
+  .no_stacks = { N_ ("No Function Calls in This Trace"),
+                 N_ ("This trace has no function calls. To record those of the kernel, use the "
+                     "function_graph tracer:"),
+                 "sudo trace-cmd record -p function_graph -F ./program" },
+};

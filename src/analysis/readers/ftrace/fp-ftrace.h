@@ -3,5 +3,4 @@
 
 #include "readers/fp-file-reader.h"
 
-gboolean fp_ftrace_probe (const char *head, gsize length);
-gboolean fp_ftrace_read (FpReadContext *context, FpInput *input, GError **error);
+extern const FpInputFormat fp_ftrace_format;

@@ -2,6 +2,7 @@
 
 #include "readers/perf/fp-perf-data.h"
 
+#include "base/fp-files.h"
 #include "base/fp-temp-folder.h"
 #include "readers/perf/fp-perf-events.h"
 #include "readers/perf/fp-perf-process.h"
@@ -37,11 +38,12 @@ get_scratch_path (Scratch *scratch, const char *name, GError **error)
   return scratch->folder != NULL ? g_build_filename (scratch->folder->path, name, NULL) : NULL;
 }
 
-gboolean
-fp_perf_data_find (const char *folder, GPtrArray *files, GCancellable *cancellable)
+/* The files named “perf.data”, at any depth. */
+static gboolean
+find_files (FpReadContext *context, const char *folder, GPtrArray *files, GError **error)
 {
   g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
-  const guint n_before = files->len;
+  GCancellable *cancellable = context->cancellable;
 
   g_ptr_array_add (folders, g_strdup (folder));
   for (guint i = 0; i < folders->len && !g_cancellable_is_cancelled (cancellable); i++)
@@ -62,13 +64,16 @@ fp_perf_data_find (const char *folder, GPtrArray *files, GCancellable *cancellab
             g_ptr_array_add (folders, g_steal_pointer (&path));
         }
     }
-  return files->len > n_before;
+  fp_sort_paths (files);
+  return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 
-gboolean
-fp_perf_data_probe (const char *head, gsize length)
+static FpConfidence
+probe (const char *head, gsize length)
 {
-  return g_str_has_prefix (head, "PERFILE2") || g_str_has_prefix (head, "2ELIFREP");
+  return g_str_has_prefix (head, "PERFILE2") || g_str_has_prefix (head, "2ELIFREP")
+             ? FP_CONFIDENCE_CERTAIN
+             : FP_CONFIDENCE_NONE;
 }
 
 char *
@@ -319,8 +324,8 @@ add_build_ids (const FpReadContext *context, const char *input_option, FpCapture
     }
 }
 
-gboolean
-fp_perf_data_read (FpReadContext *context, FpInput *input, GError **error)
+static gboolean
+read_file (FpReadContext *context, FpInput *input, GError **error)
 {
   const guint64 promised_size = get_promised_size (input);
   GStatBuf status;
@@ -360,6 +365,16 @@ fp_perf_data_read (FpReadContext *context, FpInput *input, GError **error)
   place_orphans (context, input_option, symfs, orphans, builder);
   add_build_ids (context, input_option, fp_builder_get_capture (builder));
   if (!fp_input_is_compressed (input))
-    fp_text_events_offer (builder, FP_PERF_DATA_FORMAT, input);
+    fp_text_events_offer (builder, input);
   return TRUE;
 }
+
+const FpInputFormat fp_perf_data_format = {
+  .name = "perf.data",
+  .probe = probe,
+  .read = read_file,
+  .gives = FP_GIVES_NAMES,
+  .find = find_files,
+  .open_events = fp_perf_data_events_open,
+  .no_stacks = FP_PERF_NO_STACKS,
+};

@@ -3,11 +3,7 @@
 
 #include "readers/fp-file-reader.h"
 
-/* Adds the paths of the files named “perf.data” at any depth. Returns whether there are any. */
-gboolean fp_perf_data_find (const char *folder, GPtrArray *files, GCancellable *cancellable);
-
-gboolean fp_perf_data_probe (const char *head, gsize length);
-gboolean fp_perf_data_read (FpReadContext *context, FpInput *input, GError **error);
+extern const FpInputFormat fp_perf_data_format;
 
 /* perf's option that names the file at `path`. */
 char *fp_perf_data_get_input_option (const char *path);

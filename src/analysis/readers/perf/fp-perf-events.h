@@ -3,9 +3,6 @@
 
 #include "readers/fp-event-source.h"
 
-#define FP_PERF_SCRIPT_FORMAT "perf script"
-#define FP_PERF_DATA_FORMAT "perf.data"
-
 FpEventSource *
 fp_perf_script_events_open (const FpEventScope *scope, const char *const *paths, GError **error);
 FpEventSource *

@@ -77,8 +77,8 @@ has_path (const FpPerfFrame *frame)
   return fp_slice_has_prefix (frame->binary, "/") || fp_slice_has_prefix (frame->binary, "[");
 }
 
-gboolean
-fp_perf_script_probe (const char *head, gsize length)
+static FpConfidence
+probe (const char *head, gsize length)
 {
   FpSlice rest = { head, head + length };
   FpPerfSyntax syntax = { 0 };
@@ -91,7 +91,7 @@ fp_perf_script_probe (const char *head, gsize length)
       const FpPerfLineKind kind = fp_perf_parse_line (&syntax, text, &line);
 
       if (kind == FP_PERF_LINE_COMMENT && fp_slice_has_prefix (text, "# perf version"))
-        return TRUE;
+        return FP_CONFIDENCE_CERTAIN;
       n += kind != FP_PERF_LINE_COMMENT;
       n_bad += kind == FP_PERF_LINE_BAD;
       if (kind == FP_PERF_LINE_FRAME)
@@ -101,7 +101,7 @@ fp_perf_script_probe (const char *head, gsize length)
       else if (kind == FP_PERF_LINE_SAMPLE || kind == FP_PERF_LINE_RECORD)
         n_sure += (line.event.tid >= 0 && line.event.has_time) || has_path (&line.frame);
     }
-  return n_sure > 0 && n_sure >= n_bad / 2;
+  return n_sure > 0 && n_sure >= n_bad / 2 ? FP_CONFIDENCE_CERTAIN : FP_CONFIDENCE_NONE;
 }
 
 static void
@@ -398,8 +398,8 @@ fp_perf_script_read_text (FpLineWarnings *warnings,
   return self.builder;
 }
 
-gboolean
-fp_perf_script_read (FpReadContext *context, FpInput *input, GError **error)
+static gboolean
+read_file (FpReadContext *context, FpInput *input, GError **error)
 {
   if (!fp_text_reader_check_line_ends (input, error))
     return FALSE;
@@ -411,6 +411,14 @@ fp_perf_script_read (FpReadContext *context, FpInput *input, GError **error)
   if (builder == NULL)
     return FALSE;
   fp_perf_orphans_place (orphans, builder);
-  fp_text_events_offer (builder, FP_PERF_SCRIPT_FORMAT, input);
+  fp_text_events_offer (builder, input);
   return TRUE;
 }
+
+const FpInputFormat fp_perf_script_format = {
+  .name = "perf script",
+  .probe = probe,
+  .read = read_file,
+  .open_events = fp_perf_script_events_open,
+  .no_stacks = FP_PERF_NO_STACKS,
+};

@@ -4,8 +4,14 @@
 #include "readers/perf/fp-perf-orphans.h"
 #include "readers/text/fp-text-reader.h"
 
-gboolean fp_perf_script_probe (const char *head, gsize length);
-gboolean fp_perf_script_read (FpReadContext *context, FpInput *input, GError **error);
+extern const FpInputFormat fp_perf_script_format;
+
+#define FP_PERF_NO_STACKS                                                                          \
+  {                                                                                                \
+    N_ ("No Samples in This Trace"),                                                               \
+        N_ ("This trace has no samples of stacks. To record them, run:"),                          \
+        "flamepath-cli record --perf -o trace -- ./program"                                        \
+  }
 
 /* Reads `text`, which perf made of the file that `warnings` names. Returns the context's builder
  * for it, or fails if it has no sample. The `orphans` are left for the caller to place. */

@@ -78,19 +78,21 @@ is_comment (FpSlice line)
   return (*line.start == '#' || fp_slice_has_prefix (line, "//")) && !take_count (&line, &count);
 }
 
-gboolean
-fp_folded_probe (const char *head, gsize length)
+static FpConfidence
+probe (const char *head, gsize length)
 {
   FpSlice rest = { head, head + length };
   guint n_lines = 0, n_counted = 0, n_stacks = 0, n_single_words = 0;
   Count count;
 
   if (memchr (head, '\0', length) != NULL)
-    return FALSE;
+    return FP_CONFIDENCE_NONE;
   /* A first stack so deep that its count lies past the head. */
   if (length >= FP_INPUT_HEAD_SIZE && memchr (head, '\n', length) == NULL)
     return fp_slice_find_char (rest, ';') != NULL && fp_slice_find (rest, "; ") == NULL
-           && *head != '<' && *head != '{';
+                   && *head != '<' && *head != '{'
+               ? FP_CONFIDENCE_POSSIBLE
+               : FP_CONFIDENCE_NONE;
   while (!fp_slice_is_empty (rest))
     {
       FpSlice line = fp_slice_trim (fp_slice_take_line (&rest));
@@ -108,8 +110,10 @@ fp_folded_probe (const char *head, gsize length)
       n_stacks += semicolon != NULL && semicolon + 1 < line.end && semicolon[1] != ' ';
       n_single_words += fp_slice_find_char (line, ' ') == NULL && !parse_count (line, &count);
     }
-  return n_stacks > 0 ? 2 * n_counted >= n_lines
-                      : n_counted == n_lines && 2 * n_single_words > n_lines;
+  if (n_stacks > 0 ? 2 * n_counted < n_lines : n_counted < n_lines || 2 * n_single_words <= n_lines)
+    return FP_CONFIDENCE_NONE;
+  /* Many a log or table passes for folded stacks. */
+  return 2 * n_stacks >= n_lines ? FP_CONFIDENCE_LIKELY : FP_CONFIDENCE_POSSIBLE;
 }
 
 /* Each name in `callers` ends in a semicolon. */
@@ -246,8 +250,8 @@ add_column (const Reader *self, guint32 thread, gboolean is_before, int scale)
     }
 }
 
-gboolean
-fp_folded_read (FpReadContext *context, FpInput *input, GError **error)
+static gboolean
+read_file (FpReadContext *context, FpInput *input, GError **error)
 {
   if (!fp_text_reader_check_line_ends (input, error))
     return FALSE;
@@ -289,3 +293,9 @@ fp_folded_read (FpReadContext *context, FpInput *input, GError **error)
   fp_builder_count_events (self.builder, self.rows.len, 0, 0);
   return TRUE;
 }
+
+const FpInputFormat fp_folded_format = {
+  .name = "folded stacks",
+  .probe = probe,
+  .read = read_file,
+};

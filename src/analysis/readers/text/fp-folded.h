@@ -3,5 +3,4 @@
 
 #include "readers/fp-file-reader.h"
 
-gboolean fp_folded_probe (const char *head, gsize length);
-gboolean fp_folded_read (FpReadContext *context, FpInput *input, GError **error);
+extern const FpInputFormat fp_folded_format;

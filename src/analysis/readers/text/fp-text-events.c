@@ -19,12 +19,12 @@ typedef struct
 } Source;
 
 void
-fp_text_events_offer (FpBuilder *builder, const char *format, const FpInput *input)
+fp_text_events_offer (FpBuilder *builder, const FpInput *input)
 {
   const char *const paths[] = { fp_input_get_path (input), NULL };
 
   if (paths[0] != NULL && fp_builder_get_capture (builder)->timed)
-    fp_builder_add_origin (builder, format, paths);
+    fp_builder_add_origin (builder, paths);
 }
 
 FpInput *

@@ -5,7 +5,7 @@
 #include "readers/text/fp-tracepoints.h"
 
 /* Notes where the builder's events can be read again, if they have times and are in a file. */
-void fp_text_events_offer (FpBuilder *builder, const char *format, const FpInput *input);
+void fp_text_events_offer (FpBuilder *builder, const FpInput *input);
 
 typedef struct
 {

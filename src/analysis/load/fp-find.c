@@ -1,0 +1,239 @@
+#include "config.h"
+
+#include "load/fp-find.h"
+
+#include "base/fp-files.h"
+#include "load/fp-foreign-formats.h"
+#include "load/fp-formats.h"
+
+#include <errno.h>
+#include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
+
+#define MAX_FILES_PROBED 100000
+#define MAX_TRACE_FILES 20000
+
+/* Of the files in a folder, only those of the highest rank are read. */
+typedef enum
+{
+  RANK_NONE,
+  RANK_EXPORT, /* which would count the traces beside it twice */
+  RANK_LIKELY,
+  RANK_ARCHIVE,
+  RANK_CERTAIN,
+} Rank;
+
+typedef struct
+{
+  const char *path;
+  const FpInputFormat *format;
+  Rank rank;
+} Candidate;
+
+static void
+clear_found (gpointer found)
+{
+  g_free (((FpFound *)found)->path);
+}
+
+GArray *
+fp_found_array_new (void)
+{
+  GArray *found = g_array_new (FALSE, FALSE, sizeof (FpFound));
+
+  g_array_set_clear_func (found, clear_found);
+  return found;
+}
+
+static void
+add_found (GArray *found, const char *path, const FpInputFormat *format, gboolean is_one_of_many)
+{
+  const FpFound entry
+      = { g_strdup (path), format != NULL && format->read == NULL ? format : NULL, is_one_of_many };
+
+  g_array_append_val (found, entry);
+}
+
+static void
+warn_of_rest (FpReadContext *context, const char *folder, const char *first, guint n_left_out)
+{
+  g_autofree char *name = g_filename_display_name (folder);
+  g_autofree char *example = g_filename_display_name (first);
+
+  if (n_left_out == 1)
+    fp_read_context_warn (
+        context, _ ("“%s” also holds “%s”, which is left out. To read it, give its own path."),
+        name, example);
+  else
+    fp_read_context_warn (context,
+                          ngettext ("“%s” also holds %'u other trace, such as “%s”. To read "
+                                    "those, give their own paths.",
+                                    "“%s” also holds %'u other traces, such as “%s”. To read "
+                                    "those, give their own paths.",
+                                    n_left_out),
+                          name, n_left_out, example);
+}
+
+/* Two formats may be one run in two forms, which must not be added up. */
+static gboolean
+find_by_name (FpReadContext *context, const char *path, GArray *found, GError **error)
+{
+  const guint n_before = found->len;
+
+  for (const FpInputFormat *const *format = fp_formats; *format != NULL; format++)
+    {
+      g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
+
+      if ((*format)->find != NULL && !(*format)->find (context, path, paths, error))
+        return FALSE;
+      if (paths->len > 0 && found->len > n_before)
+        warn_of_rest (context, path, paths->pdata[0], paths->len);
+      else
+        for (guint i = 0; i < paths->len; i++)
+          add_found (found, paths->pdata[i], *format, FALSE);
+    }
+  return TRUE;
+}
+
+static Candidate
+examine (const char *path, GCancellable *cancellable)
+{
+  g_autoptr (FpInput) input = fp_input_open (path, NULL, cancellable, NULL);
+  FpConfidence confidence = FP_CONFIDENCE_NONE;
+  const FpInputFormat *format = input != NULL ? fp_formats_detect (input, &confidence) : NULL;
+
+  return (Candidate){ path, format,
+                      format == NULL || confidence < FP_CONFIDENCE_LIKELY ? RANK_NONE
+                      : fp_file_is_export (path)                          ? RANK_EXPORT
+                      : format->gives & FP_GIVES_FILES                    ? RANK_ARCHIVE
+                      : confidence == FP_CONFIDENCE_LIKELY                ? RANK_LIKELY
+                                                                          : RANK_CERTAIN };
+}
+
+static void
+refuse_folder (const char *folder,
+               const GPtrArray *files,
+               GCancellable *cancellable,
+               GError **error)
+{
+  g_autofree char *name = g_filename_display_name (folder);
+
+  for (guint i = 0; i < files->len; i++)
+    {
+      g_autoptr (FpInput) input = fp_input_open (files->pdata[i], NULL, cancellable, NULL);
+
+      if (input != NULL && !fp_foreign_formats_check (input, error))
+        return;
+    }
+  g_set_error (error, FP_ERROR, FP_ERROR_INPUT,
+               _ ("There is no trace in “%s”: nothing below it is a CTF trace, an archive, or a "
+                  "file in a format that Flamepath reads"),
+               name);
+}
+
+static gboolean
+take_best (FpReadContext *context,
+           const char *folder,
+           const GArray *candidates,
+           const Candidate *best,
+           GArray *found,
+           GError **error)
+{
+  g_autofree char *name = g_filename_display_name (folder);
+  g_autoptr (GPtrArray) taken = g_ptr_array_new ();
+  g_autoptr (GPtrArray) rest = g_ptr_array_new ();
+
+  for (guint i = 0; i < candidates->len; i++)
+    {
+      const Candidate *candidate = &g_array_index (candidates, Candidate, i);
+
+      if (candidate->rank == best->rank && candidate->format != best->format)
+        {
+          g_autofree char *first = g_filename_display_name (best->path);
+          g_autofree char *second = g_filename_display_name (candidate->path);
+
+          g_set_error (error, FP_ERROR, FP_ERROR_INPUT,
+                       _ ("“%s” holds several traces in different formats, such as “%s” and “%s”. "
+                          "Open the files that you want"),
+                       name, first, second);
+          return FALSE;
+        }
+      if (candidate->rank == best->rank || candidate->rank > RANK_EXPORT)
+        g_ptr_array_add (candidate->rank == best->rank ? taken : rest, (char *)candidate->path);
+    }
+  if (taken->len > MAX_TRACE_FILES)
+    {
+      g_set_error (error, FP_ERROR, FP_ERROR_LIMIT,
+                   _ ("“%s” holds more than %'d traces. Open a part of it"), name, MAX_TRACE_FILES);
+      return FALSE;
+    }
+  for (guint i = 0; i < taken->len; i++)
+    add_found (found, taken->pdata[i], best->format, taken->len > 1);
+  if (rest->len > 0)
+    warn_of_rest (context, folder, rest->pdata[0], rest->len);
+  return TRUE;
+}
+
+/* Binaries and sources are kept beside a trace under these names. */
+static gboolean
+may_hold_traces (const char *name, guint depth)
+{
+  return *name != '.'
+         && (depth > 0 || (!g_str_equal (name, "sysroot") && !g_str_equal (name, "src")));
+}
+
+static gboolean
+find_by_content (FpReadContext *context, const char *folder, GArray *found, GError **error)
+{
+  g_autoptr (GPtrArray) files
+      = fp_list_files (folder, may_hold_traces, MAX_FILES_PROBED + 1, context->cancellable);
+  g_autoptr (GArray) candidates = g_array_new (FALSE, FALSE, sizeof (Candidate));
+  Candidate best = { 0 };
+
+  if (files->len > MAX_FILES_PROBED)
+    {
+      g_autofree char *name = g_filename_display_name (folder);
+
+      g_set_error (error, FP_ERROR, FP_ERROR_LIMIT,
+                   _ ("“%s” holds more than %'d files. Open a part of it"), name, MAX_FILES_PROBED);
+      return FALSE;
+    }
+  for (guint i = 0; i < files->len && !g_cancellable_is_cancelled (context->cancellable); i++)
+    {
+      const Candidate candidate = examine (files->pdata[i], context->cancellable);
+
+      g_array_append_val (candidates, candidate);
+      if (candidate.rank > best.rank)
+        best = candidate;
+    }
+  if (g_cancellable_set_error_if_cancelled (context->cancellable, error))
+    return FALSE;
+  if (best.rank != RANK_NONE)
+    return take_best (context, folder, candidates, &best, found, error);
+  refuse_folder (folder, files, context->cancellable, error);
+  return FALSE;
+}
+
+gboolean
+fp_find_traces (FpReadContext *context, const char *path, GArray *found, GError **error)
+{
+  const gboolean is_stdin = g_str_equal (path, "-");
+  const guint n_before = found->len;
+
+  if (!is_stdin && g_access (path, R_OK) != 0)
+    {
+      const char *cause = g_strerror (errno);
+      g_autofree char *name = g_filename_display_name (path);
+
+      g_set_error (error, FP_ERROR, FP_ERROR_INPUT, _ ("Cannot open “%s”: %s"), name, cause);
+      return FALSE;
+    }
+  if (!is_stdin && !find_by_name (context, path, found, error))
+    return FALSE;
+  if (found->len > n_before)
+    return TRUE;
+  if (!is_stdin && g_file_test (path, G_FILE_TEST_IS_DIR))
+    return find_by_content (context, path, found, error);
+  add_found (found, path, NULL, FALSE);
+  return TRUE;
+}
