@@ -1,6 +1,6 @@
 /* Each case is a schedule, and what a thread's states must be by its construction. */
 #include "readers/fp-perf.h"
-#include "readers/fp-scheduler.h"
+#include "scheduler/fp-scheduler.h"
 
 /* `events` are "TIME CPU VERB ARGUMENT…", between semicolons. Tids from 90 on are ksoftirqd.
  * A state is "TIME WORD[:DETAIL]", where a wait's detail is its waker's tid or its interrupt. */

@@ -6,10 +6,6 @@ analysis_sources += files(
   'fp-perf.c',
   'fp-raw-event.c',
   'fp-read-context.c',
-  'fp-scheduler-bits.c',
-  'fp-scheduler-gaps.c',
-  'fp-scheduler-wakeups.c',
-  'fp-scheduler.c',
   'fp-tid-index.c',
 )
 

@@ -2,7 +2,7 @@
 
 #include "readers/ctf/fp-ctf-remote-stream.h"
 
-#include "readers/fp-scheduler.h"
+#include "scheduler/fp-scheduler.h"
 
 #include <glib/gi18n.h>
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "readers/ctf/fp-ctf-stream.h"
-#include "readers/fp-scheduler.h"
+#include "scheduler/fp-scheduler.h"
 
 typedef struct FpCtfThreads FpCtfThreads;
 

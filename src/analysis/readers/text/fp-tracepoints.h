@@ -1,8 +1,8 @@
 /* Takes the events of perf's and ftrace's text to the scheduler. */
 #pragma once
 
-#include "readers/fp-scheduler.h"
 #include "readers/text/fp-text-reader.h"
+#include "scheduler/fp-scheduler.h"
 
 /* One event, as it stands in its line. */
 typedef struct

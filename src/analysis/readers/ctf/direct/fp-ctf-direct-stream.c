@@ -3,7 +3,7 @@
 #include "readers/ctf/direct/fp-ctf-direct-stream.h"
 
 #include "base/fp-text.h"
-#include "readers/fp-scheduler.h"
+#include "scheduler/fp-scheduler.h"
 
 #include <glib/gi18n.h>
 

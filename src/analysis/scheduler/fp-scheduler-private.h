@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/fp-index.h"
-#include "readers/fp-scheduler.h"
+#include "scheduler/fp-scheduler.h"
 
 #define FP_N_SOFTIRQS 10
 #define FP_USER_MODE ((FpStateChange){ FP_NONE, FP_STATE_USER })

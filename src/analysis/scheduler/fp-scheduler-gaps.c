@@ -1,5 +1,5 @@
 /* What is still known where a CPU's events are missing: at the start, in a gap, or throughout. */
-#include "readers/fp-scheduler-private.h"
+#include "scheduler/fp-scheduler-private.h"
 
 #include <glib/gi18n.h>
 

@@ -1,5 +1,5 @@
 /* Who runs where: threads' lives, switches and system calls. */
-#include "readers/fp-scheduler-private.h"
+#include "scheduler/fp-scheduler-private.h"
 
 #include <glib/gi18n.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Why each wait ended: the interrupts that are open on each CPU, and the wake-ups inside them. */
-#include "readers/fp-scheduler-private.h"
+#include "scheduler/fp-scheduler-private.h"
 
 #include <fnmatch.h>
 

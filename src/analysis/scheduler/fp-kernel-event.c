@@ -1,5 +1,5 @@
 /* What sched_switch's prev_state means in each version of Linux. */
-#include "readers/fp-scheduler.h"
+#include "scheduler/fp-scheduler.h"
 
 #include <string.h>
 
