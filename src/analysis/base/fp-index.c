@@ -33,6 +33,25 @@ fp_index_insert (FpIndex *index, guint64 a, guint64 b, guint32 value)
 }
 
 void
+fp_index_remove (FpIndex *index, guint64 a, guint64 b)
+{
+  if (fp_index_lookup (index, a, b) == FP_NONE)
+    return;
+
+  gsize i = fp_index_find_slot (index, a, b) - index->slots;
+  index->slots[i].value_plus_one = 0;
+  index->len--;
+  /* A search would stop at the hole, so the entries after it are placed again. */
+  while (index->slots[i = (i + 1) & index->mask].value_plus_one != 0)
+    {
+      const FpIndexSlot moved = index->slots[i];
+
+      index->slots[i].value_plus_one = 0;
+      *fp_index_find_slot (index, moved.a, moved.b) = moved;
+    }
+}
+
+void
 fp_index_clear (FpIndex *index)
 {
   g_free (index->slots);

@@ -41,6 +41,7 @@ fp_index_lookup (const FpIndex *index, guint64 a, guint64 b)
 
 /* Adds or replaces. `value` is not FP_NONE. */
 void fp_index_insert (FpIndex *index, guint64 a, guint64 b, guint32 value);
+void fp_index_remove (FpIndex *index, guint64 a, guint64 b);
 void fp_index_clear (FpIndex *index);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FpIndex, fp_index_clear)

@@ -1,6 +1,7 @@
 /* The builder's life, and its threads, processes and event types. */
 #include "base/fp-text.h"
 #include "model/fp-builder-private.h"
+#include "model/fp-roles.h"
 
 #include <glib/gi18n.h>
 
@@ -184,7 +185,8 @@ add_process (FpBuilder *builder, gint64 pid, guint32 parent, FpTime time)
 {
   const guint32 process = builder->processes.len;
 
-  FP_COLUMN_APPEND (builder->capture->processes, (FpProcess){ .pid = pid, .parent = parent });
+  FP_COLUMN_APPEND (builder->capture->processes,
+                    (FpProcess){ .pid = pid, .parent = parent, .exec_time = FP_TIME_MIN });
   FP_COLUMN_APPEND (builder->processes,
                     (FpProcessDraft){ .space = builder->n_spaces++, .first_seen = time });
   fp_index_insert (&builder->process_by_pid, pid, 0, process);
@@ -301,6 +303,30 @@ fp_builder_end_thread (FpBuilder *builder, guint32 thread, FpTime time)
 }
 
 void
+fp_builder_renumber (FpBuilder *builder, gint64 id, gint64 new_id)
+{
+  FpCapture *capture = builder->capture;
+  const guint32 thread = fp_index_lookup (&builder->thread_by_tid, id, 0);
+  const guint32 process = fp_index_lookup (&builder->process_by_pid, id, 0);
+
+  if (thread != FP_NONE)
+    {
+      capture->threads.data[thread].tid = new_id;
+      fp_index_remove (&builder->thread_by_pid_and_tid,
+                       capture->processes.data[capture->threads.data[thread].process].pid, id);
+      fp_index_remove (&builder->thread_by_tid, id, 0);
+      if (fp_index_lookup (&builder->thread_by_tid, new_id, 0) == FP_NONE)
+        fp_index_insert (&builder->thread_by_tid, new_id, 0, thread);
+    }
+  if (process != FP_NONE)
+    {
+      capture->processes.data[process].pid = new_id;
+      fp_index_remove (&builder->process_by_pid, id, 0);
+      fp_index_insert (&builder->process_by_pid, new_id, 0, process);
+    }
+}
+
+void
 fp_builder_name_thread (FpBuilder *builder, guint32 thread, FpNameId name)
 {
   builder->capture->threads.data[thread].name = name;
@@ -386,6 +412,7 @@ fp_builder_finish (FpBuilder *builder, GError **error)
   if (builder->profile_type != FP_NO_TYPE && builder->profile_type != 0)
     make_type_default (capture, builder->profile_type);
   name_processes (capture);
+  fp_capture_assign_roles (capture);
   fp_builder_bind_addresses (builder);
   warn_of_losses (builder);
   fp_builder_warn_of_repairs (builder);

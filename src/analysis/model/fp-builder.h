@@ -54,6 +54,9 @@ guint32
 fp_builder_start_thread (FpBuilder *builder, gint64 pid, gint64 tid, guint32 parent, FpTime time);
 void fp_builder_end_thread (FpBuilder *builder, guint32 thread, FpTime time);
 
+/* The thread and the process that have `id` turn out to have `new_id`, as in a pid namespace. */
+void fp_builder_renumber (FpBuilder *builder, gint64 id, gint64 new_id);
+
 /* A process takes its main thread's name unless it is given one. */
 void fp_builder_name_thread (FpBuilder *builder, guint32 thread, FpNameId name);
 void fp_builder_name_process (FpBuilder *builder, guint32 process, FpNameId name);

@@ -10,6 +10,8 @@ fp_capture_new (const char *host, const char *boot_id)
       capture->names, fp_names_intern (capture->names, host != NULL ? host : "", -1)));
   capture->boot_id = g_strdup (boot_id);
   capture->timed = TRUE;
+  capture->program = FP_NONE;
+  capture->program_start = FP_TIME_MIN;
   capture->range = (FpRange){ FP_TIME_MAX, FP_TIME_MIN };
   capture->warnings = g_ptr_array_new_with_free_func (g_free);
   FP_COLUMN_APPEND (capture->stacks, (FpStack){ .parent = FP_EMPTY_STACK, .frame = FP_NONE });

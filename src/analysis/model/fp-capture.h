@@ -132,6 +132,18 @@ typedef struct
   FP_COLUMN (FpStateChange) changes;
 } FpStates;
 
+/* Whether the trace proves a wake-up's waker, and if not, which events would have. */
+typedef enum
+{
+  FP_WAKER_RECORDED,
+  /* It ran the network softirq with no device's interrupt before, as a sender over loopback does.
+   * softirq_raise would tell. */
+  FP_WAKER_GUESSED_LOOPBACK,
+  /* It was on the CPU, but may only have been interrupted. Timer and interrupt events would tell.
+   */
+  FP_WAKER_GUESSED_UNINTERRUPTED,
+} FpWakerEvidence;
+
 /* What ended a wait. The blocked state before it names the kind of cause. */
 typedef struct
 {
@@ -139,6 +151,7 @@ typedef struct
   guint32 waker;   /* the thread that caused it, or FP_NONE */
   guint32 cpu;     /* on which it happened, or FP_NONE */
   FpNameId source; /* the interrupt in which it happened, or FP_NO_NAME */
+  FpWakerEvidence evidence;
 } FpWakeup;
 
 /* The program's own tracepoints, in order of time. */
@@ -190,7 +203,13 @@ typedef struct
 {
   gint64 pid; /* -1 where unknown */
   FpNameId name;
-  guint32 parent; /* or FP_NONE */
+  /* Or FP_NONE. It may have no threads, if it never ran. Following parents always comes to an end.
+   */
+  guint32 parent;
+  FpNameId executable;   /* the path of the last program that it ran, or FP_NO_NAME */
+  FpNameId command_line; /* or FP_NO_NAME; traces have it at most for the recorded program */
+  FpTime exec_time;      /* of its last exec, or FP_TIME_MIN if the trace has none */
+  gboolean is_tracer;    /* perf, trace-cmd, LTTng, Flamepath, or the `sleep` that times them */
 } FpProcess;
 
 /* A reused tid is another thread. */
@@ -252,6 +271,14 @@ typedef struct
   FpRange range;             /* from the first event to the last */
   guint64 n_events;
   guint64 n_lost_events;
+
+  /* The process that was recorded: the one that the tracer started or attached to, or else the
+   * ancestor of all that have instrumented calls. FP_NONE where the trace does not tell. */
+  guint32 program;
+  /* When its own code starts, after the tracer's start-up: its exec, or else its birth or the start
+   * of the trace. Always within `range`. */
+  FpTime program_start;
+  FpNameId tracer_command; /* "perf record -g -- make -j8", or FP_NO_NAME */
 
   FpNames *names;
   FP_COLUMN (FpRealType) types; /* the first is the input's default */

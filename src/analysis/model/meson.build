@@ -14,6 +14,7 @@ analysis_sources += files(
   'fp-network-builder.c',
   'fp-network.c',
   'fp-recording.c',
+  'fp-roles.c',
   'fp-state.c',
   'fp-sync.c',
 )
