@@ -3,7 +3,6 @@ analysis_deps = [
   dependency('gio-2.0', version: '>= 2.74', include_type: 'system'),
   dependency('gio-unix-2.0', include_type: 'system'),
   dependency('libseccomp', include_type: 'system'),
-  dependency('yajl', include_type: 'system'),
   cc.find_library('m'),
 ]
 

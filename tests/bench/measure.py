@@ -126,7 +126,7 @@ def kernel() -> None:
 
 def text() -> None:
     for name, write, target in (("perf script", inputs.write_perf_script, 0.5),
-                                ("Chrome JSON", inputs.write_chrome_json, 2)):
+                                ("Chrome JSON", inputs.write_chrome_json, 1)):
         path = made(name, write)
         wc = seconds("env", "LC_ALL=C", "wc", "-w", path, runs=3)
         report(f"200 MB of {name} to a flame graph", seconds(*flame(path)), "s", wc, f"wc -w ({wc:.2f} s)", target)

@@ -81,7 +81,7 @@ class Chrome(CommandLineTest):
     def test_open_and_damaged_lists(self):
         start = "[\r\n" + json.dumps(event("X", "a", 0, dur=1))
         for rest, warning in (("", ""), (",\n", ""), (",]", ""), (',\n{"ph":"X","na', "line 3: the JSON is cut"),
-                              (",\n\n{oops}]", "line 4: lexical error")):
+                              (",\n\n{oops}]", f"line 4: What starts at byte {len(start) + 4} is not a whole event")):
             with self.subTest(rest):
                 path = self.write(start + rest)
                 self.assertEqual(self.folded(path), {"a": 1000})
@@ -93,6 +93,130 @@ class Chrome(CommandLineTest):
         (self.scratch / "packed").write_bytes(gzip.compress(text.encode()))
         self.assertEqual(self.folded(self.scratch / "packed"), {"a": 1000, "b": 1000})
 
+    def between(self, middle, layout='{"traceEvents":[\n%s,\n%s,\n%s\n]}'):
+        return self.write(layout % (json.dumps(event("X", "a", 0, dur=1)), middle, json.dumps(event("X", "z", 9, dur=2))))
+
+    def test_bare_words_are_values(self):
+        for word in ("NaN", "nan", "-nan", "-nan(ind)", "inf", "-Infinity", "+INF", "1.#INF00", "-1.#IND", "None", "0x1F"):
+            with self.subTest(word):
+                path = self.between('{"ph":"X","name":"m","args":{"x": %s,"y":[%s]},"ts":4,"dur":3}' % (word, word))
+                self.assertEqual(self.folded(path), {"a": 1000, "m": 3000, "z": 2000})
+                self.assertEqual(self.warnings(path), "")
+
+    def test_a_time_that_is_no_number_costs_its_event(self):
+        for times, key in (('"ts":NaN,"dur":1', "ts"), ('"ts":4,"dur":inf', "dur"), ('"ts":4,"dur":1.#INF', "dur")):
+            path = self.between('{"ph":"X","name":"m","pid":1,"tid":1,%s}' % times)
+            self.assertEqual(self.folded(path), {"a": 1000, "z": 2000})
+            self.assertIn(f"no usable “{key}”", self.warnings(path))
+
+    def test_strings(self):
+        for written, name in ((r"a\"b\\c\/\u00e9\ud83d\ude00", 'a"b\\c/é😀'), (r"\ud83dx", "\ufffdx"),
+                              ("a\tb\x01\nc", "a␉b␁␊c"), (r"C:\new\src\a.c", r"C:\new\src\a.c"),
+                              (r"C:\users", r"C:\users"), ("C:\\src\\", "C:\\src\\"), ('say "hi" now', 'say "hi" now'),
+                              ('load "a"', 'load "a"'), (r'{\"ph\":\"X\"},', '{"ph":"X"},')):
+            for middle in ('{"ph":"X","name":"%s","ts":4,"dur":3}', '{"ph":"X","ts":4,"dur":3,"name" : "%s"}'):
+                with self.subTest(middle % written):
+                    path = self.between(middle % written)
+                    self.assertEqual(self.folded(path), {"a": 1000, name: 3000, "z": 2000})
+                    self.assertEqual(self.warnings(path), "")
+
+    def test_layouts(self):
+        for layout in ("%s\n%s\n%s\n", "%s,\r\n%s,\r\n%s,", "[,%s,,%s\n%s,,]", '{"traceEvents":[\n,%s\n,%s\n,%s],}',
+                       "[%s]\n[%s,%s]", '{"traceEvents":[%s]}{"a":{},"traceEvents":[%s,null,%s],"b":[{"ph":"i","ts":1}]}',
+                       '{"about":"' + "x" * 600_000 + '","traceEvents":[%s,%s,%s]}'):
+            with self.subTest(layout[:40]):
+                path = self.between('{"ph":"X",,"name":"m","ts":4,"dur":3,"args":{"a":[1,],},}', layout)
+                self.assertEqual(self.folded(path), {"a": 1000, "m": 3000, "z": 2000})
+                self.assertEqual(self.warnings(path), "")
+
+    def test_an_event_that_is_cut_anywhere_costs_only_itself(self):
+        whole = '{"ph":"X","name":"m","ts":4,"dur":3,"args":{"list":[1,{"b":"c"}],"d":"e"}}'
+        for joint in (",\n", "\n", ""):
+            events = [json.dumps(event("X", "a", 10 * n, dur=1)) + "," + whole[:n] + joint for n in range(1, len(whole))]
+            for start, end in (('{"traceEvents":[', "]}"), ("", "")):
+                with self.subTest(joint=joint, start=start):
+                    path = self.write(start + "".join(events) + json.dumps(event("X", "z", 0, dur=2)) + end)
+                    self.assertEqual(self.folded(path), {"a": 1000 * len(events), "z": 2000})
+                    self.assertIn(f"problems in {len(events) - 10} more", self.warnings(path))
+
+    def test_other_damage_costs_only_itself(self):
+        for middle in ("Segmentation fault", "\0\0\0", '"ts":4,"dur":3}', '{"ph":"X","name":}', "{'ph':'X'}",
+                       '{"ph":"X","args":{"a":' + "[" * 2000):
+            with self.subTest(middle[:30]):
+                path = self.between(middle)
+                self.assertEqual(self.folded(path), {"a": 1000, "z": 2000})
+                (warning,) = self.json("info", path)["warnings"]
+                self.assertIn("line 3:", warning)
+
+    def test_sections_after_damage(self):
+        path = self.write('{"traceEvents":[{"ph":"X","name":],"samples":[{"ts":1,"tid":1,"sf":2},{"ts":oh no},'
+                          '{"ts":2,"tid":1,"sf":2}],"stackFrames":{"0":{"name"},"1":{"name":"main"},'
+                          '"2":{"name":"parse","parent":1}}}')
+        self.assertEqual(self.folded(path), {"main;parse": 2})
+        self.assertEqual(len(self.json("info", path)["warnings"]), 3)
+
+    def test_events_across_buffers(self):
+        events = [event("X", "é\\" + "n" * (n % 7), 10 * n, dur=1, args={"x": [n]}) for n in range(21_000)]
+        path = self.write(json.dumps({"traceEvents": events}, indent=1)[:-1])
+        self.assertEqual(self.folded(path), {"é\\" + "n" * n: 3_000_000 for n in range(7)})
+        self.assertIn(f"line {13 * len(events) + 4}: the JSON is cut short", self.warnings(path))
+
+    def test_async_ids_across_processes(self):
+        def pair(name, start, end, first, second, **ids):
+            return [event("b", name, start, pid=first, **ids), event("e", name, end, pid=second, **ids)]
+
+        for ids in ({"id2": {"global": "0x1"}}, {"id": 1}):
+            path = self.write(pair("get", 0, 5, 1, 2, **ids)[::-1] + [event("X", "later", 90, dur=1)])
+            self.assertEqual(self.folded(path, "--group", "process"), {"unnamed (1);get": 5000, "unnamed (1);later": 1000})
+            self.assertEqual(self.warnings(path), "")
+        for ids in ({"id2": {"local": "0x1"}}, {"id": 1}):
+            path = self.write(pair("get", 0, 5, 1, 1, **ids) + pair("get", 1, 8, 2, 2, **ids))
+            self.assertEqual(self.folded(path, "--group", "process"), {"unnamed (1);get": 5000, "unnamed (2);get": 7000})
+        self.assertIn("an end but no beginning", self.warnings(self.write(pair("get", 0, 5, 1, 2, id2={"local": 1}))))
+        path = self.write(pair("get", 0, 9, 1, 1, id=1, scope="a") + pair("put", 1, 2, 1, 1, id=1, scope="b"))
+        self.assertEqual(self.folded(path), {"get": 9000, "put": 1000})
+
+    def test_whole_v8_profiles(self):
+        listed = {"startTime": 100, "samples": [2, 3, 3], "timeDeltas": [10, 10, 10], "nodes": [
+            {"id": 1, "callFrame": {"functionName": "(root)"}, "children": [2]},
+            {"id": 2, "callFrame": {"functionName": "run"}, "children": [3]}, {"id": 3, "callFrame": {"functionName": "f"}}]}
+        nested = {"startTime": 0.0001, "samples": [2, 3, 3], "timestamps": [110, 120, 130], "head": {
+            "id": 1, "functionName": "(root)", "children": [
+                {"id": 2, "functionName": "run", "children": [{"id": 3, "functionName": "f", "children": []}]}]}}
+        for profile in (listed, nested):
+            path = self.write([event("I", "CpuProfile", 200, args={"data": {"cpuProfile": profile}})])
+            self.assertEqual(self.folded(path), {"run": 1, "run;f": 2})
+            self.assertEqual(self.folded(path, "--to", 125000), {"run": 1, "run;f": 1})
+
+    def test_system_trace_shares_threads(self):
+        def line(task, time, text):
+            return f"{task} [000] .... 1.{time:06}: {text}\n"
+
+        def switch(old, new):
+            return (f"sched_switch: prev_comm=x prev_pid={old} prev_prio=120 prev_state=S ==> "
+                    f"next_comm=x next_pid={new} next_prio=120")
+
+        birth = line("sh-5", 0, "sched_process_fork: comm=sh pid=5 child_comm=x child_pid=7")
+        rest = (line("sh-5", 5, switch(5, 7)) + line("x-7", 20, "tracing_mark_write: B|7|inner")
+                + line("x-7", 50, "tracing_mark_write: E|7") + line("x-7", 90, switch(7, 0)))
+        events = [event("X", "outer", 1_000_010, dur=70, pid=7, tid=7), event("X", "leaf", 1_000_030, dur=5, pid=7, tid=7),
+                  event("M", "thread_name", 0, pid=7, tid=7, args={"name": "a name of over 15 bytes"})]
+        for text in (rest, birth + rest):
+            whole = json.dumps({"traceEvents": events, "systemTraceEvents": "# tracer: nop\n" + text})
+            for content, warning in ((whole, ""), (whole[:-2], "cut short")):
+                path = self.write(content)
+                for metric in ("time", "cpu"):
+                    self.assertEqual(self.folded(path, "--metric", metric),
+                                     {"outer": 40000, "outer;inner": 25000, "outer;inner;leaf": 5000})
+                self.assertEqual([t["name"] for t in self.json("info", path)["threads"] if t["tid"] == 7],
+                                 ["a name of over 15 bytes"])
+                self.assertIn(warning, self.warnings(path))
+        for foreign in ({"type": "fuchsia"}, "SystemTraceData"):
+            self.assertIn("not ftrace’s", self.warnings(self.write({"traceEvents": events, "systemTraceEvents": foreign})))
+
     def test_refusals(self):
-        for text, cause in (('{"name": "package"}', "traceEvents"), ('[{"args":' + "[" * 2000, "1000 levels")):
+        for text, cause in (('{"name": "package"}', "format"), ('[{"id": "1", "timestamp": 5}]', "format"),
+                            ('{"a": {"ph": 7}}', "traceEvents"), ('{"traceEvents": []}', "no slices"),
+                            ('[{"ph":"O","ts":1},{"ph":"M"}]', "1 × “O”"), ('[{"ph":"X",\n"ts":}]', "line 1: the JSON is broken"),
+                            ('[{"ph":"X","args":' + "[" * 2000, "1000 levels")):
             self.assertIn(cause, self.run_cli("info", self.write(text), status=1).stderr)

@@ -5,6 +5,8 @@ ctf_fuzz_dep = declare_dependency(
   link_with: static_library('ctf-fuzz', ctf_decoding_sources,
     files(
       '../../src/analysis/base/fp-base.c',
+      '../../src/analysis/base/fp-json-scanner.c',
+      '../../src/analysis/base/fp-json-tree.c',
       '../../src/analysis/base/fp-text.c',
       '../../src/analysis/readers/ctf/fp-ctf-fields.c',
       '../../src/analysis/readers/ctf/fp-ctf-table.c',
@@ -31,6 +33,12 @@ fuzz_targets = {
   'folded': file_fuzz_dep,
   'formulas': file_fuzz_dep,
   'ftrace': file_fuzz_dep,
+  'json': declare_dependency(
+    sources: files('../../src/analysis/base/fp-json-scanner.c', '../../src/analysis/base/fp-json-tree.c',
+      '../../src/analysis/base/fp-json-writer.c'),
+    include_directories: src_include,
+    dependencies: analysis_deps,
+  ),
   'messages': file_fuzz_dep,
   'perf-script': file_fuzz_dep,
   'symbols': file_fuzz_dep,

@@ -3,6 +3,7 @@
 #include "app/fp-application.h"
 #include "app/fp-chooser.h"
 #include "app/fp-window.h"
+#include "base/fp-json-writer.h"
 #include "base/fp-locale.h"
 #include "fp-probe.h"
 #include "paint/fp-names.h"
@@ -12,34 +13,20 @@
 
 #include <gdk/x11/gdkx.h>
 #include <malloc.h>
-#include <yajl/yajl_gen.h>
 
 static void
-put_text (yajl_gen json, const char *text)
-{
-  yajl_gen_string (json, (const unsigned char *)text, strlen (text));
-}
-
-static void
-put_member (yajl_gen json, const char *key, const char *text)
+put_member (FpJsonWriter *json, const char *key, const char *text)
 {
   if (text != NULL)
-    {
-      put_text (json, key);
-      put_text (json, text);
-    }
-}
-
-static void
-put_flag (yajl_gen json, const char *key, gboolean value)
-{
-  put_text (json, key);
-  yajl_gen_bool (json, value);
+    fp_json_add_string (json, key, text);
 }
 
 /* GTK has no getter, but its check returns the real value when that is not the expected one. */
 static void
-put_accessible (yajl_gen json, const char *key, GtkWidget *widget, GtkAccessibleProperty property)
+put_accessible (FpJsonWriter *json,
+                const char *key,
+                GtkWidget *widget,
+                GtkAccessibleProperty property)
 {
   g_autofree char *value = NULL;
 
@@ -57,7 +44,7 @@ static struct
 
 /* Turns a box in the widget's coordinates into one on the screen. */
 static void
-put_bounds (yajl_gen json, GtkWidget *widget, const graphene_rect_t *box)
+put_bounds (FpJsonWriter *json, GtkWidget *widget, const graphene_rect_t *box)
 {
   GtkNative *native = gtk_widget_get_native (widget);
   Display *display = gdk_x11_display_get_xdisplay (gtk_widget_get_display (widget));
@@ -72,18 +59,17 @@ put_bounds (yajl_gen json, GtkWidget *widget, const graphene_rect_t *box)
     XTranslateCoordinates (display, gdk_x11_surface_get_xid (gtk_native_get_surface (native)),
                            DefaultRootWindow (display), 0, 0, &origin.left, &origin.top, &child);
   origin.native = native;
-  put_text (json, "bounds");
-  yajl_gen_array_open (json);
-  yajl_gen_integer (json, lround (origin.left + (corner.x + dx) * scale));
-  yajl_gen_integer (json, lround (origin.top + (corner.y + dy) * scale));
-  yajl_gen_integer (json, lroundf (box->size.width * scale));
-  yajl_gen_integer (json, lroundf (box->size.height * scale));
-  yajl_gen_array_close (json);
+  fp_json_begin_array (json, "bounds");
+  fp_json_add_int (json, NULL, lround (origin.left + (corner.x + dx) * scale));
+  fp_json_add_int (json, NULL, lround (origin.top + (corner.y + dy) * scale));
+  fp_json_add_int (json, NULL, lroundf (box->size.width * scale));
+  fp_json_add_int (json, NULL, lroundf (box->size.height * scale));
+  fp_json_end_array (json);
 }
 
 /* The frames on screen, as if they were widgets. */
 static void
-put_frames (yajl_gen json, FpFlameView *view)
+put_frames (FpJsonWriter *json, FpFlameView *view)
 {
   const FpFlameLayout *layout = fp_flame_view_get_layout (view);
   guint32 n_frames = 0;
@@ -95,18 +81,18 @@ put_frames (yajl_gen json, FpFlameView *view)
   for (guint32 i = 0; i < n_frames; i++)
     if (fp_flame_view_get_node_bounds (view, frames[i].node, &box) && box.size.width > 1)
       {
-        yajl_gen_map_open (json);
+        fp_json_begin_object (json, NULL);
         put_member (json, "type", "frame");
         put_member (json, "text",
                     fp_node_get_label (fp_flame_layout_get_tree (layout), frames[i].node));
         put_bounds (json, GTK_WIDGET (view), &box);
-        yajl_gen_map_close (json);
+        fp_json_end_object (json);
       }
 }
 
 typedef struct
 {
-  yajl_gen json;
+  FpJsonWriter *json;
   GtkWidget *graph;
 } BoxWriter;
 
@@ -116,11 +102,11 @@ put_box (const char *title, const graphene_rect_t *box, gpointer user_data)
 {
   const BoxWriter *writer = user_data;
 
-  yajl_gen_map_open (writer->json);
+  fp_json_begin_object (writer->json, NULL);
   put_member (writer->json, "type", "box");
   put_member (writer->json, "text", title);
   put_bounds (writer->json, writer->graph, box);
-  yajl_gen_map_close (writer->json);
+  fp_json_end_object (writer->json);
 }
 
 static char *
@@ -142,7 +128,7 @@ read_text (GtkWidget *widget)
 }
 
 static void
-put_widget (yajl_gen json, GtkWidget *widget)
+put_widget (FpJsonWriter *json, GtkWidget *widget)
 {
   g_autofree char *text = NULL;
   graphene_rect_t box;
@@ -151,18 +137,18 @@ put_widget (yajl_gen json, GtkWidget *widget)
       || box.size.width <= 0)
     return;
   text = read_text (widget);
-  yajl_gen_map_open (json);
+  fp_json_begin_object (json, NULL);
   put_member (json, "type", G_OBJECT_TYPE_NAME (widget));
   put_member (json, "id", gtk_buildable_get_buildable_id (GTK_BUILDABLE (widget)));
   put_member (json, "text", text);
   put_accessible (json, "name", widget, GTK_ACCESSIBLE_PROPERTY_LABEL);
   put_accessible (json, "description", widget, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION);
-  put_flag (json, "sensitive", gtk_widget_is_sensitive (widget));
-  put_flag (json, "checked", gtk_widget_get_state_flags (widget) & GTK_STATE_FLAG_CHECKED);
-  put_flag (json, "focused", gtk_widget_is_focus (widget));
+  fp_json_add_boolean (json, "sensitive", gtk_widget_is_sensitive (widget));
+  fp_json_add_boolean (json, "checked",
+                       gtk_widget_get_state_flags (widget) & GTK_STATE_FLAG_CHECKED);
+  fp_json_add_boolean (json, "focused", gtk_widget_is_focus (widget));
   put_bounds (json, widget, &box);
-  put_text (json, "children");
-  yajl_gen_array_open (json);
+  fp_json_begin_array (json, "children");
   for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
        child = gtk_widget_get_next_sibling (child))
     put_widget (json, child);
@@ -170,26 +156,23 @@ put_widget (yajl_gen json, GtkWidget *widget)
     put_frames (json, FP_FLAME_VIEW (widget));
   if (FP_IS_TIME_GRAPH (widget))
     fp_time_graph_foreach_box (FP_TIME_GRAPH (widget), put_box, &(BoxWriter){ json, widget });
-  yajl_gen_array_close (json);
-  yajl_gen_map_close (json);
+  fp_json_end_array (json);
+  fp_json_end_object (json);
 }
 
 static void
 print_screen (void)
 {
   g_autoptr (GList) windows = gtk_window_list_toplevels ();
-  yajl_gen json = yajl_gen_alloc (NULL);
-  const unsigned char *output;
-  size_t length;
+  g_autoptr (GString) output = g_string_new (NULL);
+  g_autoptr (FpJsonWriter) json = fp_json_writer_new (output);
 
   origin.native = NULL;
-  yajl_gen_array_open (json);
+  fp_json_begin_array (json, NULL);
   for (const GList *item = windows; item != NULL; item = item->next)
     put_widget (json, item->data);
-  yajl_gen_array_close (json);
-  yajl_gen_get_buf (json, &output, &length);
-  puts ((const char *)output);
-  yajl_gen_free (json);
+  fp_json_end_array (json);
+  puts (output->str);
 }
 
 /* The linker sends the application's calls of these functions to their wrappers. */

@@ -212,6 +212,21 @@ fp_input_open_data (const void *data, gsize size, GError **error)
   return g_steal_pointer (&input);
 }
 
+FpInput *
+fp_input_open_part (
+    const FpInput *outer, const char *part, const void *data, gsize size, GError **error)
+{
+  FpInput *input = fp_input_open_data (data, size, error);
+
+  if (input != NULL)
+    {
+      g_free (input->name);
+      input->name = g_strdup_printf ("%s (%s)", outer->name, part);
+      input->cancellable = outer->cancellable;
+    }
+  return input;
+}
+
 void
 fp_input_free (FpInput *input)
 {
@@ -305,6 +320,17 @@ fp_input_read_block (FpInput *input, gsize *length)
   const char *block = fp_input_peek (input, length);
   input->start = input->end;
   return block;
+}
+
+gboolean
+fp_input_read_more (FpInput *input, gsize n_used)
+{
+  input->start += n_used;
+
+  const gsize n_kept = input->end - input->start;
+  while (input->end - input->start <= 2 * n_kept && refill (input))
+    continue;
+  return input->end - input->start > n_kept;
 }
 
 gboolean

@@ -27,6 +27,10 @@ fp_input_open (const char *path, FpProgress *progress, GCancellable *cancellable
 
 /* `data` must outlast the input. */
 FpInput *fp_input_open_data (const void *data, gsize size, GError **error);
+
+/* The same for text that `outer` held as its `part`, such as a member of its JSON. */
+FpInput *fp_input_open_part (
+    const FpInput *outer, const char *part, const void *data, gsize size, GError **error);
 void fp_input_free (FpInput *input);
 
 /* The path, for messages. */
@@ -44,6 +48,11 @@ const char *fp_input_peek (const FpInput *input, gsize *length);
  * line. They may be mixed. */
 gboolean fp_input_read_line (FpInput *input, FpLine *line);
 const char *fp_input_read_block (FpInput *input, gsize *length);
+
+/* For a parser that works on what fp_input_peek() gives: drops the first `n_used` bytes of that,
+ * and at least doubles the rest, which may move and has no NUL after it. FALSE if nothing was
+ * added. */
+gboolean fp_input_read_more (FpInput *input, gsize n_used);
 
 /* Fails if the end came early: with FP_ERROR_INPUT where the rest could not be read. */
 gboolean fp_input_check (const FpInput *input, GError **error);

@@ -1,81 +1,122 @@
 #include "base/fp-json-writer.h"
 
 #include <math.h>
-#include <yajl/yajl_gen.h>
 
 struct FpJsonWriter
 {
-  yajl_gen generator;
+  GString *output;
+  gboolean needs_comma;
 };
-
-static void
-append (void *output, const char *text, size_t length)
-{
-  g_string_append_len (output, text, length);
-}
 
 FpJsonWriter *
 fp_json_writer_new (GString *output)
 {
   FpJsonWriter *writer = g_new0 (FpJsonWriter, 1);
 
-  writer->generator = yajl_gen_alloc (NULL);
-  yajl_gen_config (writer->generator, yajl_gen_print_callback, append, output);
+  writer->output = output;
   return writer;
 }
 
 void
 fp_json_writer_free (FpJsonWriter *writer)
 {
-  yajl_gen_free (writer->generator);
   g_free (writer);
 }
 
-static yajl_gen
+static void
+append_string (GString *output, const char *text)
+{
+  static const char specials[] = "\"\\\b\f\n\r\t";
+  static const char letters[] = "\"\\bfnrt";
+
+  g_string_append_c (output, '"');
+  for (const char *at = text;; text = ++at)
+    {
+      while ((guchar)*at >= ' ' && *at != '"' && *at != '\\')
+        at++;
+      g_string_append_len (output, text, at - text);
+      if (*at == '\0')
+        break;
+
+      const char *special = strchr (specials, *at);
+      if (special != NULL)
+        g_string_append_len (output, (const char[]){ '\\', letters[special - specials] }, 2);
+      else
+        g_string_append_printf (output, "\\u%04X", (guint)*at);
+    }
+  g_string_append_c (output, '"');
+}
+
+static GString *
 begin_member (FpJsonWriter *writer, const char *key)
 {
+  if (writer->needs_comma)
+    g_string_append_c (writer->output, ',');
+  writer->needs_comma = TRUE;
   if (key != NULL)
-    yajl_gen_string (writer->generator, (const guchar *)key, strlen (key));
-  return writer->generator;
+    {
+      append_string (writer->output, key);
+      g_string_append_c (writer->output, ':');
+    }
+  return writer->output;
+}
+
+static void
+open_bracket (FpJsonWriter *writer, const char *key, char bracket)
+{
+  GString *output = begin_member (writer, key);
+
+  g_string_append_c (output, bracket);
+  writer->needs_comma = FALSE;
+}
+
+static void
+close_bracket (FpJsonWriter *writer, char bracket)
+{
+  g_string_append_c (writer->output, bracket);
+  writer->needs_comma = TRUE;
 }
 
 void
 fp_json_begin_object (FpJsonWriter *writer, const char *key)
 {
-  yajl_gen_map_open (begin_member (writer, key));
+  open_bracket (writer, key, '{');
 }
 
 void
 fp_json_end_object (FpJsonWriter *writer)
 {
-  yajl_gen_map_close (writer->generator);
+  close_bracket (writer, '}');
 }
 
 void
 fp_json_begin_array (FpJsonWriter *writer, const char *key)
 {
-  yajl_gen_array_open (begin_member (writer, key));
+  open_bracket (writer, key, '[');
 }
 
 void
 fp_json_end_array (FpJsonWriter *writer)
 {
-  yajl_gen_array_close (writer->generator);
+  close_bracket (writer, ']');
 }
 
 void
 fp_json_add_string (FpJsonWriter *writer, const char *key, const char *value)
 {
   if (value == NULL)
-    yajl_gen_null (begin_member (writer, key));
+    fp_json_add_digits (writer, key, NULL);
   else
-    yajl_gen_string (begin_member (writer, key), (const guchar *)value, strlen (value));
+    append_string (begin_member (writer, key), value);
 }
 
 void
 fp_json_add_int (FpJsonWriter *writer, const char *key, gint64 value)
 {
-  yajl_gen_integer (begin_member (writer, key), value);
+  char digits[sizeof "-9223372036854775808"];
+
+  g_snprintf (digits, sizeof digits, "%" G_GINT64_FORMAT, value);
+  fp_json_add_digits (writer, key, digits);
 }
 
 void
@@ -83,7 +124,6 @@ fp_json_add_double (FpJsonWriter *writer, const char *key, double value)
 {
   char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
-  /* yajl's own conversion follows the locale. */
   fp_json_add_digits (writer, key,
                       isfinite (value) ? g_ascii_dtostr (digits, sizeof digits, value) : NULL);
 }
@@ -91,14 +131,11 @@ fp_json_add_double (FpJsonWriter *writer, const char *key, double value)
 void
 fp_json_add_digits (FpJsonWriter *writer, const char *key, const char *digits)
 {
-  if (digits == NULL)
-    yajl_gen_null (begin_member (writer, key));
-  else
-    yajl_gen_number (begin_member (writer, key), digits, strlen (digits));
+  g_string_append (begin_member (writer, key), digits != NULL ? digits : "null");
 }
 
 void
 fp_json_add_boolean (FpJsonWriter *writer, const char *key, gboolean value)
 {
-  yajl_gen_bool (begin_member (writer, key), value);
+  g_string_append (begin_member (writer, key), value ? "true" : "false");
 }

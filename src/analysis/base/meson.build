@@ -5,6 +5,8 @@ analysis_sources += files(
   'fp-huge-pages.c',
   'fp-index.c',
   'fp-input.c',
+  'fp-json-scanner.c',
+  'fp-json-tree.c',
   'fp-json-writer.c',
   'fp-locale.c',
   'fp-memory.c',

@@ -1,304 +1,321 @@
+/* The text is read an item at a time: a record, a member of the object around the records, or a
+ * bracket. An item that reaches past the input's buffer is read again when there is more.
+ *
+ * A broken item may have swallowed whole ones, as when a writer was killed in a string. So the
+ * parser then tries each brace and quote from that item's second byte on, and takes nothing but a
+ * whole record or the start of a section. */
 #include "readers/chrome/fp-chrome-parser.h"
 
-#include <glib/gi18n.h>
-#include <yajl/yajl_parse.h>
+#include "readers/ftrace/fp-ftrace.h"
 
-#define MAX_NESTING 1000
-#define NO_FIELD FP_CHROME_N_FIELDS
+#include <glib/gi18n.h>
+
+/* Failed tries may scan the text this many times over, which keeps the time linear. */
+#define MAX_RESCANS 16
 
 typedef struct
 {
-  yajl_handle handle;
+  FpJsonKind kind;
+  guint64 line;
+  guint64 from; /* offsets in the file: of the item, and of where it failed */
+  guint64 to;
+} Fault;
+
+typedef struct
+{
+  FpInput *input;
+  FpLineWarnings *warnings;
   FpChromeRecordFunc func;
   gpointer user_data;
+  GString *system_trace;
   FpChromeRecord record;
   guint64 n_records;
-  guint64 n_tokens;
+
+  FpJsonScanner scanner;
+  const char *buffer;
+  guint64 buffer_offset;
+  const char *counted; /* where `line` is */
   guint64 line;
+
+  FpChromeSection section; /* FP_CHROME_OTHER_SECTION outside any */
+  gboolean in_trace_object;
   gboolean has_section;
-  gboolean is_bare_array;
 
-  guint depth;
-  guint record_depth; /* the depth inside a record */
-  FpChromeField field;
-  gboolean in_id2;
-
-  /* `args` is copied from the input as it stands. */
-  const char *chunk;
-  const char *args_start; /* NULL outside it */
+  gboolean is_lost; /* since `fault`, of which there has been no warning yet */
+  Fault fault;
+  Fault first_fault;
+  guint64 n_rescanned;
 } Parser;
 
-#define KEY(text, value)                                                                           \
-  {                                                                                                \
-    text, sizeof (text) - 1, value                                                                 \
-  }
-
-typedef struct
-{
-  const char *text;
-  gsize length;
-  int value;
-} Key;
-
-/* The commonest first. */
-static const Key field_keys[] = {
-  KEY ("ph", FP_CHROME_PHASE),
-  KEY ("ts", FP_CHROME_TIME),
-  KEY ("pid", FP_CHROME_PID),
-  KEY ("tid", FP_CHROME_TID),
-  KEY ("name", FP_CHROME_NAME),
-  KEY ("cat", FP_CHROME_CATEGORY),
-  KEY ("dur", FP_CHROME_DURATION),
-  KEY ("args", FP_CHROME_ARGS),
-  KEY ("id", FP_CHROME_ID),
-  KEY ("id2", FP_CHROME_GLOBAL_ID),
-  KEY ("bind_id", FP_CHROME_BIND_ID),
-  KEY ("flow_in", FP_CHROME_FLOW_IN),
-  KEY ("flow_out", FP_CHROME_FLOW_OUT),
-  KEY ("sf", FP_CHROME_STACK_FRAME),
-  KEY ("stack", FP_CHROME_STACK),
-  KEY ("parent", FP_CHROME_PARENT),
-  KEY ("weight", FP_CHROME_WEIGHT),
-  { NULL, 0, NO_FIELD },
-};
-static const Key id2_keys[]
-    = { KEY ("local", FP_CHROME_ID), KEY ("global", FP_CHROME_GLOBAL_ID), { NULL, 0, NO_FIELD } };
-static const Key section_keys[] = { KEY ("traceEvents", FP_CHROME_EVENTS),
-                                    KEY ("samples", FP_CHROME_SAMPLES),
-                                    KEY ("stackFrames", FP_CHROME_STACK_FRAMES),
-                                    { NULL, 0, FP_CHROME_OTHER_SECTION } };
-
-/* Keys are too short to be worth a call of memcmp(). */
-static inline int
-look_up (const Key *keys, const guchar *text, gsize length)
-{
-  for (; keys->text != NULL; keys++)
-    if (keys->length == length)
-      {
-        gsize n_same = 0;
-
-        while (n_same < length && (guchar)keys->text[n_same] == text[n_same])
-          n_same++;
-        if (n_same == length)
-          break;
-      }
-  return keys->value;
-}
-
-static inline void
-set_field (Parser *parser, FpChromeField field, const void *text, gsize length)
-{
-  GString *value = parser->record.fields[field];
-
-  if (G_UNLIKELY (length >= value->allocated_len))
-    g_string_set_size (value, length);
-  memcpy (value->str, text, length);
-  value->str[length] = '\0';
-  value->len = length;
-}
-
-static int
-on_key (void *data, const guchar *text, size_t length)
-{
-  Parser *parser = data;
-
-  parser->n_tokens++;
-  if (parser->depth == parser->record_depth)
-    {
-      parser->field = look_up (field_keys, text, length);
-      parser->in_id2 = parser->field == FP_CHROME_GLOBAL_ID;
-    }
-  else if (parser->depth == parser->record_depth + 1 && parser->in_id2)
-    parser->field = look_up (id2_keys, text, length);
-  else if (parser->depth == 1)
-    {
-      parser->record.section = look_up (section_keys, text, length);
-      parser->has_section |= parser->record.section == FP_CHROME_EVENTS
-                             || parser->record.section == FP_CHROME_STACK_FRAMES;
-    }
-  else if (parser->depth == 2 && parser->record.section == FP_CHROME_STACK_FRAMES)
-    set_field (parser, FP_CHROME_ID, text, length);
-  return TRUE;
-}
-
-static int
-on_number (void *data, const char *text, size_t length)
-{
-  Parser *parser = data;
-
-  parser->n_tokens++;
-  if (parser->field == NO_FIELD || parser->field == FP_CHROME_ARGS)
-    return TRUE;
-  if (parser->depth == parser->record_depth + parser->in_id2)
-    set_field (parser, parser->field, text, length);
-  else if (parser->field == FP_CHROME_STACK && parser->depth == parser->record_depth + 1)
-    g_string_append_c (g_string_append_len (parser->record.fields[FP_CHROME_STACK], text, length),
-                       '\0');
-  return TRUE;
-}
-
-static int
-on_string (void *data, const guchar *text, size_t length)
-{
-  return on_number (data, (const char *)text, length);
-}
-
-static int
-on_boolean (void *data, int value)
-{
-  return on_number (data, "1", value ? 1 : 0);
-}
-
-static const char *
-get_position (const Parser *parser)
-{
-  return parser->chunk + yajl_get_bytes_consumed (parser->handle);
-}
-
-static void
-copy_args (Parser *parser, const char *end)
-{
-  g_string_append_len (parser->record.fields[FP_CHROME_ARGS], parser->args_start,
-                       end - parser->args_start);
-}
-
-static int
-on_map_start (void *data)
-{
-  Parser *parser = data;
-
-  if (parser->depth == parser->record_depth && parser->field == FP_CHROME_ARGS)
-    {
-      g_string_truncate (parser->record.fields[FP_CHROME_ARGS], 0);
-      parser->args_start = get_position (parser) - 1;
-    }
-  return ++parser->depth <= MAX_NESTING;
-}
-
-static int
-on_map_end (void *data)
-{
-  Parser *parser = data;
-
-  if (--parser->depth == parser->record_depth && parser->args_start != NULL)
-    {
-      copy_args (parser, get_position (parser));
-      parser->args_start = NULL;
-    }
-  else if (parser->depth + 1 == parser->record_depth)
-    {
-      if (parser->record.section != FP_CHROME_OTHER_SECTION)
-        {
-          parser->func (&parser->record, parser->user_data);
-          parser->n_records++;
-        }
-      for (int field = 0; field < FP_CHROME_N_FIELDS; field++)
-        {
-          parser->record.fields[field]->len = 0;
-          parser->record.fields[field]->str[0] = '\0';
-        }
-      parser->field = NO_FIELD;
-    }
-  return TRUE;
-}
-
-static int
-on_array_start (void *data)
-{
-  Parser *parser = data;
-
-  if (parser->depth == 0)
-    {
-      parser->is_bare_array = parser->has_section = TRUE;
-      parser->record.section = FP_CHROME_EVENTS;
-      parser->record_depth = 2;
-    }
-  return ++parser->depth <= MAX_NESTING;
-}
-
-static int
-on_array_end (void *data)
-{
-  ((Parser *)data)->depth--;
-  return TRUE;
-}
+/* The buffer */
 
 static guint64
-count_lines (const char *text, const char *end)
+get_offset (const Parser *parser, const char *at)
 {
-  guint64 count = 0;
-
-  for (; (text = memchr (text, '\n', end - text)) != NULL; text++)
-    count++;
-  return count;
+  return parser->buffer_offset + (at - parser->buffer);
 }
 
-static gboolean
-parse_chunk (Parser *parser, const char *chunk, gsize length, GError **error)
+/* `at` never goes back. */
+static guint64
+get_line (Parser *parser, const char *at)
 {
-  parser->chunk = chunk;
-  if (parser->args_start != NULL)
-    parser->args_start = chunk;
-
-  const yajl_status status = yajl_parse (parser->handle, (const guchar *)chunk, length);
-  const char *end = status == yajl_status_ok ? chunk + length : get_position (parser);
-
-  parser->line += count_lines (chunk, end);
-  if (parser->args_start != NULL)
-    copy_args (parser, end);
-  if (status == yajl_status_ok)
-    return TRUE;
-
-  if (status == yajl_status_client_canceled)
-    g_set_error (error, FP_ERROR, FP_ERROR_LIMIT,
-                 _ ("line %lu: the JSON nests more than %d levels deep"), (gulong)parser->line,
-                 MAX_NESTING);
-  /* Writers that put a comma after every event may still close the list. */
-  else if (!(parser->is_bare_array && parser->depth == 1 && end > chunk && end[-1] == ']'))
-    {
-      guchar *reason = yajl_get_error (parser->handle, FALSE, NULL, 0);
-
-      g_set_error (error, FP_ERROR, FP_ERROR_INPUT, _ ("line %lu: %s"), (gulong)parser->line,
-                   g_strchomp ((char *)reason));
-      yajl_free_error (parser->handle, reason);
-    }
-  return FALSE;
+  for (const char *p = parser->counted; (p = memchr (p, '\n', at - p)) != NULL; p++)
+    parser->line++;
+  parser->counted = at;
+  return parser->line;
 }
 
 static void
-parse_input (Parser *parser, FpInput *input, GError **error)
+take_buffer (Parser *parser, gboolean has_more)
 {
-  g_autoptr (GString) held = g_string_new (NULL);
-  gsize n_in_one_token = 0;
-  const char *block;
   gsize length;
 
-  while ((block = fp_input_read_block (input, &length)) != NULL)
-    {
-      /* yajl scans an unfinished string anew for each chunk, so a long one gets ever larger chunks.
-       */
-      if (n_in_one_token > 0)
-        {
-          g_string_append_len (held, block, length);
-          if (held->len < n_in_one_token)
-            continue;
-          block = held->str;
-          length = held->len;
-        }
+  parser->counted = parser->buffer = fp_input_peek (parser->input, &length);
+  parser->scanner = (FpJsonScanner){ parser->buffer, parser->buffer + length, has_more };
+}
 
-      const guint64 n_tokens = parser->n_tokens;
-      if (!parse_chunk (parser, block, length, error))
-        return;
-      n_in_one_token = parser->n_tokens == n_tokens ? n_in_one_token + length : 0;
-      g_string_truncate (held, 0);
-    }
-  if (!parse_chunk (parser, held->str, held->len, error))
+static void
+read_more (Parser *parser, const char *first_needed)
+{
+  get_line (parser, first_needed);
+  parser->buffer_offset = get_offset (parser, first_needed);
+  take_buffer (parser, fp_input_read_more (parser->input, first_needed - parser->buffer));
+}
+
+/* Faults */
+
+static char *
+describe (const Fault *fault)
+{
+  if (fault->kind == FP_JSON_TOO_DEEP)
+    return g_strdup_printf (_ ("line %lu: the JSON nests more than %d levels deep"),
+                            (gulong)fault->line, FP_JSON_MAX_DEPTH);
+  return g_strdup_printf (fault->kind == FP_JSON_CUT ? _ ("line %lu: the JSON is cut short")
+                                                     : _ ("line %lu: the JSON is broken"),
+                          (gulong)fault->line);
+}
+
+static void
+report_fault (Parser *parser)
+{
+  const Fault *fault = &parser->fault;
+
+  if (G_LIKELY (!parser->is_lost))
     return;
+  parser->is_lost = FALSE;
+  if (fault->kind == FP_JSON_TOO_DEEP)
+    fp_line_warnings_add (parser->warnings, fault->line,
+                          _ ("The JSON at byte %'lu nests more than %d levels deep, and was left "
+                             "out."),
+                          (gulong)fault->from + 1, FP_JSON_MAX_DEPTH);
+  else
+    fp_line_warnings_add (parser->warnings, fault->line,
+                          _ ("What starts at byte %'lu is not a whole event, and was left out."),
+                          (gulong)fault->from + 1);
+}
 
+static void
+add_fault (Parser *parser, FpJsonKind kind, const char *item)
+{
+  report_fault (parser);
+  parser->is_lost = TRUE;
+  parser->fault = (Fault){ kind, get_line (parser, item), get_offset (parser, item),
+                           get_offset (parser, parser->scanner.at) };
+  if (parser->first_fault.line == 0)
+    parser->first_fault = parser->fault;
+}
+
+/* Goes back to just after the start of an item that was not taken. */
+static void
+retry_within (Parser *parser, const char *item)
+{
+  const char *stop = parser->scanner.at;
+
+  parser->n_rescanned += stop - item;
+  if (stop == item || parser->n_rescanned <= MAX_RESCANS * get_offset (parser, parser->scanner.end))
+    parser->scanner.at = item + 1;
+}
+
+/* Items. These return a value's kind if they took it, FP_JSON_KEY if it is sound but nothing to go
+ * on from when lost, and otherwise the fault. */
+
+static FpJsonKind
+read_record (Parser *parser, const FpJsonToken *frame_key)
+{
+  FpChromeRecord *record = &parser->record;
+
+  record->section = parser->section;
+
+  const FpJsonKind kind = fp_chrome_record_read (record, &parser->scanner);
+  if (kind == FP_JSON_KEY)
+    {
+      parser->in_trace_object = TRUE;
+      parser->section = FP_CHROME_OTHER_SECTION;
+      return parser->is_lost ? FP_JSON_KEY : FP_JSON_OBJECT;
+    }
+  if (kind != FP_JSON_OBJECT)
+    return kind;
+
+  const FpChromeField proof = frame_key != NULL                      ? FP_CHROME_NAME
+                              : parser->section == FP_CHROME_SAMPLES ? FP_CHROME_TIME
+                                                                     : FP_CHROME_PHASE;
+  const gboolean is_sure = !fp_slice_is_empty (record->fields[proof]);
+  if (!is_sure && parser->is_lost)
+    return FP_JSON_KEY;
+  if (!is_sure && parser->section == FP_CHROME_OTHER_SECTION
+      && fp_slice_is_empty (record->fields[FP_CHROME_TIME]))
+    return FP_JSON_OBJECT;
+
+  if (frame_key != NULL)
+    fp_chrome_record_set (record, FP_CHROME_ID, frame_key);
+  else if (parser->section != FP_CHROME_SAMPLES)
+    record->section = FP_CHROME_EVENTS;
+  parser->func (record, parser->user_data);
+  parser->n_records++;
+  return FP_JSON_OBJECT;
+}
+
+static FpJsonKind
+read_system_trace (Parser *parser, const FpJsonToken *value)
+{
+  GString *text = parser->system_trace;
+  const gsize length_before = text->len;
+
+  if (value->kind == FP_JSON_STRING
+      || (value->kind == FP_JSON_CUT && !parser->scanner.has_more && value->start[-1] == '"'))
+    fp_json_unescape (value, text, FP_JSON_EACH_ALONE);
+
+  const char *added = text->str + length_before;
+  if (value->kind == FP_JSON_OBJECT || value->kind == FP_JSON_ARRAY
+      || (added[strspn (added, " \r\n")] != '\0'
+          && fp_ftrace_format.probe (added, text->len - length_before) == FP_CONFIDENCE_NONE))
+    {
+      g_string_truncate (text, length_before);
+      fp_read_context_warn (
+          parser->warnings->context,
+          _ ("The “systemTraceEvents” of %s are not ftrace’s text, and were left out."),
+          fp_input_get_name (parser->input));
+    }
+  return value->kind;
+}
+
+static FpJsonKind
+read_member (Parser *parser, const FpJsonToken *key)
+{
+  const FpChromeSection section = fp_chrome_find_section (key);
+  const gboolean is_frame = parser->section == FP_CHROME_STACK_FRAMES;
+  FpJsonScanner inside = parser->scanner;
+  FpJsonToken value;
+  const FpJsonKind kind = fp_json_read_token (&inside, &value);
+
+  if (is_frame && kind == FP_JSON_OBJECT)
+    {
+      parser->scanner = inside;
+      return read_record (parser, key);
+    }
+  /* V8's events have a list of numbers that is called "samples" too. */
+  if (parser->is_lost && section == FP_CHROME_SAMPLES && kind == FP_JSON_ARRAY
+      && (!fp_json_skip_blanks (&inside) || *inside.at != '{'))
+    return inside.at == inside.end && inside.has_more ? FP_JSON_CUT : FP_JSON_KEY;
+  if (section < FP_CHROME_SYSTEM_TRACE
+      && kind == (section == FP_CHROME_STACK_FRAMES ? FP_JSON_OBJECT : FP_JSON_ARRAY))
+    {
+      parser->scanner = inside;
+      parser->section = section;
+      parser->in_trace_object = TRUE;
+      parser->has_section |= section != FP_CHROME_SAMPLES;
+      return kind;
+    }
+  if (section != FP_CHROME_SYSTEM_TRACE && parser->is_lost)
+    return kind == FP_JSON_CUT ? kind : FP_JSON_KEY;
+  /* Among events, a member is what is left of one that lost its start. */
+  if (section != FP_CHROME_SYSTEM_TRACE
+      && (!parser->in_trace_object || parser->section != FP_CHROME_OTHER_SECTION))
+    return kind == FP_JSON_CUT ? kind : FP_JSON_BAD;
+
+  fp_json_read_value (&parser->scanner, &value, FP_JSON_MAX_DEPTH);
+  if (section != FP_CHROME_SYSTEM_TRACE)
+    return value.kind;
+  parser->section = FP_CHROME_OTHER_SECTION;
+  parser->has_section = TRUE;
+  return read_system_trace (parser, &value);
+}
+
+static FpJsonKind
+read_item (Parser *parser)
+{
+  FpJsonToken token;
+  const FpJsonKind kind = fp_json_read_token (&parser->scanner, &token);
+
+  if (G_LIKELY (kind == FP_JSON_OBJECT))
+    return read_record (parser, NULL);
+  if (kind == FP_JSON_KEY)
+    return read_member (parser, &token);
+  if (kind == FP_JSON_CUT || parser->is_lost)
+    return kind == FP_JSON_CUT ? kind : FP_JSON_KEY;
+
+  if (kind == FP_JSON_ARRAY)
+    {
+      parser->section = FP_CHROME_EVENTS;
+      parser->has_section = TRUE;
+    }
+  else if (kind == FP_JSON_ARRAY_END
+           || (kind == FP_JSON_OBJECT_END && parser->section == FP_CHROME_STACK_FRAMES))
+    parser->section = FP_CHROME_OTHER_SECTION;
+  else if (kind == FP_JSON_OBJECT_END && parser->section == FP_CHROME_OTHER_SECTION)
+    parser->in_trace_object = FALSE;
+  else if (kind != FP_JSON_WORD || !fp_json_token_is (&token, "null"))
+    return FP_JSON_BAD;
+  return FP_JSON_WORD;
+}
+
+/* Returns whether the buffer has one. */
+static gboolean
+find_item (Parser *parser)
+{
+  FpJsonScanner *scanner = &parser->scanner;
+
+  while (parser->is_lost && scanner->at < scanner->end && *scanner->at != '{'
+         && *scanner->at != '"')
+    scanner->at++;
+  return fp_json_skip_blanks (scanner);
+}
+
+/* While lost, only a broken object that comes after the last fault is another. */
+static gboolean
+is_new_fault (const Parser *parser, const char *item)
+{
+  FpJsonScanner inside = { item + 1, parser->scanner.end };
+
+  return !parser->is_lost
+         || (*item == '{' && get_offset (parser, item) + 1 >= parser->fault.to
+             && fp_json_skip_blanks (&inside) && *inside.at == '"');
+}
+
+static void
+read_items (Parser *parser)
+{
+  for (gboolean has_item; (has_item = find_item (parser)) || parser->scanner.has_more;)
+    {
+      const char *item = parser->scanner.at;
+      const FpJsonKind kind = has_item ? read_item (parser) : FP_JSON_CUT;
+
+      if (G_LIKELY (fp_json_is_value (kind)))
+        report_fault (parser);
+      else if (kind == FP_JSON_CUT && parser->scanner.has_more)
+        read_more (parser, item);
+      else
+        {
+          if (kind != FP_JSON_KEY && is_new_fault (parser, item))
+            add_fault (parser, kind, item);
+          retry_within (parser, item);
+        }
+      if (G_UNLIKELY (!parser->scanner.has_more) && fp_read_is_abandoned (parser->input))
+        return;
+    }
   /* The format lets a bare list stay open, for programs that never get to close it. */
-  if (parser->depth > (parser->is_bare_array ? 1 : 0))
-    g_set_error (error, FP_ERROR, FP_ERROR_INPUT, _ ("line %lu: the JSON is cut short"),
-                 (gulong)parser->line);
+  if (parser->in_trace_object && !parser->is_lost)
+    add_fault (parser, FP_JSON_CUT, parser->scanner.end);
 }
 
 gboolean
@@ -306,45 +323,37 @@ fp_chrome_parse (FpReadContext *context,
                  FpInput *input,
                  FpChromeRecordFunc func,
                  gpointer user_data,
+                 GString *system_trace,
                  GError **error)
 {
-  static const yajl_callbacks callbacks = {
-    .yajl_boolean = on_boolean,
-    .yajl_number = on_number,
-    .yajl_string = on_string,
-    .yajl_start_map = on_map_start,
-    .yajl_map_key = on_key,
-    .yajl_end_map = on_map_end,
-    .yajl_start_array = on_array_start,
-    .yajl_end_array = on_array_end,
+  g_auto (FpLineWarnings) warnings = { context, input };
+  Parser parser = {
+    input, &warnings, func, user_data, system_trace, .line = 1, .section = FP_CHROME_OTHER_SECTION
   };
-  Parser parser
-      = { .func = func, .user_data = user_data, .line = 1, .record_depth = 3, .field = NO_FIELD };
-  g_autoptr (GError) fault = NULL;
 
-  for (int field = 0; field < FP_CHROME_N_FIELDS; field++)
-    parser.record.fields[field] = g_string_new (NULL);
-  parser.handle = yajl_alloc (&callbacks, NULL, &parser);
-  yajl_config (parser.handle, yajl_dont_validate_strings, TRUE);
-  parse_input (&parser, input, &fault);
-  yajl_free (parser.handle);
-  for (int field = 0; field < FP_CHROME_N_FIELDS; field++)
-    g_string_free (parser.record.fields[field], TRUE);
+  take_buffer (&parser, TRUE);
+  read_items (&parser);
+  fp_chrome_record_clear (&parser.record);
 
-  if (fault != NULL && (parser.n_records == 0 || fault->code == FP_ERROR_LIMIT))
+  if (parser.n_records == 0 && system_trace->len == 0
+      && (parser.first_fault.line > 0 || !parser.has_section))
     {
-      g_propagate_error (error, g_steal_pointer (&fault));
+      g_autofree char *fault = parser.first_fault.line > 0 ? describe (&parser.first_fault) : NULL;
+
+      g_set_error_literal (
+          error, FP_ERROR, FP_ERROR_INPUT,
+          fault != NULL ? fault : _ ("this JSON is not a Chrome trace: it has no “traceEvents”"));
       return FALSE;
     }
-  if (!parser.has_section)
+  if (parser.is_lost && parser.fault.kind == FP_JSON_CUT)
     {
-      g_set_error_literal (error, FP_ERROR, FP_ERROR_INPUT,
-                           _ ("this JSON is not a Chrome trace: it has no “traceEvents”"));
-      return FALSE;
+      g_autofree char *fault = describe (&parser.fault);
+
+      /* Translators: a file, and a fault such as "line 3: the JSON is cut short" */
+      fp_read_context_warn (context, _ ("%s, %s. Only the events before that were read."),
+                            fp_input_get_name (input), fault);
     }
-  if (fault != NULL)
-    /* Translators: a file, and a fault such as "line 3: the JSON is cut short" */
-    fp_read_context_warn (context, _ ("%s, %s. Only the events before that were read."),
-                          fp_input_get_name (input), fault->message);
+  else
+    report_fault (&parser);
   return TRUE;
 }

@@ -2,6 +2,7 @@
 
 #include "base/fp-index.h"
 #include "base/fp-time-parse.h"
+#include "readers/text/fp-text-reader.h"
 
 #include <glib/gi18n.h>
 
@@ -55,12 +56,12 @@ fp_chrome_samples_free (FpChromeSamples *samples)
 }
 
 static guint32
-get_node (FpChromeSamples *samples, guint32 scope, const char *id)
+get_node (FpChromeSamples *samples, guint32 scope, FpSlice id)
 {
-  if (id == NULL || *id == '\0')
+  if (fp_slice_is_empty (id))
     return FP_NONE;
 
-  const FpNameId key = fp_builder_intern (samples->builder, id, -1);
+  const FpNameId key = fp_slice_intern (id, samples->builder);
   guint32 node = fp_index_lookup (&samples->node_by_id, scope, key);
 
   if (node == FP_NONE)
@@ -73,117 +74,153 @@ get_node (FpChromeSamples *samples, guint32 scope, const char *id)
 }
 
 static FpFrameId
-get_frame (FpBuilder *builder, const char *name, const char *file)
+get_frame (FpBuilder *builder, FpSlice name, const char *file)
 {
   const FpNameId file_id = file != NULL ? fp_builder_intern (builder, file, -1) : FP_NO_NAME;
 
-  return fp_builder_get_named_frame (builder, fp_builder_intern (builder, name, -1), file_id,
-                                     file_id);
+  return fp_builder_get_named_frame (builder, fp_slice_intern (name, builder), file_id, file_id);
 }
 
 void
 fp_chrome_samples_add_stack_frame (FpChromeSamples *samples, const FpChromeRecord *record)
 {
-  const guint32 node = get_node (samples, OWN_SCOPE, record->fields[FP_CHROME_ID]->str);
-  const guint32 parent = get_node (samples, OWN_SCOPE, record->fields[FP_CHROME_PARENT]->str);
+  const guint32 node = get_node (samples, OWN_SCOPE, record->fields[FP_CHROME_ID]);
+  const guint32 parent = get_node (samples, OWN_SCOPE, record->fields[FP_CHROME_PARENT]);
 
   if (node != FP_NONE)
     samples->nodes.data[node]
-        = (Node){ parent, get_frame (samples->builder, record->fields[FP_CHROME_NAME]->str, NULL),
+        = (Node){ parent, get_frame (samples->builder, record->fields[FP_CHROME_NAME], NULL),
                   FP_NONE };
+}
+
+static FpStackId
+read_stack (FpBuilder *builder, const FpChromeRecord *record)
+{
+  FpJsonScanner names = fp_chrome_record_scan (record, FP_CHROME_STACK);
+  FpStackId stack = FP_EMPTY_STACK;
+  g_autoptr (GString) name = g_string_new (NULL);
+
+  for (FpJsonToken value; fp_json_read_value (&names, &value, FP_JSON_MAX_DEPTH) <= FP_JSON_WORD;)
+    {
+      fp_json_unescape (&value, g_string_truncate (name, 0), FP_JSON_ALL_OR_NONE);
+      stack = fp_push_name (builder, stack,
+                            fp_builder_intern (builder, name->str, (gssize)name->len));
+    }
+  return stack;
 }
 
 void
 fp_chrome_samples_add (
     FpChromeSamples *samples, const FpChromeRecord *record, gint64 pid, gint64 tid, FpTime time)
 {
-  const GString *names = record->fields[FP_CHROME_STACK];
-  const GString *weight = record->fields[FP_CHROME_WEIGHT];
-  Sample sample = { time, pid, tid, 1,
-                    get_node (samples, OWN_SCOPE, record->fields[FP_CHROME_STACK_FRAME]->str) };
+  const FpSlice weight = record->fields[FP_CHROME_WEIGHT];
+  Sample sample
+      = { time, pid, tid, 1, get_node (samples, OWN_SCOPE, record->fields[FP_CHROME_STACK_FRAME]) };
+  const FpStackId stack = read_stack (samples->builder, record);
 
-  fp_parse_decimal (weight->str, weight->str + weight->len, 0, &sample.weight);
-  if (names->len > 0)
+  fp_parse_decimal (weight.start, weight.end, 0, &sample.weight);
+  if (stack != FP_EMPTY_STACK)
     {
-      FpStackId stack = FP_EMPTY_STACK;
-
-      for (const char *name = names->str; name < names->str + names->len; name += strlen (name) + 1)
-        stack = fp_builder_push_frame (samples->builder, stack,
-                                       get_frame (samples->builder, name, NULL));
       sample.node = samples->nodes.len;
       FP_COLUMN_APPEND (samples->nodes, (Node){ FP_NONE, FP_NONE, stack });
     }
   FP_COLUMN_APPEND (samples->samples, sample);
 }
 
-#define GET(value, type, ...) yajl_tree_get (value, (const char *[]){ __VA_ARGS__, NULL }, type)
-
-static const char *
-get_digits (yajl_val value)
-{
-  return YAJL_IS_NUMBER (value) ? value->u.number.r : NULL;
-}
-
-static gsize
-get_length (yajl_val array)
-{
-  return YAJL_IS_ARRAY (array) ? array->u.array.len : 0;
-}
-
 static gboolean
-get_microseconds (yajl_val value, gint64 *nanoseconds)
+get_decimal (const FpJson *value, int scale, gint64 *number)
 {
-  const char *digits = get_digits (value);
+  const char *digits = fp_json_get_digits (value);
 
-  return digits != NULL && fp_parse_decimal (digits, strchr (digits, '\0'), 3, nanoseconds) != NULL;
+  return digits != NULL && fp_parse_decimal (digits, strchr (digits, '\0'), scale, number) != NULL;
 }
 
-static void
-add_v8_node (FpChromeSamples *samples, guint32 profile, yajl_val value)
+static const FpJson *
+get_element (const FpJson *array, guint index)
 {
-  const guint32 node = get_node (samples, profile, get_digits (GET (value, yajl_t_number, "id")));
-  const guint32 parent
-      = get_node (samples, profile, get_digits (GET (value, yajl_t_number, "parent")));
-  yajl_val name_value = GET (value, yajl_t_string, "callFrame", "functionName");
-  yajl_val url = GET (value, yajl_t_string, "callFrame", "url");
-  const char *name
-      = name_value != NULL && *name_value->u.string != '\0' ? name_value->u.string : "(anonymous)";
+  return index < fp_json_get_length (array) ? &array->children[index] : NULL;
+}
 
-  if (node != FP_NONE)
-    samples->nodes.data[node]
-        = (Node){ parent,
-                  g_str_equal (name, "(root)")
-                      ? FP_NONE
-                      : get_frame (samples->builder, name, YAJL_GET_STRING (url)),
-                  FP_NONE };
+static guint32
+get_v8_node (FpChromeSamples *samples, guint32 profile, const FpJson *id)
+{
+  const char *digits = fp_json_get_digits (id);
+
+  return digits != NULL ? get_node (samples, profile, fp_slice_of (digits)) : FP_NONE;
+}
+
+/* A node names its parent or its children, or in the oldest profiles holds them. */
+static guint32
+add_v8_node (FpChromeSamples *samples, guint32 profile, const FpJson *value)
+{
+  const guint32 node = get_v8_node (samples, profile, fp_json_get (value, "id"));
+  const guint32 parent = get_v8_node (samples, profile, fp_json_get (value, "parent"));
+  const FpJson *children = fp_json_get (value, "children");
+  const FpJson *call = fp_json_get (value, "callFrame");
+  const FpJson *place = call != NULL ? call : value;
+  const char *given = fp_json_get_string (fp_json_get (place, "functionName"));
+  const char *name = given != NULL && *given != '\0' ? given : "(anonymous)";
+
+  if (node == FP_NONE)
+    return FP_NONE;
+  if (parent != FP_NONE)
+    samples->nodes.data[node].parent = parent;
+  if (!g_str_equal (name, "(root)"))
+    samples->nodes.data[node].frame = get_frame (samples->builder, fp_slice_of (name),
+                                                 fp_json_get_string (fp_json_get (place, "url")));
+  for (guint i = 0; i < fp_json_get_length (children); i++)
+    {
+      const FpJson *element = &children->children[i];
+      const guint32 child = element->kind == FP_JSON_OBJECT
+                                ? add_v8_node (samples, profile, element)
+                                : get_v8_node (samples, profile, element);
+
+      if (child != FP_NONE)
+        samples->nodes.data[child].parent = node;
+    }
+  return node;
 }
 
 void
-fp_chrome_samples_add_v8 (
-    FpChromeSamples *samples, guint32 profile, yajl_val args, gint64 pid, gint64 tid, FpTime time)
+fp_chrome_samples_add_v8 (FpChromeSamples *samples,
+                          guint32 series,
+                          const FpJson *data,
+                          gint64 pid,
+                          gint64 tid,
+                          FpTime time)
 {
-  yajl_val nodes = GET (args, yajl_t_array, "data", "cpuProfile", "nodes");
-  yajl_val ids = GET (args, yajl_t_array, "data", "cpuProfile", "samples");
-  yajl_val deltas = GET (args, yajl_t_array, "data", "timeDeltas");
+  const FpJson *content = fp_json_get (data, "cpuProfile");
+  const FpJson *timing = series == FP_NONE ? content : data;
+  const FpJson *head = fp_json_get (content, "head");
+  const FpJson *nodes = fp_json_get (content, "nodes");
+  const FpJson *ids = fp_json_get (content, "samples");
+  const FpJson *deltas = fp_json_get (timing, "timeDeltas");
+  const FpJson *stamps = fp_json_get (timing, "timestamps");
+  guint32 profile
+      = series != FP_NONE ? fp_index_lookup (&samples->profile_by_id, series, 0) : FP_NONE;
 
   /* The first event is on the profiled thread, and the chunks on the profiler's. */
-  if (fp_index_lookup (&samples->profile_by_id, profile, 0) == FP_NONE)
+  if (profile == FP_NONE)
     {
-      get_microseconds (GET (args, yajl_t_number, "data", "startTime"), &time);
-      fp_index_insert (&samples->profile_by_id, profile, 0, samples->profiles.len);
+      /* A profile with a `head` gives its start in seconds. */
+      get_decimal (fp_json_get (timing, "startTime"), head != NULL ? 9 : 3, &time);
+      profile = samples->profiles.len;
+      fp_index_insert (&samples->profile_by_id, series, 0, profile);
       FP_COLUMN_APPEND (samples->profiles, (Sample){ time, pid, tid, 1 });
     }
 
-  Sample *latest = &samples->profiles.data[fp_index_lookup (&samples->profile_by_id, profile, 0)];
-  for (gsize i = 0; i < get_length (nodes); i++)
-    add_v8_node (samples, profile, nodes->u.array.values[i]);
-  for (gsize i = 0; i < MIN (get_length (ids), get_length (deltas)); i++)
+  Sample *latest = &samples->profiles.data[profile];
+  add_v8_node (samples, profile, head);
+  for (guint i = 0; i < fp_json_get_length (nodes); i++)
+    add_v8_node (samples, profile, &nodes->children[i]);
+  for (guint i = 0; i < fp_json_get_length (ids); i++)
     {
       gint64 delta = 0;
 
-      get_microseconds (deltas->u.array.values[i], &delta);
+      if (!get_decimal (get_element (stamps, i), 3, &latest->time))
+        get_decimal (get_element (deltas, i), 3, &delta);
       latest->time = CLAMP ((__int128)latest->time + delta, -FP_TIME_LIMIT, FP_TIME_LIMIT);
-      latest->node = get_node (samples, profile, get_digits (ids->u.array.values[i]));
+      latest->node = get_v8_node (samples, profile, &ids->children[i]);
       FP_COLUMN_APPEND (samples->samples, *latest);
     }
 }

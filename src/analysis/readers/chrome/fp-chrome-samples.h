@@ -2,12 +2,9 @@
  * and the profiles that V8 embeds. */
 #pragma once
 
+#include "base/fp-json-tree.h"
 #include "model/fp-builder.h"
-#include "readers/chrome/fp-chrome-parser.h"
-
-#include <yajl/yajl_tree.h>
-
-G_DEFINE_AUTO_CLEANUP_FREE_FUNC (yajl_val, yajl_tree_free, NULL)
+#include "readers/chrome/fp-chrome-record.h"
 
 typedef struct FpChromeSamples FpChromeSamples;
 
@@ -20,11 +17,14 @@ void fp_chrome_samples_add_stack_frame (FpChromeSamples *samples, const FpChrome
 void fp_chrome_samples_add (
     FpChromeSamples *samples, const FpChromeRecord *record, gint64 pid, gint64 tid, FpTime time);
 
-/* The `args` of a Profile or ProfileChunk event. `profile` tells one profile from another. */
-void fp_chrome_samples_add_v8 (
-    FpChromeSamples *samples, guint32 profile, yajl_val args, gint64 pid, gint64 tid, FpTime time);
+/* The `data` of one of V8's events. `series` is the same for a Profile and its ProfileChunks, and
+ * FP_NONE for a profile that is whole. */
+void fp_chrome_samples_add_v8 (FpChromeSamples *samples,
+                               guint32 series,
+                               const FpJson *data,
+                               gint64 pid,
+                               gint64 tid,
+                               FpTime time);
 
 /* Gives them to the builder. Returns how many had no stack that the file defines. */
 guint64 fp_chrome_samples_finish (FpChromeSamples *samples);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (FpChromeSamples, fp_chrome_samples_free)

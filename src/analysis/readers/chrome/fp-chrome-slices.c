@@ -225,6 +225,37 @@ add_slice (Nesting *nesting, const FpChromeSlice *slice)
     }
 }
 
+/* ftrace's markers may have made calls on the thread already, and all must nest together. */
+static void
+take_back_calls (FpCapture *capture, FpLane *lane, FpTime end, FpChromeSlices *slices)
+{
+  FP_COLUMN (gsize) open = { 0 }; /* slices, by depth */
+  FpStackId previous = FP_EMPTY_STACK;
+
+  for (gsize i = 0; i < lane->steps.len; i++)
+    {
+      const FpStack *stacks = capture->stacks.data;
+      const FpStackId stack = lane->steps.data[i].stack;
+      const FpStackId common = fp_capture_find_common_stack (capture, previous, stack);
+      const gsize first = slices->len;
+
+      while (open.len > stacks[common].depth)
+        slices->data[open.data[--open.len]].range.to = lane->times.data[i];
+      while (open.len < stacks[stack].depth)
+        {
+          FP_COLUMN_APPEND (open, slices->len);
+          FP_COLUMN_APPEND (*slices,
+                            (FpChromeSlice){ { lane->times.data[i], end }, .args = FP_NONE });
+        }
+      for (FpStackId call = stack; call != common; call = stacks[call].parent)
+        slices->data[first + stacks[call].depth - stacks[common].depth - 1].frame
+            = stacks[call].frame;
+      previous = stack;
+    }
+  lane->times.len = lane->steps.len = 0;
+  FP_COLUMN_CLEAR (open);
+}
+
 void
 fp_chrome_nest_slices (FpBuilder *builder,
                        guint32 thread,
@@ -235,8 +266,12 @@ fp_chrome_nest_slices (FpBuilder *builder,
   g_autoptr (GPtrArray) lanes = g_ptr_array_new_with_free_func (free_lane);
   g_autoptr (GSequence) by_end = g_sequence_new (NULL);
   Nesting nesting = { builder, thread, lanes, by_end };
+  FpCapture *capture = fp_builder_get_capture (builder);
+  const FpThread *data = &capture->threads.data[thread];
 
   pair_ends (slices, end, faults);
+  for (gsize i = 0; slices->len > 0 && i < data->lanes.len; i++)
+    take_back_calls (capture, &data->lanes.data[i], end, slices);
   sort (slices, compare_outermost_first);
   for (gsize i = 0; i < slices->len && !fp_builder_has_failed (builder); i++)
     add_slice (&nesting, &slices->data[i]);

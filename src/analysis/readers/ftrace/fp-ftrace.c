@@ -224,14 +224,10 @@ warn (const Reader *self)
         (gulong)self->n_other_markers);
 }
 
-static gboolean
-read_file (FpReadContext *context, FpInput *input, GError **error)
+void
+fp_ftrace_read_into (FpReadContext *context, FpInput *input, FpBuilder *builder)
 {
-  if (!fp_text_reader_check_line_ends (input, error))
-    return FALSE;
-
   g_auto (FpLineWarnings) warnings = { context, input };
-  FpBuilder *builder = fp_text_reader_add_builder (context, NULL);
   Reader self = { builder, &warnings, fp_tracepoints_new (builder, &warnings, NULL),
                   fp_ftrace_graph_new (builder) };
   gsize length;
@@ -242,11 +238,21 @@ read_file (FpReadContext *context, FpInput *input, GError **error)
     read_line (&self, &syntax, &line);
   if (!syntax.is_html || syntax.in_trace)
     fp_line_warnings_check_end (&warnings, &line);
-  fp_text_events_offer (builder, input);
   fp_ftrace_graph_finish (self.graph);
   fp_tracepoints_finish (self.tracepoints);
   FP_COLUMN_CLEAR (self.marker_stacks);
   warn (&self);
+}
+
+static gboolean
+read_file (FpReadContext *context, FpInput *input, GError **error)
+{
+  if (!fp_text_reader_check_line_ends (input, error))
+    return FALSE;
+
+  FpBuilder *builder = fp_text_reader_add_builder (context, NULL);
+  fp_ftrace_read_into (context, input, builder);
+  fp_text_events_offer (builder, input);
   if (fp_builder_get_capture (builder)->n_events > 0)
     return TRUE;
   g_set_error (

@@ -2,12 +2,11 @@
  * harmless defaults. */
 #include "config.h"
 
+#include "base/fp-json-tree.h"
 #include "readers/ctf/direct/fp-ctf-schema.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
-#include <yajl/yajl_parse.h>
-#include <yajl/yajl_tree.h>
 
 #define RECORD_SEPARATOR '\x1e'
 
@@ -43,23 +42,21 @@ fail_unsupported (Parser *self, const char *what)
 }
 
 /* NULL if it is absent; of another type, it is an error too. */
-static yajl_val
-get (Parser *self, yajl_val object, const char *key, yajl_type type)
+static const FpJson *
+get (Parser *self, const FpJson *object, const char *key, FpJsonKind kind)
 {
-  yajl_val value = yajl_tree_get (object, (const char *[]){ key, NULL }, yajl_t_any);
+  const FpJson *value = fp_json_get (object, key);
 
-  if (value == NULL || type == yajl_t_any || value->type == type)
+  if (value == NULL || value->kind == kind)
     return value;
   fail_invalid (self, key);
   return NULL;
 }
 
 static gsize
-count (yajl_val value)
+count (const FpJson *value)
 {
-  return YAJL_IS_ARRAY (value)    ? value->u.array.len
-         : YAJL_IS_OBJECT (value) ? value->u.object.len
-                                  : 0;
+  return value != NULL ? value->n_children : 0;
 }
 
 static const char *
@@ -69,55 +66,51 @@ keep_text (Parser *self, const char *text)
 }
 
 static const char *
-get_text (Parser *self, yajl_val object, const char *key, const char *fallback)
+get_text (Parser *self, const FpJson *object, const char *key, const char *fallback)
 {
-  yajl_val value = get (self, object, key, yajl_t_string);
-  return value != NULL ? g_string_chunk_insert_const (self->schema->texts, value->u.string)
-                       : fallback;
+  const FpJson *value = get (self, object, key, FP_JSON_STRING);
+  return value != NULL ? g_string_chunk_insert_const (self->schema->texts, value->text) : fallback;
 }
 
-/* yajl's own integers stop at 63 bits. A negative one comes in two's complement. */
+/* A negative one comes in two's complement. */
 static guint64
-to_number (Parser *self, yajl_val value, const char *key)
+to_number (Parser *self, const FpJson *value, const char *key)
 {
+  const char *digits = fp_json_get_digits (value);
   guint64 number = 0;
 
-  if (YAJL_IS_INTEGER (value))
-    return value->u.number.i;
-  if (!YAJL_IS_NUMBER (value)
-      || !(g_ascii_string_to_unsigned (value->u.number.r, 10, 0, G_MAXUINT64, &number, NULL)
-           || g_ascii_string_to_signed (value->u.number.r, 10, G_MININT64, 0, (gint64 *)&number,
-                                        NULL)))
+  if (digits == NULL
+      || !(g_ascii_string_to_unsigned (digits, 10, 0, G_MAXUINT64, &number, NULL)
+           || g_ascii_string_to_signed (digits, 10, G_MININT64, 0, (gint64 *)&number, NULL)))
     fail_invalid (self, key);
   return number;
 }
 
 static guint64
-get_number (Parser *self, yajl_val object, const char *key, guint64 fallback)
+get_number (Parser *self, const FpJson *object, const char *key, guint64 fallback)
 {
-  yajl_val value = get (self, object, key, yajl_t_number);
+  const FpJson *value = get (self, object, key, FP_JSON_WORD);
   return value != NULL ? to_number (self, value, key) : fallback;
 }
 
 static guint32
-get_small_number (Parser *self, yajl_val object, const char *key, guint32 fallback)
+get_small_number (Parser *self, const FpJson *object, const char *key, guint32 fallback)
 {
   const guint64 number = get_number (self, object, key, fallback);
   return MIN (number, G_MAXINT32);
 }
 
 static void
-add_intervals (Parser *self, yajl_val list, const char *label, GArray *intervals)
+add_intervals (Parser *self, const FpJson *list, const char *label, GArray *intervals)
 {
-  for (gsize i = 0; YAJL_IS_ARRAY (list) && i < count (list); i++)
+  for (gsize i = 0; i < fp_json_get_length (list); i++)
     {
-      yajl_val pair = list->u.array.values[i];
+      const FpJson *pair = &list->children[i];
 
-      if (YAJL_IS_ARRAY (pair) && count (pair) == 2)
+      if (fp_json_get_length (pair) == 2)
         g_array_append_vals (intervals,
-                             &(FpCtfInterval){ label,
-                                               to_number (self, pair->u.array.values[0], label),
-                                               to_number (self, pair->u.array.values[1], label) },
+                             &(FpCtfInterval){ label, to_number (self, &pair->children[0], label),
+                                               to_number (self, &pair->children[1], label) },
                              1);
       else
         fail_invalid (self, label);
@@ -132,7 +125,7 @@ keep_intervals (Parser *self, const GArray *intervals, guint *n)
 }
 
 static FpCtfLocation
-parse_location (Parser *self, yajl_val parent, const char *key)
+parse_location (Parser *self, const FpJson *parent, const char *key)
 {
   static const char *const origins[] = { "packet-header",
                                          "packet-context",
@@ -141,8 +134,8 @@ parse_location (Parser *self, yajl_val parent, const char *key)
                                          "event-record-specific-context",
                                          "event-record-payload",
                                          "" };
-  yajl_val object = get (self, parent, key, yajl_t_object);
-  yajl_val path = get (self, object, "path", yajl_t_array);
+  const FpJson *object = get (self, parent, key, FP_JSON_OBJECT);
+  const FpJson *path = get (self, object, "path", FP_JSON_ARRAY);
   const char *origin_name = get_text (self, object, "origin", "");
   g_autofree const char **names = g_new0 (const char *, count (path) + 1);
   FpCtfScope origin = 0;
@@ -152,15 +145,15 @@ parse_location (Parser *self, yajl_val parent, const char *key)
   if (count (path) == 0 || !g_str_equal (origins[origin], origin_name))
     fail_invalid (self, key);
   for (gsize i = 0; i < count (path); i++)
-    names[i] = YAJL_IS_STRING (path->u.array.values[i])
-                   ? keep_text (self, path->u.array.values[i]->u.string)
+    names[i] = fp_json_get_string (&path->children[i]) != NULL
+                   ? keep_text (self, path->children[i].text)
                    : "..";
   return (FpCtfLocation){ origin, fp_ctf_schema_keep (self->schema, names,
                                                       (count (path) + 1) * sizeof *names) };
 }
 
 static FpCtfRole
-parse_role (Parser *self, yajl_val object)
+parse_role (Parser *self, const FpJson *object)
 {
   static const char *const names[FP_CTF_N_ROLES] = {
     [FP_CTF_ROLE_MAGIC] = "packet-magic-number",
@@ -174,22 +167,22 @@ parse_role (Parser *self, yajl_val object)
     [FP_CTF_ROLE_EVENT_CLASS] = "event-record-class-id",
     [FP_CTF_ROLE_TIME] = "default-clock-timestamp",
   };
-  yajl_val roles = get (self, object, "roles", yajl_t_array);
+  const FpJson *roles = get (self, object, "roles", FP_JSON_ARRAY);
 
   if (count (roles) > 1)
     fail_unsupported (self, "roles");
   for (FpCtfRole role = 0; count (roles) == 1 && role < FP_CTF_N_ROLES; role++)
     if (names[role] != NULL
-        && g_strcmp0 (names[role], YAJL_GET_STRING (roles->u.array.values[0])) == 0)
+        && g_strcmp0 (names[role], fp_json_get_string (&roles->children[0])) == 0)
       return role;
   return FP_CTF_ROLE_NONE;
 }
 
 static FpCtfType
-parse_number (Parser *self, yajl_val object, const char *kind)
+parse_number (Parser *self, const FpJson *object, const char *kind)
 {
   g_autoptr (GArray) labels = g_array_new (FALSE, FALSE, sizeof (FpCtfInterval));
-  yajl_val mappings = get (self, object, "mappings", yajl_t_object);
+  const FpJson *mappings = get (self, object, "mappings", FP_JSON_OBJECT);
   const char *order = get_text (self, object, "byte-order", "");
   const gboolean is_big = g_str_equal (order, "big-endian");
   const char *usual_bits = is_big ? "last-to-first" : "first-to-last";
@@ -209,16 +202,16 @@ parse_number (Parser *self, yajl_val object, const char *kind)
   if (!g_str_equal (get_text (self, object, "bit-order", usual_bits), usual_bits))
     fail_unsupported (self, "bit-order");
   for (gsize i = 0; i < count (mappings); i++)
-    add_intervals (self, mappings->u.object.values[i], keep_text (self, mappings->u.object.keys[i]),
+    add_intervals (self, &mappings->children[i], keep_text (self, mappings->children[i].key),
                    labels);
   type.labels = keep_intervals (self, labels, &type.n_labels);
   return type;
 }
 
-static const FpCtfType *parse_type (Parser *self, yajl_val parent, const char *key);
+static const FpCtfType *parse_type (Parser *self, const FpJson *parent, const char *key);
 
 static FpCtfType
-parse_array (Parser *self, yajl_val object, const char *kind)
+parse_array (Parser *self, const FpJson *object, const char *kind)
 {
   const FpCtfMember element = { "", g_str_has_suffix (kind, "-string") ? &character_type
                                     : g_str_has_suffix (kind, "-blob")
@@ -231,15 +224,15 @@ parse_array (Parser *self, yajl_val object, const char *kind)
   if (g_str_has_prefix (kind, "dynamic-"))
     type.location = parse_location (self, object, "length-field-location");
   else
-    type.length = to_number (self, get (self, object, "length", yajl_t_number), "length");
+    type.length = to_number (self, get (self, object, "length", FP_JSON_WORD), "length");
   return type;
 }
 
 static FpCtfType
-parse_compound (Parser *self, yajl_val object, FpCtfTypeKind kind)
+parse_compound (Parser *self, const FpJson *object, FpCtfTypeKind kind)
 {
-  yajl_val list
-      = get (self, object, kind == FP_CTF_TYPE_STRUCT ? "member-classes" : "options", yajl_t_array);
+  const FpJson *list = get (self, object, kind == FP_CTF_TYPE_STRUCT ? "member-classes" : "options",
+                            FP_JSON_ARRAY);
   g_autofree FpCtfMember *members = g_new0 (FpCtfMember, count (list));
   FpCtfType type = { kind, .alignment = get_small_number (self, object, "minimum-alignment", 1),
                      .n_members = count (list) };
@@ -247,11 +240,11 @@ parse_compound (Parser *self, yajl_val object, FpCtfTypeKind kind)
   for (gsize i = 0; i < count (list); i++)
     {
       g_autoptr (GArray) intervals = g_array_new (FALSE, FALSE, sizeof (FpCtfInterval));
-      yajl_val member = list->u.array.values[i];
+      const FpJson *member = &list->children[i];
 
       members[i].name = get_text (self, member, "name", "");
       members[i].type = parse_type (self, member, "field-class");
-      add_intervals (self, get (self, member, "selector-field-ranges", yajl_t_array),
+      add_intervals (self, get (self, member, "selector-field-ranges", FP_JSON_ARRAY),
                      "selector-field-ranges", intervals);
       members[i].intervals = keep_intervals (self, intervals, &members[i].n_intervals);
     }
@@ -262,13 +255,14 @@ parse_compound (Parser *self, yajl_val object, FpCtfTypeKind kind)
 }
 
 static const FpCtfType *
-parse_type (Parser *self, yajl_val parent, const char *key)
+parse_type (Parser *self, const FpJson *parent, const char *key)
 {
-  yajl_val object = get (self, parent, key, yajl_t_any);
+  const FpJson *object = fp_json_get (parent, key);
   const char *kind = get_text (self, object, "type", "");
   const char *encoding = get_text (self, object, "encoding", "utf-8");
-  const FpCtfType *alias
-      = YAJL_IS_STRING (object) ? g_hash_table_lookup (self->aliases, object->u.string) : NULL;
+  const FpCtfType *alias = fp_json_get_string (object) != NULL
+                               ? g_hash_table_lookup (self->aliases, object->text)
+                               : NULL;
   FpCtfType draft = no_type;
 
   if (alias != NULL)
@@ -296,10 +290,10 @@ parse_type (Parser *self, yajl_val parent, const char *key)
 }
 
 static const FpCtfType *
-parse_scope (Parser *self, yajl_val fragment, const char *key)
+parse_scope (Parser *self, const FpJson *fragment, const char *key)
 {
   const FpCtfType *type
-      = get (self, fragment, key, yajl_t_any) != NULL ? parse_type (self, fragment, key) : NULL;
+      = fp_json_get (fragment, key) != NULL ? parse_type (self, fragment, key) : NULL;
 
   if (type != NULL && type->kind != FP_CTF_TYPE_STRUCT)
     fail_invalid (self, key);
@@ -307,37 +301,36 @@ parse_scope (Parser *self, yajl_val fragment, const char *key)
 }
 
 static void
-parse_preamble (Parser *self, yajl_val fragment)
+parse_preamble (Parser *self, const FpJson *fragment)
 {
   if (get_number (self, fragment, "version", 0) != 2)
     fail_invalid (self, "version");
-  if (count (get (self, fragment, "extensions", yajl_t_object)) > 0)
+  if (count (get (self, fragment, "extensions", FP_JSON_OBJECT)) > 0)
     fail_unsupported (self, "extensions");
 }
 
 static void
-parse_trace (Parser *self, yajl_val fragment)
+parse_trace (Parser *self, const FpJson *fragment)
 {
-  yajl_val environment = get (self, fragment, "environment", yajl_t_object);
+  const FpJson *environment = get (self, fragment, "environment", FP_JSON_OBJECT);
 
   self->schema->uid = get_text (self, fragment, "uid", NULL);
   self->schema->packet_header = parse_scope (self, fragment, "packet-header-field-class");
   for (gsize i = 0; i < count (environment); i++)
     {
-      yajl_val value = environment->u.object.values[i];
+      const FpJson *value = &environment->children[i];
 
-      if (YAJL_IS_STRING (value) || YAJL_IS_NUMBER (value))
-        g_hash_table_insert (
-            self->schema->environment, (gpointer)keep_text (self, environment->u.object.keys[i]),
-            (gpointer)keep_text (self,
-                                 YAJL_IS_STRING (value) ? value->u.string : value->u.number.r));
+      if (fp_json_get_string (value) != NULL || fp_json_get_digits (value) != NULL)
+        g_hash_table_insert (self->schema->environment,
+                             (gpointer)keep_text (self, environment->children[i].key),
+                             (gpointer)keep_text (self, value->text));
     }
 }
 
 static void
-parse_clock (Parser *self, yajl_val fragment)
+parse_clock (Parser *self, const FpJson *fragment)
 {
-  yajl_val offset = get (self, fragment, "offset-from-origin", yajl_t_object);
+  const FpJson *offset = get (self, fragment, "offset-from-origin", FP_JSON_OBJECT);
   const FpCtfClock clock = {
     .name = get_text (self, fragment, "id", ""),
     .uid = get_text (self, fragment, "uid", NULL),
@@ -350,7 +343,7 @@ parse_clock (Parser *self, yajl_val fragment)
 }
 
 static void
-parse_stream (Parser *self, yajl_val fragment)
+parse_stream (Parser *self, const FpJson *fragment)
 {
   const FpCtfStreamSchema stream = {
     .id = get_number (self, fragment, "id", 0),
@@ -364,7 +357,7 @@ parse_stream (Parser *self, yajl_val fragment)
 }
 
 static void
-parse_event (Parser *self, yajl_val fragment)
+parse_event (Parser *self, const FpJson *fragment)
 {
   const FpCtfEventSchema event = {
     .id = get_number (self, fragment, "id", 0),
@@ -378,58 +371,32 @@ parse_event (Parser *self, yajl_val fragment)
   g_array_append_val (self->schema->events, event);
 }
 
-static int
-on_open (void *depth)
+static FpJson *
+parse_json (const char *text, GError **error)
 {
-  return ++*(int *)depth <= MAX_JSON_DEPTH;
-}
+  FpJsonScanner scanner = { text, text + strlen (text) };
+  FpJsonToken value;
 
-static int
-on_close (void *depth)
-{
-  --*(int *)depth;
-  return TRUE;
-}
-
-static int
-on_number (void *depth, const char *digits, size_t length)
-{
-  return TRUE;
-}
-
-/* yajl's trees are freed by recursion, and leak when the text is broken. So it is checked first. */
-static gboolean
-check_json (const char *text, GError **error)
-{
-  static const yajl_callbacks callbacks = { .yajl_number = on_number,
-                                            .yajl_start_map = on_open,
-                                            .yajl_end_map = on_close,
-                                            .yajl_start_array = on_open,
-                                            .yajl_end_array = on_close };
-  int depth = 0;
-  yajl_handle handle = yajl_alloc (&callbacks, NULL, &depth);
-  yajl_status status = yajl_parse (handle, (const guchar *)text, strlen (text));
-  const gsize n_sound = yajl_get_bytes_consumed (handle);
-
-  if (status == yajl_status_ok)
-    status = yajl_complete_parse (handle);
-  yajl_free (handle);
-  if (status == yajl_status_client_canceled)
+  if (fp_json_is_value (fp_json_read_value (&scanner, &value, MAX_JSON_DEPTH))
+      && !fp_json_skip_blanks (&scanner))
+    return fp_json_new (&value);
+  if (value.kind == FP_JSON_TOO_DEEP)
     g_set_error (error, FP_CTF_HOPELESS_ERROR, 0, _ ("types are nested more than %d deep"),
                  FP_CTF_MAX_NESTING);
-  else if (status != yajl_status_ok)
+  else
     g_set_error (error, FP_ERROR, FP_ERROR_INPUT, _ ("the JSON is broken after %zu bytes"),
-                 n_sound);
-  return status == yajl_status_ok;
+                 (gsize)(scanner.at - text));
+  return NULL;
 }
 
 static void
 parse_fragment (Parser *self, const char *text, gboolean is_first)
 {
-  if (!check_json (text, &self->error))
+  g_autoptr (FpJson) fragment = parse_json (text, &self->error);
+
+  if (fragment == NULL)
     return;
 
-  yajl_val fragment = yajl_tree_parse (text, NULL, 0);
   const char *kind = get_text (self, fragment, "type", "");
 
   if (is_first != g_str_equal (kind, "preamble"))
@@ -449,7 +416,6 @@ parse_fragment (Parser *self, const char *text, gboolean is_first)
                          (gpointer)parse_type (self, fragment, "field-class"));
   else
     fail_invalid (self, "type");
-  yajl_tree_free (fragment);
 }
 
 gboolean
