@@ -190,6 +190,7 @@ fp_ctf_events_open (const FpEventScope *scope, const char *const *paths, GError 
   self->context = (FpReadContext){ scope->cancellable, scope->progress,
                                    g_ptr_array_new_with_free_func ((GDestroyNotify)fp_builder_free),
                                    g_ptr_array_new_with_free_func (g_free) };
+  self->context.format = scope->capture->format;
   if (scope->capture->decoders == FP_DECODER_BABELTRACE)
     self->context.options.decoder = FP_DECODER_BABELTRACE;
   self->decoder = fp_ctf_decoder_open (&self->context, paths, TRUE);
