@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n-lib.h>
+#include <signal.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -27,6 +28,13 @@ on_cancelled (GCancellable *cancellable, gpointer process)
   g_subprocess_force_exit (process);
 }
 
+/* perf asks addr2line about inlined frames, and would die with it where it cannot open a binary. */
+static void
+ignore_broken_pipes (gpointer unused)
+{
+  sigaction (SIGPIPE, &(struct sigaction){ .sa_handler = SIG_IGN }, NULL);
+}
+
 static GSubprocess *
 spawn (const char *const *arguments, int output, int complaints, GError **error)
 {
@@ -43,6 +51,7 @@ spawn (const char *const *arguments, int output, int complaints, GError **error)
                       "Install it, or open the output of “perf script”"));
       return NULL;
     }
+  g_subprocess_launcher_set_child_setup (launcher, ignore_broken_pipes, NULL, NULL);
   g_subprocess_launcher_setenv (launcher, "DEBUGINFOD_URLS", "", TRUE);
   g_subprocess_launcher_setenv (launcher, "LC_ALL", "C", TRUE);
   g_strv_builder_add (builder, program);
