@@ -13,8 +13,8 @@
 #define KERNEL_EVENTS                                                                              \
   "sched_switch,sched_waking,sched_wakeup,sched_wakeup_new,sched_process_fork,sched_process_exec," \
   "sched_process_exit,sched_process_free,irq_handler_entry,irq_handler_exit,irq_softirq_entry,"    \
-  "irq_softirq_exit,timer_hrtimer_expire_entry,timer_hrtimer_expire_exit,block_rq_complete,"       \
-  "net_dev_queue,net_if_receive_skb,lttng_statedump_*"
+  "irq_softirq_exit,irq_softirq_raise,timer_hrtimer_expire_entry,timer_hrtimer_expire_exit,"       \
+  "block_rq_complete,net_dev_queue,net_if_receive_skb,lttng_statedump_*"
 
 #define PRELOADS "liblttng-ust-cyg-profile.so.1:liblttng-ust-dl.so.1:liblttng-ust-fork.so.1"
 

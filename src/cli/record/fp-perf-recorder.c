@@ -6,10 +6,11 @@
 
 /* A wait is named by the stack at its switch, so only that tracepoint pays for one. */
 static const char *const events_without_stacks[] = {
-  "sched:sched_waking",         "sched:sched_wakeup_new",    "sched:sched_process_fork",
-  "sched:sched_process_exec",   "sched:sched_process_exit",  "irq:irq_handler_entry",
-  "irq:irq_handler_exit",       "irq:softirq_entry",         "irq:softirq_exit",
-  "timer:hrtimer_expire_entry", "timer:hrtimer_expire_exit", "block:block_rq_complete",
+  "sched:sched_waking",       "sched:sched_wakeup_new",     "sched:sched_process_fork",
+  "sched:sched_process_exec", "sched:sched_process_exit",   "irq:irq_handler_entry",
+  "irq:irq_handler_exit",     "irq:softirq_entry",          "irq:softirq_exit",
+  "irq:softirq_raise",        "timer:hrtimer_expire_entry", "timer:hrtimer_expire_exit",
+  "block:block_rq_complete",
 };
 
 static void
