@@ -87,6 +87,53 @@ class EventTest(TextInputTest):
     def test_flags_clear_an_interrupted_thread(self):
         self.assertEqual({s[0] for s in self.path_of_wait(wake("db-8", 1, 50, "d.h1."))}, {7})
 
+    def test_flags_of_every_width(self):
+        for task, interrupt in (("d..2", "d.h2"), ("d...2.", "d..s2."), ("dN..2..", "d.Lh2.1"), ("d...2.1.", "d..H2.1.")):
+            with self.subTest(task):
+                self.assertEqual(self.path_of_wait(wake("db-8", 1, 50, task))[0][0], 8)
+                self.assertEqual({s[0] for s in self.path_of_wait(wake("db-8", 1, 50, interrupt))}, {7})
+
+    def test_loopback_without_a_raise(self):
+        tick = line("db-8", 1, 20, "hrtimer_expire_entry: now=1") + line("db-8", 1, 21, "hrtimer_expire_exit: hrtimer=1")
+        device = line("db-8", 1, 47, "irq_handler_entry: irq=9 name=eth0") + line("db-8", 1, 48, "irq_handler_exit: irq=9")
+        delivery = line("db-8", 1, 49, "softirq_entry: vec=3 [action=NET_RX]") + wake("db-8", 1, 50, "d.s2.")
+        self.assertEqual(self.path_of_wait(tick, delivery)[0][:2], (8, "running"))
+        self.assertEqual(self.path_of_wait(tick, device, delivery)[0], (7, "network", at(10), at(50)))
+
+    def test_spellings_of_sleep(self):
+        for state in ("S", "D|K", "D|W", "I", "W", "P", "x", "1", "0x2", "64", "128", "1026"):
+            with self.subTest(state):
+                path = self.write(wait(wake("db-8", 1, 50)).replace("prev_state=S", f"prev_state={state}"))
+                self.assertEqual(self.segments(path, 7, at(10), at(60))[0], (8, "running", at(10), at(50)))
+
+    def test_short_names_of_the_latency_format(self):
+        path = self.write(
+            "  <idle>-0  0d..2.  0us+: sched_switch: swapper/0:0 [120] R ==> pipeline-worker:7 [120]\n"
+            "pipeline-7  0d..2.  5us : sched_waking: comm=other pid=8 prio=120 target_cpu=000\n"
+        )
+        self.assertEqual(self.threads(path), {7: "pipeline-worker", 8: "other"})
+
+    def test_exec_by_a_thread_that_is_not_the_leader(self):
+        start = switch(0, 0, "<idle>-0", "R", "app-7") + switch(1, 0, "<idle>-0", "R", "app-8")
+        start += line("app-7", 0, 10, "sched_process_exit: comm=app pid=7 prio=120")
+        renamed = line("app-7", 1, 30, "hrtimer_expire_exit: hrtimer=1")
+        preempted = switch(1, 30, "app-7", "R", "hog-9") + switch(1, 30, "hog-9", "S", "app-7")
+        end = line("next-7", 1, 50, "sched_process_exec: filename=/bin/next pid=7 old_pid=8")
+        end += switch(1, 90, "next-7", "S", "<idle>-0")
+        for middle in (
+            switch(0, 20, "app-7", "Z", "<idle>-0") + renamed,
+            switch(0, 20, "app-7", "Z", "<idle>-0") + preempted,
+            switch(0, 20, "app-8", "X", "<idle>-0") + renamed,
+            renamed + switch(0, 40, "app-8", "X", "<idle>-0"),
+        ):
+            with self.subTest(middle):
+                path = self.write(start + middle + end)
+                segments = self.json("critical-path", path, "--thread", 8)["segments"]
+                self.assertEqual({(s["tid"], s["state"]) for s in segments}, {(8, "running")})
+                self.assertEqual((segments[0]["start"], segments[-1]["end"]), (at(0), at(50)))
+                threads = [(t["tid"], t["name"]) for t in self.json("info", path)["threads"] if t["tid"] != 9]
+                self.assertEqual(threads, [(7, "app"), (8, "app"), (7, "next")])
+
     def test_system_calls(self):
         for entry, leave, name in (
             ("sys_read(fd: 3, buf: 7ffd, count: 1)", "sys_read -> 0x1", "read"),
@@ -183,6 +230,28 @@ class FunctionGraphTest(TextInputTest):
                 path = self.write("".join(layout.format(t=t, d=d, c=c) + "\n" for t, d, c in calls))
                 self.assertEqual(self.stacks(path), {"outer": 2250, "outer;leaf": 12250})
                 self.assertEqual(self.stacks(path, "--metric=calls"), {"outer": 1, "outer;leaf": 2})
+
+    def test_raw_fields(self):
+        calls = ((0, "outer", 0, None), (1, "leaf", 1, None), (3, "leaf", 1, 2250), (15, "outer", 0, 14500))
+        for entry, leave in (
+            ("func={f} depth={d}", "func={f} calltime=0x10 rettime={end:#x} overrun=0x0 depth={d}"),
+            ("func={f} depth={d}", "func={f} depth={d} overrun=0 calltime=16 rettime={end}"),
+            ("--> {f} ({d})", "<-- {f} ({d}) (start: 10  end: {end:x}) over: {d}"),
+        ):
+            with self.subTest(leave):
+                text = ""
+                for t, f, d, duration in calls:
+                    event = f"funcgraph_exit:  {leave}" if duration else f"funcgraph_entry:  {entry}"
+                    text += line("shop-7", 1, t, event.format(f=f, d=d, end=16 + (duration or 0)))
+                self.assertEqual(self.stacks(self.write(text)), {"outer": 12250, "outer;leaf": 2250})
+
+    def test_raw_addresses_take_the_kernels_symbols(self):
+        path = self.write(
+            line("shop-7", 1, 0, "funcgraph_entry:  func=0xffffffff81000010 depth=0")
+            + line("shop-7", 1, 2, "funcgraph_exit:  func=0xffffffff81000010 calltime=1 rettime=2001 depth=0")
+        )
+        symbols = self.write("ffffffff81000010 T vfs_read\nffffffff81000090 T vfs_write\n", "kallsyms")
+        self.assertEqual(self.stacks(path, "--symbols", symbols), {"vfs_read": 2000})
 
     def test_times_place_the_calls(self):
         path = self.write(

@@ -7,5 +7,7 @@ foreach name, dependency : { 'scheduler': analysis_dep, 'kernel-traces': ctf_tes
   )
 endforeach
 
-test('states-example', python, args: [tap_runner, files('test_example.py')],
-  protocol: 'tap', env: test_env + { 'FP_CLI': flamepath_cli.full_path() }, timeout: 900)
+foreach name : ['example', 'processes']
+  test('states-' + name, python, args: [tap_runner, files('test_@0@.py'.format(name))],
+    protocol: 'tap', env: test_env + { 'FP_CLI': flamepath_cli.full_path() }, timeout: 900)
+endforeach

@@ -3,7 +3,8 @@
 #include "scheduler/fp-scheduler.h"
 
 /* `events` are "TIME CPU VERB ARGUMENT…", between semicolons. Tids from 90 on are ksoftirqd.
- * A state is "TIME WORD[:DETAIL]", where a wait's detail is its waker's tid or its interrupt. */
+ * A state is "TIME WORD[:DETAIL]", where a wait's detail is its waker's tid or its interrupt. A
+ * question mark follows a waker that is a guess. */
 typedef struct
 {
   const char *name;
@@ -14,19 +15,21 @@ typedef struct
 
 /* Thread 1 sleeps from 10 on CPU 0, while thread 2 runs on CPU 1. */
 #define ASLEEP "0 0 switch 0 R 1; 0 1 switch 0 R 2; 10 0 switch 1 S 0; "
+/* The same, in a trace that shows its timers. */
+#define TICKING ASLEEP "11 1 hrtimer; 11 1 hrtimer-exit; "
 #define RESUMES "; 30 0 switch 0 R 1"
 #define WAITED(wait) "0 user, 10 " wait ", 20 preempted:0, 30 user"
 
 static const Case cases[] = {
-  { "thread", ASLEEP "20 1 waking 1 0" RESUMES, WAITED ("thread:2") },
-  { "cpu-that-it-gets", ASLEEP "20 1 waking 1 1" RESUMES, WAITED ("thread:2") },
+  { "thread", ASLEEP "20 1 waking 1 0" RESUMES, WAITED ("thread:2?") },
+  { "cpu-that-it-gets", ASLEEP "20 1 waking 1 1" RESUMES, WAITED ("thread:2?") },
   { "repeated-wake", ASLEEP "20 1 waking 1 0; 22 1 waking 1 0; 25 0 wakeup 1 0" RESUMES,
-    WAITED ("thread:2") },
+    WAITED ("thread:2?") },
   { "untraced-cpu", ASLEEP "20 1 waking 1 5; 20000000 0 switch 0 R 1",
-    "0 user, 10 thread:2, 20 unknown, 20000000 user" },
+    "0 user, 10 thread:2?, 20 unknown, 20000000 user" },
   { "quiet-cpu", ASLEEP "20 1 waking 1 5; 20000000 5 switch 0 R 1",
-    "0 user, 10 thread:2, 20 preempted:5, 20000000 user" },
-  { "wakeup-alone", ASLEEP "20 1 wakeup 1 0" RESUMES, WAITED ("thread:2") },
+    "0 user, 10 thread:2?, 20 preempted:5, 20000000 user" },
+  { "wakeup-alone", ASLEEP "20 1 wakeup 1 0" RESUMES, WAITED ("thread:2?") },
   { "wakeup-whose-waking-is-missing", ASLEEP "15 1 waking 3 0; 20 1 wakeup 1 0" RESUMES,
     WAITED ("blocked") },
   { "remote-wakeup", ASLEEP "12 1 sys read; 14 1 ret read; 20 1 wakeup 1 1" RESUMES,
@@ -54,6 +57,50 @@ static const Case cases[] = {
   { "loopback",
     ASLEEP "12 1 irq eth0; 13 1 irq-exit; 16 1 raise 3; 18 1 softirq 3; 20 1 waking 1 0" RESUMES,
     WAITED ("network:2") },
+  { "loopback-without-raise", TICKING "18 1 softirq 3; 20 1 waking 1 0" RESUMES,
+    WAITED ("network:2?") },
+  { "loopback-after-disk",
+    TICKING "12 1 irq nvme0q1; 13 1 irq-exit; 18 1 softirq 3; 20 1 waking 1 0" RESUMES,
+    WAITED ("network:2?") },
+  { "loopback-long-after-device",
+    TICKING "12 1 irq eth0; 13 1 irq-exit; 14 1 softirq 3; 15 1 softirq-exit; 90000 1 softirq 3; "
+            "90001 1 waking 1 0",
+    "0 user, 10 network:2?, 90001 preempted:0" },
+  { "device-without-raise",
+    TICKING "12 1 irq eth0; 13 1 irq-exit; 18 1 softirq 3; 20 1 waking 1 0" RESUMES,
+    WAITED ("network:NET_RX softirq") },
+  { "device-behind-slow-softirq",
+    TICKING "12 1 irq eth0; 13 1 irq-exit; 14 1 softirq 0; 5000000 1 softirq-exit; 5000001 1 "
+            "softirq 3; 5000002 1 waking 1 0",
+    "0 user, 10 network:NET_RX softirq, 5000002 preempted:0" },
+  { "device-in-second-round",
+    TICKING "12 1 irq eth0; 13 1 irq-exit; 14 1 softirq 3; 15 1 softirq-exit; 18 1 softirq 3; 20 1 "
+            "waking 1 0" RESUMES,
+    WAITED ("network:NET_RX softirq") },
+  { "device-that-is-not-recorded",
+    TICKING "12 0 softirq 3; 13 0 softirq-exit; 18 1 softirq 3; 20 1 waking 1 0" RESUMES,
+    WAITED ("network:NET_RX softirq") },
+  { "packet-of-a-timer",
+    TICKING "12 1 softirq 1; 13 1 softirq-exit; 18 1 softirq 3; 20 1 waking 1 0" RESUMES,
+    WAITED ("network:NET_RX softirq") },
+  { "packet-in-ksoftirqd", TICKING "15 1 switch 2 R 90; 18 1 softirq 3; 20 1 waking 1 0" RESUMES,
+    WAITED ("network:NET_RX softirq") },
+  { "packet-in-user-mode",
+    TICKING "12 1 sys read; 13 1 ret read; 18 1 softirq 3; 20 1 waking 1 0" RESUMES,
+    WAITED ("network:NET_RX softirq") },
+  { "packet-with-no-interrupt-events", ASLEEP "18 1 softirq 3; 20 1 waking 1 0" RESUMES,
+    WAITED ("network:NET_RX softirq") },
+  { "packet-that-nobody-raised", TICKING "12 1 raise 7; 18 1 softirq 3; 20 1 waking 1 0" RESUMES,
+    WAITED ("network:NET_RX softirq") },
+  { "thread-among-timers", TICKING "20 1 waking 1 0" RESUMES, WAITED ("thread:2") },
+  { "idle-worker", "0 0 switch 0 R 1; 0 1 switch 0 R 2; 10 0 switch 1 W 0; 20 1 waking 1 0" RESUMES,
+    WAITED ("thread:2?") },
+  { "parked", "0 0 switch 0 R 1; 0 1 switch 0 R 2; 10 0 switch 1 x 0; 20 1 waking 1 0" RESUMES,
+    WAITED ("thread:2?") },
+  { "parked-to-the-end", "0 0 switch 0 R 1; 10 0 switch 1 x 2; 20 0 switch 2 Z 0",
+    "0 user, 10 blocked" },
+  { "dead-on-an-old-kernel", "0 0 switch 0 R 1; 10 0 switch 1 x 2; 20 0 switch 2 S 0",
+    "0 user, 10 exited" },
   { "ksoftirqd-is-no-waker", ASLEEP "15 1 switch 2 R 90; 18 1 softirq 4; 20 1 waking 1 0" RESUMES,
     WAITED ("disk:BLOCK softirq") },
   { "lost-exit-then-switch", ASLEEP "12 1 hrtimer; 15 1 switch 2 R 3; 20 1 waking 1 0" RESUMES,
@@ -65,7 +112,7 @@ static const Case cases[] = {
     WAITED ("thread:2") },
   { "waker-named-later",
     "0 0 switch 0 R 1; 10 0 switch 1 S 0; 20 1 waking 1 0; 25 1 switch 7 S 0" RESUMES,
-    WAITED ("thread:7") },
+    WAITED ("thread:7?") },
   { "interrupted",
     "0 0 switch 0 R 1; 5 0 sys read; 10 0 softirq 9; 12 0 irq gpu; 14 0 irq-exit; 16 0 "
     "softirq-exit; 20 0 ret read",
@@ -80,9 +127,9 @@ static const Case cases[] = {
   { "wake-of-one-that-never-slept",
     "0 0 switch 0 R 1; 0 1 switch 0 R 2; 5 1 waking 1 0; 10 0 switch 1 S 0; 20 1 waking 1 "
     "0" RESUMES,
-    WAITED ("thread:2") },
+    WAITED ("thread:2?") },
   { "blocked-from-the-start", "0 1 switch 0 R 2; 20 1 waking 1 0" RESUMES "; 35 0 ret futex",
-    "0 thread:2, 20 preempted:0, 30 syscall:futex, 35 user", "0 futex, 35 -" },
+    "0 thread:2?, 20 preempted:0, 30 syscall:futex, 35 user", "0 futex, 35 -" },
   { "running-from-the-start", "0 1 switch 0 R 2; 5 0 sys read; 10 0 switch 1 S 0",
     "0 user, 5 syscall:read, 10 blocked", "5 read, 10 -" },
   { "dumped", "0 1 switch 0 R 2; 5 1 dump 1", "0 blocked" },
@@ -102,13 +149,14 @@ static const Case cases[] = {
   { "loss-while-running", "0 0 switch 0 R 1; 10 0 lose 20; 30 0 switch 1 S 0",
     "0 user, 10 unknown, 20 user, 30 blocked" },
   { "loss-while-asleep", ASLEEP "12 0 lose 15; 20 1 waking 1 0" RESUMES,
-    "0 user, 10 blocked, 12 unknown, 15 thread:2, 20 preempted:0, 30 user" },
+    "0 user, 10 blocked, 12 unknown, 15 thread:2?, 20 preempted:0, 30 user" },
   { "loss-of-the-wake", ASLEEP "12 0 lose 25" RESUMES, "0 user, 10 blocked, 12 unknown, 30 user" },
   { "loss-elsewhere",
     ASLEEP "11 1 hrtimer; 12 1 lose 15; 20 1 waking 1 0; 25 1 switch 3 S 0" RESUMES,
     WAITED ("thread:3") },
   { "unreported-loss", "0 0 switch 0 R 1; 8 0 current 1; 20 0 switch 2 S 0", "0 user, 8 unknown" },
-  { "sample-during-switch", ASLEEP "11 0 current 1; 20 1 waking 1 0" RESUMES, WAITED ("thread:2") },
+  { "sample-during-switch", ASLEEP "11 0 current 1; 20 1 waking 1 0" RESUMES,
+    WAITED ("thread:2?") },
   { "no-switches", "0 0 current 1; 5 0 sys read", "" },
   { "samples",
     "0 0 switch 0 R 1; 2 0 profile a; 8 0 profile b; 10 0 sample wait; 10 0 switch 1 S 0; 20 0 "
@@ -142,7 +190,10 @@ parse (const char *text)
 static FpTask
 parse_task (const char *text)
 {
-  return (FpTask){ parse (text), -1, parse (text) >= 90 ? "ksoftirqd/0" : "task" };
+  FpTask task = { parse (text), -1 };
+
+  g_strlcpy (task.comm, task.tid >= 90 ? "ksoftirqd/0" : "task", sizeof task.comm);
+  return task;
 }
 
 static void
@@ -158,40 +209,90 @@ add_sample (FpBuilder *builder, guint32 thread, FpTime time, const char *kind, F
       &(FpSample){ 1, fp_builder_push_frame (builder, FP_EMPTY_STACK, frame), type, FP_NO_TYPE });
 }
 
-static gboolean
-play_task_event (FpScheduler *scheduler, FpMoment at, const char *verb, char **arguments)
+static FpKernelEventKind
+parse_kind (const char *verb)
+{
+  static const struct
+  {
+    const char *prefix;
+    FpKernelEventKind kind;
+  } kinds[] = {
+    { "switch", FP_KERNEL_SWITCH },
+    { "waking", FP_KERNEL_WAKING },
+    { "wakeup", FP_KERNEL_WAKEUP },
+    { "new", FP_KERNEL_WAKEUP_NEW },
+    { "fork", FP_KERNEL_FORK },
+    { "exec", FP_KERNEL_EXEC },
+    { "exit", FP_KERNEL_EXIT },
+    { "dump", FP_KERNEL_LISTING },
+    { "current", FP_KERNEL_OTHER },
+    { "sys", FP_KERNEL_SYSCALL_ENTRY },
+    { "ret", FP_KERNEL_SYSCALL_EXIT },
+    { "raise", FP_KERNEL_SOFTIRQ_RAISE },
+    { "complete", FP_KERNEL_BLOCK_COMPLETE },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (g_str_has_prefix (verb, kinds[i].prefix))
+      return kinds[i].kind;
+  return g_str_has_suffix (verb, "-exit") ? FP_KERNEL_INTERRUPT_EXIT : FP_KERNEL_INTERRUPT_ENTRY;
+}
+
+/* `arguments` has at least one. */
+static FpKernelEvent
+parse_event (FpMoment at, const char *verb, char *const *arguments, FpNameId name)
 {
   const FpTask task = parse_task (arguments[0]);
+  FpKernelEvent event = { parse_kind (verb), at, .current = { -1, -1 } };
 
-  if (g_str_equal (verb, "switch"))
+  if (g_str_has_suffix (verb, "-in-interrupt"))
+    event.context = FP_CONTEXT_HARDIRQ;
+  switch (event.kind)
     {
-      const FpTask next = parse_task (arguments[2]);
-      fp_scheduler_switch (scheduler, at, &task, fp_leave_from_letters (arguments[1]), &next);
+    case FP_KERNEL_OTHER:
+      event.current = task;
+      break;
+    case FP_KERNEL_SWITCH:
+      event.context_switch.prev = task;
+      event.context_switch.leave = fp_leave_from_letters (arguments[1], FP_LINUX_UNKNOWN);
+      event.context_switch.next = parse_task (arguments[2]);
+      break;
+    case FP_KERNEL_WAKING:
+    case FP_KERNEL_WAKEUP:
+    case FP_KERNEL_WAKEUP_NEW:
+      event.wake.target = task;
+      event.wake.target_cpu = parse (arguments[1]);
+      break;
+    case FP_KERNEL_FORK:
+      event.fork.parent = task;
+      event.fork.child = parse_task (arguments[1]);
+      break;
+    case FP_KERNEL_EXEC:
+      event.exec.tid = task.tid;
+      event.exec.old_tid = parse (arguments[1]);
+      event.exec.filename = "/bin/other";
+      break;
+    case FP_KERNEL_EXIT:
+      event.exit = task;
+      break;
+    case FP_KERNEL_LISTING:
+      event.listing.task = task;
+      event.listing.parent_pid = -1;
+      event.listing.is_asleep = TRUE;
+      break;
+    case FP_KERNEL_SYSCALL_ENTRY:
+    case FP_KERNEL_SYSCALL_EXIT:
+      event.syscall = name;
+      break;
+    default:
+      event.interrupt.kind = g_str_has_prefix (verb, "irq")       ? FP_INTERRUPT_IRQ
+                             : g_str_has_prefix (verb, "hrtimer") ? FP_INTERRUPT_HRTIMER
+                             : g_str_has_prefix (verb, "vector")  ? FP_INTERRUPT_VECTOR
+                                                                  : FP_INTERRUPT_SOFTIRQ;
+      event.interrupt.number = event.interrupt.kind == FP_INTERRUPT_SOFTIRQ ? task.tid : 9;
+      event.interrupt.name = name;
     }
-  else if (g_str_has_prefix (verb, "wak") || g_str_equal (verb, "new"))
-    fp_scheduler_wake (scheduler, at,
-                       &(FpWake){ *verb == 'n'                   ? FP_WAKE_NEW
-                                  : g_str_equal (verb, "wakeup") ? FP_WAKE_WAKEUP
-                                                                 : FP_WAKE_WAKING,
-                                  task, parse (arguments[1]),
-                                  g_str_has_suffix (verb, "interrupt") ? FP_CONTEXT_INTERRUPT
-                                                                       : FP_CONTEXT_UNKNOWN });
-  else if (g_str_equal (verb, "fork"))
-    {
-      const FpTask child = parse_task (arguments[1]);
-      fp_scheduler_fork (scheduler, at, &task, &child);
-    }
-  else if (g_str_equal (verb, "exec"))
-    fp_scheduler_exec (scheduler, at, task.tid, parse (arguments[1]), "/bin/other");
-  else if (g_str_equal (verb, "exit"))
-    fp_scheduler_exit (scheduler, at, &task);
-  else if (g_str_equal (verb, "dump"))
-    fp_scheduler_dump (scheduler, at.time, &task, TRUE);
-  else if (g_str_equal (verb, "current"))
-    fp_scheduler_set_current (scheduler, at, &task);
-  else
-    return FALSE;
-  return TRUE;
+  return event;
 }
 
 static void
@@ -199,33 +300,21 @@ play_event (FpBuilder *builder, FpScheduler *scheduler, char **tokens)
 {
   const FpMoment at = { parse (tokens[0]), parse (tokens[1]) };
   const char *verb = tokens[2];
-  const char *argument = tokens[3] != NULL ? tokens[3] : "";
-  const FpNameId name = fp_builder_intern (builder, argument, -1);
-  const FpInterruptKind kind = g_str_has_prefix (verb, "irq")       ? FP_INTERRUPT_IRQ
-                               : g_str_has_prefix (verb, "softirq") ? FP_INTERRUPT_SOFTIRQ
-                               : g_str_has_prefix (verb, "vector")  ? FP_INTERRUPT_VECTOR
-                                                                    : FP_INTERRUPT_HRTIMER;
+  char nothing[] = "";
+  char *const none[] = { nothing, nothing, nothing };
+  char *const *arguments = tokens[3] != NULL ? tokens + 3 : none;
+  const FpNameId name = fp_builder_intern (builder, arguments[0], -1);
 
   fp_builder_count_events (builder, 1, at.time, at.time);
-  if (tokens[3] != NULL && play_task_event (scheduler, at, verb, tokens + 3))
-    return;
-  if (g_str_equal (verb, "sys"))
-    fp_scheduler_enter_syscall (scheduler, at, name);
-  else if (g_str_equal (verb, "ret"))
-    fp_scheduler_exit_syscall (scheduler, at, name);
-  else if (g_str_equal (verb, "raise"))
-    fp_scheduler_raise_softirq (scheduler, at, parse (argument));
-  else if (g_str_equal (verb, "complete"))
-    fp_scheduler_complete_block_request (scheduler, at);
-  else if (g_str_equal (verb, "lose"))
-    fp_scheduler_lose (scheduler, at, parse (argument));
+  if (g_str_equal (verb, "lose"))
+    fp_scheduler_lose (scheduler, at, parse (arguments[0]));
   else if (g_str_equal (verb, "sample") || g_str_equal (verb, "profile"))
     add_sample (builder, fp_scheduler_get_current (scheduler, at.cpu), at.time, verb, name);
-  else if (g_str_has_suffix (verb, "-exit"))
-    fp_scheduler_exit_interrupt (scheduler, at, kind);
   else
-    fp_scheduler_enter_interrupt (scheduler, at, kind,
-                                  kind == FP_INTERRUPT_SOFTIRQ ? parse (argument) : 9, name);
+    {
+      const FpKernelEvent event = parse_event (at, verb, arguments, name);
+      fp_scheduler_add_event (scheduler, &event);
+    }
 }
 
 static FpCapture *
@@ -268,7 +357,8 @@ append_detail (GString *text, const FpCapture *capture, const FpThread *thread, 
 
       g_assert_cmpint (wakeup->time, ==, thread->states.times.data[index + 1]);
       if (wakeup->waker != FP_NONE)
-        g_string_append_printf (text, ":%d", (int)capture->threads.data[wakeup->waker].tid);
+        g_string_append_printf (text, ":%d%s", (int)capture->threads.data[wakeup->waker].tid,
+                                wakeup->evidence != FP_WAKER_RECORDED ? "?" : "");
       else if (wakeup->source != FP_NO_NAME)
         g_string_append_printf (text, ":%s", fp_capture_get_name (capture, wakeup->source));
     }
@@ -361,7 +451,7 @@ test_prev_state (void)
     { "6.1.0", 64, FP_LEAVE_BLOCKED },
     { "6.1.0", 4, FP_LEAVE_BLOCKED },
     { "6.1.0", 32, FP_LEAVE_DEAD },
-    { NULL, 64, FP_LEAVE_BLOCKED },
+    { NULL, 64, FP_LEAVE_DEAD_OR_PARKED },
     { "what", 0, FP_LEAVE_RUNNABLE },
   };
 
@@ -426,7 +516,7 @@ test_nonsense (void)
               script, "; %d %d %s %d ", i / 2, g_rand_int_range (random, 0, 3), verb,
               g_rand_int_range (random, 0, 5) + (g_str_equal (verb, "lose") ? i / 2 : 0));
           if (g_str_equal (verb, "switch"))
-            g_string_append_printf (script, "%c ", "RSSX"[g_rand_int_range (random, 0, 4)]);
+            g_string_append_printf (script, "%c ", "RSSXx"[g_rand_int_range (random, 0, 5)]);
           g_string_append_printf (script, "%d", g_rand_int_range (random, 0, 5));
         }
 

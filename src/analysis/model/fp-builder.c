@@ -338,6 +338,12 @@ fp_builder_name_process (FpBuilder *builder, guint32 process, FpNameId name)
   builder->capture->processes.data[process].name = name;
 }
 
+void
+fp_builder_set_executable (FpBuilder *builder, guint32 process, const char *path)
+{
+  builder->capture->processes.data[process].executable = fp_builder_intern (builder, path, -1);
+}
+
 /* After the main thread, or failing that after the first. */
 static void
 name_processes (FpCapture *capture)

@@ -60,6 +60,7 @@ void fp_builder_renumber (FpBuilder *builder, gint64 id, gint64 new_id);
 /* A process takes its main thread's name unless it is given one. */
 void fp_builder_name_thread (FpBuilder *builder, guint32 thread, FpNameId name);
 void fp_builder_name_process (FpBuilder *builder, guint32 process, FpNameId name);
+void fp_builder_set_executable (FpBuilder *builder, guint32 process, const char *path);
 
 /* Mappings. Addresses are bound to them only at the end, as a state dump can come after the calls
  * that it explains. */

@@ -33,6 +33,13 @@ fp_name_is_tracer (const char *name)
   return fp_name_is_launcher (name) || g_strv_contains (others, skip_folders (name));
 }
 
+gboolean
+fp_path_is_program (const char *path)
+{
+  return path[0] == '/' && path[1] != '/' && !g_str_has_suffix (path, ".so")
+         && strstr (skip_folders (path), ".so.") == NULL;
+}
+
 static gboolean
 is_named_by (const FpCapture *capture, guint32 process, const char *path)
 {

@@ -1,63 +1,55 @@
 /* Who runs where: threads' lives, switches and system calls. */
+#include "model/fp-roles.h"
 #include "scheduler/fp-scheduler-private.h"
-
-#include <glib/gi18n.h>
-#include <string.h>
 
 /* sched_switch fires a little before the switch, and a sample between them names the old task. */
 #define MAX_SWITCH_NANOSECONDS 50000
 
-FpScheduler *
-fp_scheduler_new (FpBuilder *builder)
+static gboolean
+has_name (const FpTrack *track, const FpTask *task)
 {
-  FpScheduler *self = g_new0 (FpScheduler, 1);
-
-  self->builder = builder;
-  self->capture = fp_builder_get_capture (builder);
-  self->range = (FpRange){ FP_TIME_MAX, FP_TIME_MIN };
-  fp_scheduler_name_interrupts (self);
-  return self;
-}
-
-FpCpuTrack *
-fp_scheduler_add_cpu (FpScheduler *self, guint32 number)
-{
-  if (number >= FP_MAX_CPUS)
-    return NULL;
-
-  FpCpuTrack *cpu = g_new0 (FpCpuTrack, 1);
-  while (self->cpus.len <= number)
-    FP_COLUMN_APPEND (self->cpus, NULL);
-  cpu->number = number;
-  cpu->stranger.thread = FP_NONE;
-  cpu->confirmed = cpu->switched = self->range.from;
-  fp_cpu_track_await_stranger (cpu, self->range.from);
-  return self->cpus.data[number] = cpu;
+  return *task->comm == '\0'
+         || strncmp (track->comm, task->comm,
+                     task->is_comm_cut ? strnlen (task->comm, FP_COMM_SIZE) : FP_COMM_SIZE)
+                == 0;
 }
 
 static void
-rename_track (FpScheduler *self, FpTrack *track, const char *comm)
+update_name (FpScheduler *self, FpTrack *track, const FpTask *task)
 {
-  const gsize length = strnlen (comm, FP_COMM_SIZE);
+  if (has_name (track, task))
+    return;
 
-  memset (track->comm, 0, FP_COMM_SIZE);
-  memcpy (track->comm, comm, length);
-  track->is_softirq_daemon = strncmp (track->comm, "ksoftirqd/", strlen ("ksoftirqd/")) == 0;
-  fp_builder_name_thread (self->builder, track->thread,
-                          fp_builder_intern (self->builder, comm, (gssize)length));
+  const FpNameId name
+      = fp_builder_intern (self->builder, task->comm, (gssize)strnlen (task->comm, FP_COMM_SIZE));
+  const char *text = fp_capture_get_name (self->capture, name);
+
+  memcpy (track->comm, task->comm, FP_COMM_SIZE);
+  track->is_softirq_daemon = g_str_has_prefix (text, "ksoftirq");
+  track->was_launcher |= fp_name_is_launcher (text);
+  fp_builder_name_thread (self->builder, track->thread, name);
 }
 
 static inline FpTrack *
 describe (FpScheduler *self, FpTrack *track, const FpTask *task, FpTime time)
 {
-  if (task->comm != NULL && G_UNLIKELY (strncmp (track->comm, task->comm, FP_COMM_SIZE) != 0))
-    rename_track (self, track, task->comm);
+  self->recent_tracks[(guint64)track->tid % FP_N_RECENT_TRACKS] = track;
+  if (G_UNLIKELY (memcmp (track->comm, task->comm, FP_COMM_SIZE) != 0))
+    update_name (self, track, task);
   if (G_UNLIKELY (task->pid > 0 && !track->has_process))
     {
       track->has_process = TRUE;
       fp_builder_place_thread (self->builder, track->thread, task->pid, time);
     }
   return track;
+}
+
+static void
+set_tid (FpScheduler *self, FpTrack *track, gint64 tid)
+{
+  track->tid = tid;
+  self->recent_tracks[(guint64)tid % FP_N_RECENT_TRACKS] = track;
+  fp_index_insert (&self->thread_by_tid, tid, 0, track->thread);
 }
 
 static FpTrack *
@@ -70,127 +62,197 @@ add_track (FpScheduler *self, guint32 thread, gint64 tid)
       FpTrack *track = self->tracks.data[thread] = g_new (FpTrack, 1);
       FpStates *earlier = &self->capture->threads.data[thread].states;
 
-      *track = (FpTrack){ .states = *earlier, .thread = thread, .cpu = FP_NONE };
+      *track = (FpTrack){
+        .states = *earlier, .thread = thread, .cpu = FP_NONE, .exec_time = FP_TIME_MIN
+      };
       *earlier = (FpStates){ 0 };
       fp_track_forget_mode (track);
     }
-  fp_index_insert (&self->thread_by_tid, tid, 0, thread);
+  set_tid (self, self->tracks.data[thread], tid);
   return self->tracks.data[thread];
 }
 
-static inline FpTrack *
-get_track (FpScheduler *self, const FpTask *task, FpTime time)
+FpTrack *
+fp_scheduler_get_track (FpScheduler *self, const FpTask *task, FpTime time)
 {
   if (task->tid <= 0)
     return NULL;
 
-  const guint32 thread = fp_index_lookup (&self->thread_by_tid, task->tid, 0);
-  FpTrack *track
-      = G_LIKELY (thread != FP_NONE)
-            ? self->tracks.data[thread]
-            : add_track (self, fp_builder_get_thread (self->builder, task->pid, task->tid, time),
-                         task->tid);
+  FpTrack *track = fp_scheduler_find_track (self, task->tid);
+  if (G_UNLIKELY (track == NULL))
+    track = add_track (self, fp_builder_get_thread (self->builder, task->pid, task->tid, time),
+                       task->tid);
   return describe (self, track, task, time);
 }
 
+/* A track that has `new_id` already keeps it. */
+void
+fp_scheduler_renumber (FpScheduler *self, gint64 id, gint64 new_id)
+{
+  FpTrack *track = fp_scheduler_find_track (self, id);
+
+  fp_builder_renumber (self->builder, id, new_id);
+  if (track == NULL)
+    return;
+  fp_index_remove (&self->thread_by_tid, id, 0);
+  self->recent_tracks[(guint64)id % FP_N_RECENT_TRACKS] = NULL;
+  if (fp_scheduler_find_track (self, new_id) == NULL)
+    set_tid (self, track, new_id);
+}
+
 /* Its life ends only now, as a zombie can come back on a CPU. */
-static void
-close_track (FpScheduler *self, FpTrack *track)
+void
+fp_scheduler_close_track (FpScheduler *self, FpTrack *track)
 {
   if (track->is_exiting && fp_track_get_state (track) == FP_STATE_BLOCKED)
     FP_COLUMN_LAST (track->states.changes).state = FP_STATE_EXITED;
+  /* A kernel that spells death in another way meant "parked". */
+  if (track->may_be_parked && self->has_certain_deaths
+      && fp_track_get_state (track) == FP_STATE_EXITED)
+    FP_COLUMN_LAST (track->states.changes).state = FP_STATE_BLOCKED;
   if (fp_track_get_state (track) == FP_STATE_EXITED)
     fp_builder_end_thread (self->builder, track->thread, FP_COLUMN_LAST (track->states.times));
 }
 
 FpTrack *
-fp_scheduler_start_track (FpScheduler *self, const FpTask *task, guint32 creator, FpTime time)
+fp_scheduler_start_track (FpScheduler *self,
+                          const FpTask *task,
+                          const FpTrack *creator,
+                          FpTime time)
 {
-  const guint32 namesake = fp_scheduler_find_thread (self, task->tid);
+  FpTrack *old = fp_scheduler_find_track (self, task->tid);
 
-  if (namesake != FP_NONE)
+  if (old != NULL)
     {
-      FpTrack *old = self->tracks.data[namesake];
       FpCpuTrack *cpu = fp_scheduler_find_cpu_of (self, old);
 
       if (cpu != NULL)
         fp_cpu_track_lose_current (cpu, cpu->confirmed, time);
-      close_track (self, old);
+      old->may_be_parked = FALSE;
+      fp_scheduler_close_track (self, old);
       if (fp_track_get_state (old) != FP_STATE_EXITED)
         fp_track_set_state (old, time, FP_STATE_EXITED);
     }
 
-  const guint32 thread
-      = fp_builder_start_thread (self->builder, task->pid, task->tid, creator, time);
-  return describe (self, add_track (self, thread, task->tid), task, time);
+  const guint32 thread = fp_builder_start_thread (
+      self->builder, task->pid, task->tid, creator != NULL ? creator->thread : FP_NONE, time);
+  FpTrack *track = add_track (self, thread, task->tid);
+
+  track->executable = creator != NULL ? creator->executable : FP_NO_NAME;
+  return describe (self, track, task, time);
+}
+
+static G_GNUC_NO_INLINE FpTrack *
+revive_or_replace (FpScheduler *self, FpTrack *exited, const FpTask *task, FpTime time)
+{
+  /* With forks in the trace, a reused tid would have had one. */
+  if (!(self->has_forks || exited->may_be_parked) || !has_name (exited, task))
+    return fp_scheduler_start_track (self, task, NULL, time);
+  exited->may_be_parked = FALSE;
+  FP_COLUMN_LAST (exited->states.changes).state = FP_STATE_BLOCKED;
+  return describe (self, exited, task, time);
 }
 
 /* For an event that only a living thread has. */
 FpTrack *
 fp_scheduler_get_live_track (FpScheduler *self, const FpTask *task, FpTime time)
 {
-  const guint32 thread = fp_index_lookup (&self->thread_by_tid, task->tid, 0);
+  if (task->tid <= 0)
+    return NULL;
 
-  if (G_UNLIKELY (thread == FP_NONE))
-    return get_track (self, task, time);
-
-  FpTrack *track = self->tracks.data[thread];
+  FpTrack *track = fp_scheduler_find_track (self, task->tid);
+  if (G_UNLIKELY (track == NULL))
+    return fp_scheduler_get_track (self, task, time);
   if (G_UNLIKELY (fp_track_get_state (track) == FP_STATE_EXITED))
-    {
-      /* With forks in the trace, a reused tid would have had one. */
-      if (!self->has_forks
-          || (task->comm != NULL && strncmp (track->comm, task->comm, FP_COMM_SIZE) != 0))
-        return fp_scheduler_start_track (self, task, FP_NONE, time);
-      FP_COLUMN_LAST (track->states.changes).state = FP_STATE_BLOCKED;
-    }
+    return revive_or_replace (self, track, task, time);
   return describe (self, track, task, time);
 }
 
-guint32
-fp_scheduler_get_thread (FpScheduler *scheduler, const FpTask *task, FpTime time)
+static void
+exchange_tids (FpScheduler *self, FpTrack *a, FpTrack *b)
 {
-  const FpTrack *track = get_track (scheduler, task, time);
-  return track != NULL ? track->thread : FP_NONE;
+  const gint64 first = a->tid;
+
+  set_tid (self, a, b->tid);
+  set_tid (self, b, first);
 }
 
-guint32
-fp_scheduler_find_thread (const FpScheduler *scheduler, gint64 tid)
+static gboolean
+may_share_process (const FpScheduler *self, const FpTrack *a, const FpTrack *b)
 {
-  return fp_index_lookup (&scheduler->thread_by_tid, tid, 0);
+  const FpThread *threads = self->capture->threads.data;
+
+  return !a->has_process || !b->has_process
+         || threads[a->thread].process == threads[b->thread].process;
 }
 
-guint32
-fp_scheduler_get_current (const FpScheduler *scheduler, guint32 cpu)
+static gboolean
+is_leaving (const FpCpuTrack *cpu, const FpTrack *track, FpTime time)
 {
-  const FpCpuTrack *track = fp_scheduler_find_cpu (scheduler, cpu);
-  return track != NULL && track->current != NULL ? track->current->thread : FP_NONE;
+  return cpu->current != &cpu->unidentified && track == cpu->previous
+         && (guint64)time - (guint64)cpu->switched <= MAX_SWITCH_NANOSECONDS;
 }
 
-gboolean
-fp_scheduler_is_on_cpu (const FpScheduler *scheduler, guint32 thread)
+/* A thread that calls exec waits for the main thread to exit, and exchanges tids with it. That is
+ * before the exec's own event, so in between, events name each of the two as the other. */
+static G_GNUC_NO_INLINE void
+follow_exchange (FpScheduler *self, const FpCpuTrack *cpu, gint64 named_tid, FpTime time)
 {
-  return thread < scheduler->tracks.len && scheduler->tracks.data[thread] != NULL
-         && fp_scheduler_find_cpu_of (scheduler, scheduler->tracks.data[thread]) != NULL;
+  FpTrack *named = fp_scheduler_find_track (self, named_tid);
+
+  if (named == NULL || !cpu->has_switched_to_current || is_leaving (cpu, named, time)
+      || !may_share_process (self, named, cpu->current))
+    return;
+  if (fp_scheduler_find_cpu_of (self, named) != NULL
+          ? named->is_exiting || cpu->current->is_exiting
+          : fp_track_get_state (named) == FP_STATE_EXITED && !named->may_be_parked)
+    exchange_tids (self, named, cpu->current);
 }
 
-guint32
-fp_scheduler_set_current (FpScheduler *scheduler, FpMoment at, const FpTask *task)
+static inline gboolean
+is_current (FpScheduler *self, const FpCpuTrack *cpu, const FpTask *task, FpTime time)
 {
-  FpCpuTrack *cpu = fp_scheduler_visit (scheduler, at);
-  FpTrack *track = get_track (scheduler, task, at.time);
+  if (cpu->current == NULL)
+    return task->tid == 0;
+  if (G_UNLIKELY (cpu->current->tid != task->tid))
+    follow_exchange (self, cpu, task->tid, time);
+  return cpu->current->tid == task->tid;
+}
 
+/* For an event that names the task in which it fired. `cpu` may be NULL. */
+FpTrack *
+fp_scheduler_set_current (FpScheduler *self, FpCpuTrack *cpu, const FpTask *task, FpTime time)
+{
   if (cpu == NULL || task->tid < 0)
-    return track != NULL ? track->thread : FP_NONE;
-  if (G_LIKELY (cpu->current == track))
-    cpu->confirmed = at.time;
-  else if (cpu->current == &cpu->stranger || track != cpu->previous
-           || (guint64)at.time - (guint64)cpu->switched > MAX_SWITCH_NANOSECONDS)
+    return fp_scheduler_get_track (self, task, time);
+  if (G_LIKELY (is_current (self, cpu, task, time)))
     {
-      track = fp_scheduler_get_live_track (scheduler, task, at.time);
-      fp_scheduler_correct_current (scheduler, cpu, track, at.time);
-      cpu->confirmed = at.time;
+      cpu->confirmed = time;
+      return cpu->current != NULL ? describe (self, cpu->current, task, time) : NULL;
     }
-  return track != NULL ? track->thread : FP_NONE;
+
+  FpTrack *track = fp_scheduler_get_track (self, task, time);
+  if (is_leaving (cpu, track, time))
+    return track;
+  track = fp_scheduler_get_live_track (self, task, time);
+  fp_scheduler_correct_current (self, cpu, track, time);
+  cpu->confirmed = time;
+  return track;
+}
+
+static inline void
+switch_out (FpScheduler *self, FpTrack *track, FpLeave leave, FpMoment at)
+{
+  if (leave == FP_LEAVE_RUNNABLE)
+    fp_track_set (track, at.time, (FpStateChange){ at.cpu, FP_STATE_PREEMPTED });
+  else if (G_LIKELY (leave == FP_LEAVE_BLOCKED))
+    fp_track_set_state (track, at.time, FP_STATE_BLOCKED);
+  else
+    {
+      track->may_be_parked = leave == FP_LEAVE_DEAD_OR_PARKED && !track->is_exiting;
+      self->has_certain_deaths |= leave == FP_LEAVE_DEAD;
+      fp_track_set_state (track, at.time, FP_STATE_EXITED);
+    }
 }
 
 static inline void
@@ -198,7 +260,7 @@ switch_in (FpScheduler *self, FpCpuTrack *cpu, FpTrack *track, FpTime now)
 {
   fp_scheduler_take_from_other_cpu (self, track, now);
 
-  const FpTime sure_from = fp_scheduler_doubt (self, track, cpu->number, now);
+  const FpTime sure_from = fp_scheduler_mark_gaps (self, track, cpu->number, now);
   const FpState state = fp_track_get_state (track);
   const FpStateChange runnable = { cpu->number, FP_STATE_PREEMPTED };
 
@@ -211,124 +273,67 @@ switch_in (FpScheduler *self, FpCpuTrack *cpu, FpTrack *track, FpTime now)
   fp_track_set (track, now, track->mode);
 }
 
-guint32
-fp_scheduler_switch (
-    FpScheduler *scheduler, FpMoment at, const FpTask *prev, FpLeave leave, const FpTask *next)
+/* Returns the track that leaves. */
+FpTrack *
+fp_scheduler_switch (FpScheduler *self, FpCpuTrack *cpu, const FpKernelEvent *event)
 {
-  FpCpuTrack *cpu = fp_scheduler_visit (scheduler, at);
+  const FpTime time = event->at.time;
+  const FpTask *prev = &event->context_switch.prev;
+  FpTrack *from;
 
-  if (cpu == NULL)
-    return FP_NONE;
-
-  FpTrack *from = fp_scheduler_get_live_track (scheduler, prev, at.time);
-  if (G_UNLIKELY (cpu->current != from))
-    fp_scheduler_correct_current (scheduler, cpu, from, at.time);
+  if (G_LIKELY (is_current (self, cpu, prev, time)))
+    from = cpu->current != NULL ? describe (self, cpu->current, prev, time) : NULL;
+  else if ((from = fp_scheduler_get_live_track (self, prev, time)) != cpu->current)
+    fp_scheduler_correct_current (self, cpu, from, time);
   if (from != NULL)
-    fp_track_set (from, at.time,
-                  leave == FP_LEAVE_RUNNABLE  ? (FpStateChange){ at.cpu, FP_STATE_PREEMPTED }
-                  : leave == FP_LEAVE_BLOCKED ? (FpStateChange){ FP_NONE, FP_STATE_BLOCKED }
-                                              : (FpStateChange){ FP_NONE, FP_STATE_EXITED });
+    switch_out (self, from, event->context_switch.leave, event->at);
 
   cpu->current = NULL;
-  FpTrack *to = fp_scheduler_get_live_track (scheduler, next, at.time);
+  FpTrack *to = fp_scheduler_get_live_track (self, &event->context_switch.next, time);
   if (to != NULL)
-    switch_in (scheduler, cpu, to, at.time);
-  fp_cpu_track_run (cpu, to, at.time);
-  cpu->n_interrupts = 0;
+    switch_in (self, cpu, to, time);
+  fp_cpu_track_run (cpu, to, time);
+  fp_cpu_track_leave_interrupts (cpu);
+  cpu->has_switched_to_current = TRUE;
   cpu->previous = from;
-  cpu->switched = cpu->confirmed = at.time;
-  scheduler->has_switches = TRUE;
-  return from != NULL ? from->thread : FP_NONE;
+  cpu->switched = cpu->confirmed = time;
+  self->has_switches = TRUE;
+  return from;
 }
 
-guint32
-fp_scheduler_fork (FpScheduler *scheduler, FpMoment at, const FpTask *parent, const FpTask *child)
-{
-  const guint32 creator = fp_scheduler_set_current (scheduler, at, parent);
-
-  if (child->tid <= 0)
-    return FP_NONE;
-
-  FpTrack *track = fp_scheduler_start_track (scheduler, child, creator, at.time);
-  fp_track_set_state (track, at.time, FP_STATE_PREEMPTED);
-  scheduler->has_forks = TRUE;
-  return track->thread;
-}
-
-guint32
-fp_scheduler_recall_fork (FpScheduler *scheduler,
-                          FpTime time,
-                          const FpTask *parent,
-                          const FpTask *child)
-{
-  const guint32 creator = fp_scheduler_get_thread (scheduler, parent, time);
-  return child->tid > 0 ? fp_scheduler_start_track (scheduler, child, creator, time)->thread
-                        : FP_NONE;
-}
-
-/* The thread goes on under the tid of its process's main thread, which the kernel has ended. */
-static void
-take_over_tid (FpScheduler *self, FpMoment at, FpTrack *old, gint64 tid)
-{
-  FpCpuTrack *cpu = fp_scheduler_find_cpu_of (self, old);
-  FpTrack *heir = fp_scheduler_start_track (self, &(FpTask){ tid, tid }, old->thread, at.time);
-
-  heir->mode = old->mode;
-  fp_track_set_state (old, at.time, FP_STATE_EXITED);
-  fp_track_set (heir, at.time, heir->mode);
-  if (cpu != NULL)
-    fp_cpu_track_run (cpu, heir, at.time);
-}
-
+/* At its exec, a thread that is not the main one ends, and goes on as the main one. */
 void
-fp_scheduler_exec (
-    FpScheduler *scheduler, FpMoment at, gint64 tid, gint64 old_tid, const char *filename)
+fp_scheduler_take_over_tid (FpScheduler *self, gint64 tid, gint64 old_tid, FpTime time)
 {
-  if (tid <= 0)
+  FpTrack *old = old_tid != tid ? fp_scheduler_find_track (self, old_tid) : NULL;
+  FpTrack *leader = fp_scheduler_find_track (self, tid);
+
+  if (old != NULL && leader != NULL && self->capture->threads.data[leader->thread].tid == old_tid)
+    {
+      exchange_tids (self, old, leader);
+      old = leader;
+    }
+
+  FpCpuTrack *cpu = old != NULL ? fp_scheduler_find_cpu_of (self, old) : NULL;
+  if (cpu == NULL)
     return;
+  if (leader != NULL)
+    fp_scheduler_get_track (self, &(FpTask){ tid, tid }, time);
+  describe (self, old, &(FpTask){ old_tid, tid }, time);
 
-  const guint32 old = old_tid != tid ? fp_scheduler_find_thread (scheduler, old_tid) : FP_NONE;
-  if (old != FP_NONE && fp_scheduler_is_on_cpu (scheduler, old))
-    take_over_tid (scheduler, at, scheduler->tracks.data[old], tid);
-
-  const char *slash = strrchr (filename, '/');
-  char comm[FP_COMM_SIZE];
-  g_strlcpy (comm, slash != NULL ? slash + 1 : filename, sizeof comm);
-
-  const FpTask task = { tid, tid, *comm != '\0' ? comm : NULL };
-  fp_scheduler_set_current (scheduler, at, &(FpTask){ tid, tid });
-  fp_builder_exec (scheduler->builder, fp_scheduler_get_thread (scheduler, &task, at.time),
-                   at.time);
+  FpTrack *heir = fp_scheduler_start_track (self, &(FpTask){ tid, tid }, old, time);
+  heir->mode = old->mode;
+  fp_track_set_state (old, time, FP_STATE_EXITED);
+  fp_track_set (heir, time, heir->mode);
+  fp_cpu_track_run (cpu, heir, time);
 }
 
-void
-fp_scheduler_exit (FpScheduler *scheduler, FpMoment at, const FpTask *task)
-{
-  const guint32 thread = fp_scheduler_set_current (scheduler, at, task);
-
-  if (thread != FP_NONE)
-    scheduler->tracks.data[thread]->is_exiting = TRUE;
-}
-
-guint32
-fp_scheduler_dump (FpScheduler *scheduler, FpTime time, const FpTask *task, gboolean is_asleep)
-{
-  FpTrack *track = get_track (scheduler, task, time);
-
-  fp_scheduler_visit (scheduler, (FpMoment){ time, FP_NONE });
-  if (track == NULL)
-    return FP_NONE;
-  track->is_dumped_asleep = is_asleep;
-  return track->thread;
-}
-
-/* No interrupt makes a system call, so any that is open lost its exit. */
 static inline void
 set_mode (FpCpuTrack *cpu, FpTime time, FpStateChange mode)
 {
   FpTrack *track = cpu->current;
 
-  cpu->n_interrupts = 0;
+  fp_cpu_track_leave_interrupts (cpu);
   cpu->network_raiser = NULL;
   track->mode = mode;
   track->mode_guessed_from = G_MAXSIZE;
@@ -343,20 +348,16 @@ get_syscall_mode (FpNameId name)
 }
 
 void
-fp_scheduler_enter_syscall (FpScheduler *scheduler, FpMoment at, FpNameId name)
+fp_cpu_track_enter_syscall (FpCpuTrack *cpu, FpNameId name, FpTime time)
 {
-  FpCpuTrack *cpu = fp_scheduler_visit (scheduler, at);
-
-  if (cpu != NULL && cpu->current != NULL)
-    set_mode (cpu, at.time, get_syscall_mode (name));
+  if (cpu->current != NULL)
+    set_mode (cpu, time, get_syscall_mode (name));
 }
 
 void
-fp_scheduler_exit_syscall (FpScheduler *scheduler, FpMoment at, FpNameId name)
+fp_cpu_track_exit_syscall (FpCpuTrack *cpu, FpNameId name, FpTime time)
 {
-  FpCpuTrack *cpu = fp_scheduler_visit (scheduler, at);
-
-  if (cpu == NULL || cpu->current == NULL)
+  if (cpu->current == NULL)
     return;
 
   /* A first exit shows that the thread has been in this call since it was first seen. */
@@ -364,90 +365,5 @@ fp_scheduler_exit_syscall (FpScheduler *scheduler, FpMoment at, FpNameId name)
   for (gsize i = cpu->current->mode_guessed_from; i < states->changes.len; i++)
     if (states->changes.data[i].state == FP_STATE_USER)
       states->changes.data[i] = get_syscall_mode (name);
-  set_mode (cpu, at.time, FP_USER_MODE);
-}
-
-void
-fp_scheduler_pass_time (FpScheduler *scheduler, FpMoment at)
-{
-  fp_scheduler_visit (scheduler, at);
-}
-
-static void
-finish_track (FpScheduler *self, FpTrack *track)
-{
-  const FpTime end = self->range.to;
-  FpThread *thread = &self->capture->threads.data[track->thread];
-
-  close_track (self, track);
-  if (track->states.times.len == 0 && track->is_dumped_asleep && self->capture->losses.len == 0)
-    fp_track_set_state (track, self->range.from, FP_STATE_BLOCKED);
-  if (fp_state_is_off_cpu (fp_track_get_state (track)))
-    fp_scheduler_doubt (self, track, FP_NONE, end);
-  if (end < self->capture->range.to && fp_track_get_state (track) != FP_STATE_EXITED
-      && track->states.times.len > 0)
-    fp_track_set_state (track, end, FP_STATE_UNKNOWN);
-
-  if (self->has_switches)
-    thread->states = track->states;
-  else
-    {
-      fp_states_clear (&track->states);
-      FP_COLUMN_CLEAR (thread->wakeups);
-    }
-  if (!track->has_process)
-    fp_builder_place_thread (self->builder, track->thread, -1, end);
-  g_free (track);
-}
-
-static void
-finish_cpu (FpScheduler *self, FpCpuTrack *cpu)
-{
-  while (self->has_switches && self->capture->cpus.len <= cpu->number)
-    FP_COLUMN_APPEND (self->capture->cpus, (FpCpu){ 0 });
-  if (self->range.to < self->capture->range.to)
-    fp_cpu_track_run (cpu, NULL, self->range.to);
-  if (self->has_switches && self->capture->cpus.data[cpu->number].times.len == 0)
-    self->capture->cpus.data[cpu->number] = cpu->timeline;
-  else
-    {
-      FP_COLUMN_CLEAR (cpu->timeline.times);
-      FP_COLUMN_CLEAR (cpu->timeline.threads);
-    }
-  fp_states_clear (&cpu->stranger.states);
-  FP_COLUMN_CLEAR (cpu->unsigned_wakes);
-  FP_COLUMN_CLEAR (cpu->gap_starts);
-  FP_COLUMN_CLEAR (cpu->gap_ends);
-  g_free (cpu);
-}
-
-static void
-warn_of_missing_events (const FpScheduler *self)
-{
-  if (self->has_switches && !self->has_wakes && !self->capture->is_partial)
-    fp_builder_warn (self->builder, _ ("The trace has no wake-ups, so no wait has a cause. Record "
-                                       "the event sched_waking too."));
-  else if (self->has_switches && self->has_unchecked_wakers && !self->has_timers)
-    fp_builder_warn (self->builder,
-                     _ ("The trace has no timer events, so a wait that a timer ended may be put "
-                        "down to the thread that it interrupted. Record the events "
-                        "hrtimer_expire_entry and hrtimer_expire_exit too."));
-}
-
-void
-fp_scheduler_finish (FpScheduler *scheduler)
-{
-  warn_of_missing_events (scheduler);
-  fp_scheduler_doubt_untraced_cpus (scheduler);
-  FP_COLUMN_CLEAR (scheduler->blind_wakes);
-  for (gsize i = 0; i < scheduler->tracks.len; i++)
-    if (scheduler->tracks.data[i] != NULL)
-      finish_track (scheduler, scheduler->tracks.data[i]);
-  for (gsize i = 0; i < scheduler->cpus.len; i++)
-    if (scheduler->cpus.data[i] != NULL)
-      finish_cpu (scheduler, scheduler->cpus.data[i]);
-  FP_COLUMN_CLEAR (scheduler->tracks);
-  FP_COLUMN_CLEAR (scheduler->cpus);
-  fp_index_clear (&scheduler->thread_by_tid);
-  g_free (scheduler);
+  set_mode (cpu, time, FP_USER_MODE);
 }

@@ -6,13 +6,36 @@
 
 #include <string.h>
 
-/* Among a tracepoint's common_flags. */
-#define HARD_OR_SOFT_IRQ 0x18
-
 /* lttng_statedump_process_state's status. */
 #define DUMPED_ASLEEP 5
 
 G_STATIC_ASSERT (FP_CTF_COMM_SIZE == FP_COMM_SIZE);
+
+/* What each kind of CTF event is to the scheduler. The rest are FP_KERNEL_OTHER. */
+static const FpTracepoint tracepoints[] = {
+  [FP_CTF_SWITCH] = { FP_KERNEL_SWITCH },
+  [FP_CTF_WAKING] = { FP_KERNEL_WAKING },
+  [FP_CTF_WAKEUP] = { FP_KERNEL_WAKEUP },
+  [FP_CTF_WAKEUP_NEW] = { FP_KERNEL_WAKEUP_NEW },
+  [FP_CTF_FORK] = { FP_KERNEL_FORK },
+  [FP_CTF_EXEC] = { FP_KERNEL_EXEC },
+  [FP_CTF_EXIT] = { FP_KERNEL_EXIT },
+  [FP_CTF_TASK_STATE] = { FP_KERNEL_LISTING },
+  [FP_CTF_SYSCALL_ENTRY] = { FP_KERNEL_SYSCALL_ENTRY },
+  [FP_CTF_SYSCALL_EXIT] = { FP_KERNEL_SYSCALL_EXIT },
+  [FP_CTF_IRQ_ENTRY] = { FP_KERNEL_INTERRUPT_ENTRY, FP_INTERRUPT_IRQ },
+  [FP_CTF_IRQ_EXIT] = { FP_KERNEL_INTERRUPT_EXIT, FP_INTERRUPT_IRQ },
+  [FP_CTF_VECTOR_ENTRY] = { FP_KERNEL_INTERRUPT_ENTRY, FP_INTERRUPT_VECTOR },
+  [FP_CTF_VECTOR_EXIT] = { FP_KERNEL_INTERRUPT_EXIT, FP_INTERRUPT_VECTOR },
+  [FP_CTF_IPI_ENTRY] = { FP_KERNEL_INTERRUPT_ENTRY, FP_INTERRUPT_IPI },
+  [FP_CTF_IPI_EXIT] = { FP_KERNEL_INTERRUPT_EXIT, FP_INTERRUPT_IPI },
+  [FP_CTF_SOFTIRQ_ENTRY] = { FP_KERNEL_INTERRUPT_ENTRY, FP_INTERRUPT_SOFTIRQ },
+  [FP_CTF_SOFTIRQ_EXIT] = { FP_KERNEL_INTERRUPT_EXIT, FP_INTERRUPT_SOFTIRQ },
+  [FP_CTF_HRTIMER_ENTRY] = { FP_KERNEL_INTERRUPT_ENTRY, FP_INTERRUPT_HRTIMER },
+  [FP_CTF_HRTIMER_EXIT] = { FP_KERNEL_INTERRUPT_EXIT, FP_INTERRUPT_HRTIMER },
+  [FP_CTF_SOFTIRQ_RAISE] = { FP_KERNEL_SOFTIRQ_RAISE, FP_INTERRUPT_SOFTIRQ },
+  [FP_CTF_BLOCK_COMPLETION] = { FP_KERNEL_BLOCK_COMPLETE },
+};
 
 struct FpCtfKernel
 {
@@ -83,226 +106,183 @@ get_name (FpCtfKernel *self, const FpCtfEvent *event)
   return id;
 }
 
-static FpNameId
-get_handler_name (FpCtfKernel *self, const FpCtfEvent *event)
+static inline void
+read_task (FpTask *task, const FpCtfEvent *event, FpCtfSlot tid, FpCtfSlot pid, FpCtfSlot comm)
 {
-  return fp_builder_intern (self->builder, fp_ctf_event_get_text (event, FP_CTF_SLOT_NAME), -1);
+  const char *name = fp_ctf_event_get_comm (event, comm);
+
+  *task = (FpTask){ fp_ctf_event_get_integer (event, tid, -1),
+                    fp_ctf_event_get_integer (event, pid, -1) };
+  if (name != NULL)
+    memcpy (task->comm, name, FP_COMM_SIZE);
 }
 
 /* The first task that the payload names, and the second. */
 
-static inline FpTask
-get_subject (const FpCtfEvent *event)
+static inline void
+read_subject (FpTask *task, const FpCtfEvent *event)
 {
-  return (FpTask){ fp_ctf_event_get_integer (event, FP_CTF_SLOT_SUBJECT_TID, -1),
-                   fp_ctf_event_get_integer (event, FP_CTF_SLOT_SUBJECT_PID, -1),
-                   fp_ctf_event_get_comm (event, FP_CTF_SLOT_SUBJECT_COMM) };
-}
-
-static inline FpTask
-get_object (const FpCtfEvent *event)
-{
-  return (FpTask){ fp_ctf_event_get_integer (event, FP_CTF_SLOT_OBJECT_TID, -1),
-                   fp_ctf_event_get_integer (event, FP_CTF_SLOT_OBJECT_PID, -1),
-                   fp_ctf_event_get_comm (event, FP_CTF_SLOT_OBJECT_COMM) };
-}
-
-static inline guint32
-add_switch (FpCtfKernel *self, const FpCtfEvent *event, FpMoment at)
-{
-  const FpTask prev = get_subject (event);
-  const FpTask next = get_object (event);
-  const FpLeave leave = fp_leave_from_bits (fp_ctf_event_get_integer (event, FP_CTF_SLOT_STATE, 0),
-                                            event->stream->linux_version);
-
-  return fp_scheduler_switch (self->scheduler, at, &prev, leave, &next);
+  read_task (task, event, FP_CTF_SLOT_SUBJECT_TID, FP_CTF_SLOT_SUBJECT_PID,
+             FP_CTF_SLOT_SUBJECT_COMM);
 }
 
 static inline void
-add_wake (FpCtfKernel *self, const FpCtfEvent *event, FpMoment at, FpWakeKind kind)
+read_object (FpTask *task, const FpCtfEvent *event)
 {
-  const gint64 flags = fp_ctf_event_get_integer (event, FP_CTF_SLOT_FLAGS, -1);
-  const FpWake wake = {
-    .kind = kind,
-    .target = get_subject (event),
-    .target_cpu = fp_ctf_event_get_integer (event, FP_CTF_SLOT_NUMBER, FP_NONE),
-    .context = flags < 0                         ? FP_CONTEXT_UNKNOWN
-               : (flags & HARD_OR_SOFT_IRQ) != 0 ? FP_CONTEXT_INTERRUPT
-                                                 : FP_CONTEXT_TASK,
-  };
-
-  /* Old kernels also report attempts on a thread that was awake. */
-  if (fp_ctf_event_get_integer (event, FP_CTF_SLOT_STATE, TRUE))
-    fp_scheduler_wake (self->scheduler, at, &wake);
+  read_task (task, event, FP_CTF_SLOT_OBJECT_TID, FP_CTF_SLOT_OBJECT_PID, FP_CTF_SLOT_OBJECT_COMM);
 }
 
 static void
-add_fork (FpCtfKernel *self, const FpCtfEvent *event, FpMoment at, gboolean is_loaded)
+read_current (FpKernelEvent *typed, const FpCtfEvent *event)
 {
-  const FpTask parent = get_subject (event);
-  FpTask child = get_object (event);
-  gsize n_levels;
-  const gint64 *vtids = fp_ctf_event_get_integers (event, FP_CTF_SLOT_VTIDS, &n_levels);
+  const char *path = event->event_class->paths[FP_CTF_SLOT_TID];
+  const gint64 own_id = fp_ctf_event_get_integer (event, FP_CTF_SLOT_TID, -1);
 
-  /* Where there is no child_tid, child_pid is the tid. */
-  if (g_strcmp0 (event->event_class->paths[FP_CTF_SLOT_OBJECT_TID], "payload.child_tid") != 0)
-    child.pid = -1;
-
-  const FpTask creator = { parent.tid, child.pid >= 0 ? parent.pid : -1, parent.comm };
-  const guint32 thread
-      = is_loaded ? fp_scheduler_fork (self->scheduler, at, &creator, &child)
-                  : fp_scheduler_recall_fork (self->scheduler, at.time, &creator, &child);
-  if (n_levels > 0)
-    fp_ctf_threads_add_vtid (self->threads, thread, vtids[n_levels - 1],
-                             fp_ctf_event_get_integer (event, FP_CTF_SLOT_SUBJECT_NS, 0),
-                             (gint64)n_levels - 1);
+  read_task (&typed->current, event, FP_CTF_SLOT_HOST_TID, FP_CTF_SLOT_HOST_PID,
+             FP_CTF_SLOT_PROCNAME);
+  /* perf's samples have only its own ids, so its tracepoints must go by those too. */
+  typed->has_local_ids = own_id > 0 && g_str_equal (path, "payload.perf_tid");
+  if (typed->has_local_ids)
+    typed->current.tid = own_id;
 }
 
 static void
-add_vtid (FpCtfKernel *self, const FpCtfEvent *event, guint32 thread)
+read_life_event (FpKernelEvent *typed, const FpCtfEvent *event)
 {
-  fp_ctf_threads_add_vtid (self->threads, thread,
-                           fp_ctf_event_get_integer (event, FP_CTF_SLOT_OBJECT_TID, -1),
-                           fp_ctf_event_get_integer (event, FP_CTF_SLOT_SUBJECT_NS, 0),
-                           fp_ctf_event_get_integer (event, FP_CTF_SLOT_NUMBER, 0));
-}
-
-static void
-add_task_event (FpCtfKernel *self, const FpCtfEvent *event, FpMoment at)
-{
-  const FpTask task = get_subject (event);
-  const gint64 other_tid = fp_ctf_event_get_integer (event, FP_CTF_SLOT_OBJECT_TID, -1);
-  guint32 thread;
-
-  switch (event->event_class->kind)
+  switch (typed->kind)
     {
-    case FP_CTF_EXEC:
-      fp_scheduler_exec (self->scheduler, at, task.tid, other_tid,
-                         fp_ctf_event_get_text (event, FP_CTF_SLOT_NAME));
-      return;
-    case FP_CTF_EXIT:
-      fp_scheduler_exit (self->scheduler, at, &task);
-      return;
-    case FP_CTF_TASK_STATE:
-      thread = fp_scheduler_dump (self->scheduler, at.time, &task,
-                                  fp_ctf_event_get_integer (event, FP_CTF_SLOT_STATE, 0)
-                                      == DUMPED_ASLEEP);
+    case FP_KERNEL_FORK:
+      read_subject (&typed->fork.parent, event);
+      read_object (&typed->fork.child, event);
+      /* Where there is no child_tid, the pids are tids. */
+      if (g_strcmp0 (event->event_class->paths[FP_CTF_SLOT_OBJECT_TID], "payload.child_tid") != 0
+          || typed->fork.child.pid < 0)
+        typed->fork.parent.pid = typed->fork.child.pid = -1;
+      break;
+    case FP_KERNEL_EXEC:
+      typed->exec.tid = fp_ctf_event_get_integer (event, FP_CTF_SLOT_SUBJECT_TID, -1);
+      typed->exec.old_tid = fp_ctf_event_get_integer (event, FP_CTF_SLOT_OBJECT_TID, -1);
+      typed->exec.filename = fp_ctf_event_get_text (event, FP_CTF_SLOT_NAME);
+      break;
+    case FP_KERNEL_EXIT:
+      read_subject (&typed->exit, event);
+      break;
+    case FP_KERNEL_LISTING:
+      read_subject (&typed->listing.task, event);
+      typed->listing.parent_pid = fp_ctf_event_get_integer (event, FP_CTF_SLOT_OBJECT_PID, -1);
+      typed->listing.is_asleep
+          = fp_ctf_event_get_integer (event, FP_CTF_SLOT_STATE, 0) == DUMPED_ASLEEP;
       break;
     default:
-      thread = fp_scheduler_get_thread (self->scheduler, &task, at.time);
+      break;
     }
-  add_vtid (self, event, thread);
 }
 
-static inline void
-dispatch (FpCtfKernel *self, const FpCtfEvent *event, FpMoment at)
+static inline FpNameId
+get_interrupt_name (FpCtfKernel *self, const FpCtfEvent *event)
 {
-  FpScheduler *scheduler = self->scheduler;
-  const gint64 number = fp_ctf_event_get_integer (event, FP_CTF_SLOT_NUMBER, -1);
   const FpCtfKind kind = event->event_class->kind;
 
-  switch (kind)
+  if (kind == FP_CTF_IRQ_ENTRY || kind == FP_CTF_IPI_ENTRY)
+    return fp_builder_intern (self->builder, fp_ctf_event_get_text (event, FP_CTF_SLOT_NAME), -1);
+  return kind == FP_CTF_VECTOR_ENTRY ? get_name (self, event) : FP_NO_NAME;
+}
+
+/* Sets only the members that the event's kind uses, since it runs for every event. */
+static inline __attribute__ ((always_inline)) void
+read_event (FpCtfKernel *self, const FpCtfEvent *event, FpKernelEvent *typed)
+{
+  const FpCtfKind kind = event->event_class->kind;
+  const FpTracepoint *tracepoint
+      = &tracepoints[kind < G_N_ELEMENTS (tracepoints) ? kind : FP_CTF_OTHER];
+
+  typed->kind = tracepoint->kind;
+  typed->at
+      = (FpMoment){ event->time, fp_ctf_event_get_integer (event, FP_CTF_SLOT_CPU, event->cpu) };
+  typed->context = fp_context_from_flags (fp_ctf_event_get_integer (event, FP_CTF_SLOT_FLAGS, -1));
+  typed->current.tid = -1;
+  typed->has_local_ids = FALSE;
+  if (event->event_class->words[FP_CTF_SLOT_HOST_TID] != FP_CTF_NO_WORD)
+    read_current (typed, event);
+
+  switch (typed->kind)
     {
-    case FP_CTF_WAKING:
-      add_wake (self, event, at, FP_WAKE_WAKING);
+    case FP_KERNEL_SWITCH:
+      read_subject (&typed->context_switch.prev, event);
+      read_object (&typed->context_switch.next, event);
+      typed->context_switch.leave = fp_leave_from_bits (
+          fp_ctf_event_get_integer (event, FP_CTF_SLOT_STATE, 0), event->stream->linux_version);
       break;
-    case FP_CTF_WAKEUP:
-      add_wake (self, event, at, FP_WAKE_WAKEUP);
+    case FP_KERNEL_WAKING:
+    case FP_KERNEL_WAKEUP:
+    case FP_KERNEL_WAKEUP_NEW:
+      read_subject (&typed->wake.target, event);
+      typed->wake.target_cpu = fp_ctf_event_get_integer (event, FP_CTF_SLOT_NUMBER, FP_NONE);
+      /* Old kernels also report attempts on a thread that was awake. */
+      if (!fp_ctf_event_get_integer (event, FP_CTF_SLOT_STATE, TRUE))
+        typed->kind = FP_KERNEL_OTHER;
       break;
-    case FP_CTF_WAKEUP_NEW:
-      add_wake (self, event, at, FP_WAKE_NEW);
+    case FP_KERNEL_SYSCALL_ENTRY:
+    case FP_KERNEL_SYSCALL_EXIT:
+      typed->syscall = get_name (self, event);
       break;
-    case FP_CTF_FORK:
-      add_fork (self, event, at, TRUE);
-      break;
-    case FP_CTF_EXEC:
-    case FP_CTF_EXIT:
-    case FP_CTF_TASK_STATE:
-    case FP_CTF_TASK_IDS:
-      add_task_event (self, event, at);
-      break;
-    case FP_CTF_SYSCALL_ENTRY:
-      fp_scheduler_enter_syscall (scheduler, at, get_name (self, event));
-      break;
-    case FP_CTF_SYSCALL_EXIT:
-      fp_scheduler_exit_syscall (scheduler, at, get_name (self, event));
-      break;
-    case FP_CTF_IRQ_ENTRY:
-    case FP_CTF_IPI_ENTRY:
-      fp_scheduler_enter_interrupt (scheduler, at,
-                                    kind == FP_CTF_IRQ_ENTRY ? FP_INTERRUPT_IRQ : FP_INTERRUPT_IPI,
-                                    number, get_handler_name (self, event));
-      break;
-    case FP_CTF_VECTOR_ENTRY:
-      fp_scheduler_enter_interrupt (scheduler, at, FP_INTERRUPT_VECTOR, -1, get_name (self, event));
-      break;
-    case FP_CTF_SOFTIRQ_ENTRY:
-      fp_scheduler_enter_interrupt (scheduler, at, FP_INTERRUPT_SOFTIRQ, number, FP_NO_NAME);
-      break;
-    case FP_CTF_HRTIMER_ENTRY:
-      fp_scheduler_enter_interrupt (scheduler, at, FP_INTERRUPT_HRTIMER, -1, FP_NO_NAME);
-      break;
-    case FP_CTF_IRQ_EXIT:
-      fp_scheduler_exit_interrupt (scheduler, at, FP_INTERRUPT_IRQ);
-      break;
-    case FP_CTF_IPI_EXIT:
-      fp_scheduler_exit_interrupt (scheduler, at, FP_INTERRUPT_IPI);
-      break;
-    case FP_CTF_VECTOR_EXIT:
-      fp_scheduler_exit_interrupt (scheduler, at, FP_INTERRUPT_VECTOR);
-      break;
-    case FP_CTF_SOFTIRQ_EXIT:
-      fp_scheduler_exit_interrupt (scheduler, at, FP_INTERRUPT_SOFTIRQ);
-      break;
-    case FP_CTF_HRTIMER_EXIT:
-      fp_scheduler_exit_interrupt (scheduler, at, FP_INTERRUPT_HRTIMER);
-      break;
-    case FP_CTF_SOFTIRQ_RAISE:
-      fp_scheduler_raise_softirq (scheduler, at, number);
-      break;
-    case FP_CTF_BLOCK_COMPLETION:
-      fp_scheduler_complete_block_request (scheduler, at);
+    case FP_KERNEL_INTERRUPT_ENTRY:
+    case FP_KERNEL_INTERRUPT_EXIT:
+    case FP_KERNEL_SOFTIRQ_RAISE:
+      typed->interrupt.kind = tracepoint->interrupt;
+      typed->interrupt.number = fp_ctf_event_get_integer (event, FP_CTF_SLOT_NUMBER, -1);
+      typed->interrupt.name = get_interrupt_name (self, event);
       break;
     default:
-      /* perf lists at time 0 what existed before it began. */
-      if (at.time != 0)
-        fp_scheduler_pass_time (scheduler, at);
+      read_life_event (typed, event);
     }
 }
 
-/* FP_NONE for the idle task. */
-static guint32
-set_current (FpCtfKernel *self, const FpCtfEvent *event, FpMoment at)
+/* What the tasks of containers call themselves. */
+static void
+add_local_ids (FpCtfKernel *self, const FpCtfEvent *event)
 {
-  const FpTask task = { fp_ctf_event_get_integer (event, FP_CTF_SLOT_HOST_TID, -1),
-                        fp_ctf_event_get_integer (event, FP_CTF_SLOT_HOST_PID, -1),
-                        fp_ctf_event_get_comm (event, FP_CTF_SLOT_PROCNAME) };
+  const gint64 pid_ns = fp_ctf_event_get_integer (event, FP_CTF_SLOT_SUBJECT_NS, 0);
+  const gint64 object_tid = fp_ctf_event_get_integer (event, FP_CTF_SLOT_OBJECT_TID, -1);
+  gsize n_levels;
+  const gint64 *vtids = fp_ctf_event_get_integers (event, FP_CTF_SLOT_VTIDS, &n_levels);
+  FpTask task;
 
-  /* The exec itself tells that a thread has taken another's tid. */
-  if (event->event_class->kind == FP_CTF_EXEC)
-    return fp_scheduler_get_thread (self->scheduler, &task, at.time);
-  return fp_scheduler_set_current (self->scheduler, at, &task);
+  read_subject (&task, event);
+  if (event->event_class->kind != FP_CTF_FORK)
+    fp_ctf_threads_add_vtid (
+        self->threads, fp_scheduler_get_thread (self->scheduler, &task, event->time), object_tid,
+        pid_ns, fp_ctf_event_get_integer (event, FP_CTF_SLOT_NUMBER, 0));
+  else if (n_levels > 0)
+    fp_ctf_threads_add_vtid (self->threads, fp_scheduler_find_thread (self->scheduler, object_tid),
+                             vtids[n_levels - 1], pid_ns, (gint64)n_levels - 1);
+}
+
+static inline gboolean
+tells_local_ids (const FpCtfEvent *event)
+{
+  const FpCtfKind kind = event->event_class->kind;
+  return kind == FP_CTF_FORK || kind == FP_CTF_TASK_STATE || kind == FP_CTF_TASK_IDS;
 }
 
 void
 fp_ctf_kernel_add_event (FpCtfKernel *kernel, const FpCtfEvent *event)
 {
-  const FpMoment at
-      = { event->time, fp_ctf_event_get_integer (event, FP_CTF_SLOT_CPU, event->cpu) };
+  FpKernelEvent typed;
   guint32 thread = FP_NONE;
 
-  if (event->event_class->words[FP_CTF_SLOT_HOST_TID] != FP_CTF_NO_WORD)
-    thread = set_current (kernel, event, at);
-  if (event->event_class->kind == FP_CTF_SWITCH)
-    thread = add_switch (kernel, event, at);
-  else
-    dispatch (kernel, event, at);
+  read_event (kernel, event, &typed);
+  /* perf lists at time 0 what existed before it began. */
+  if (G_LIKELY (event->time != 0) || typed.kind != FP_KERNEL_OTHER || typed.current.tid >= 0)
+    thread = fp_scheduler_add_event (kernel->scheduler, &typed);
+  if (G_UNLIKELY (tells_local_ids (event)))
+    add_local_ids (kernel, event);
 
   if (G_LIKELY (!fp_ctf_event_has_stack (event)))
     return;
-  if (thread == FP_NONE && event->event_class->kind != FP_CTF_SWITCH
+  if (typed.kind != FP_KERNEL_SWITCH
       && event->event_class->words[FP_CTF_SLOT_HOST_TID] == FP_CTF_NO_WORD)
-    thread = fp_scheduler_get_current (kernel->scheduler, at.cpu);
+    thread = fp_scheduler_get_current (kernel->scheduler, typed.at.cpu);
   if (thread != FP_NONE)
     fp_ctf_samples_add_event (kernel->samples, event, thread);
 }
@@ -310,24 +290,12 @@ fp_ctf_kernel_add_event (FpCtfKernel *kernel, const FpCtfEvent *event)
 void
 fp_ctf_kernel_add_identity (FpCtfKernel *kernel, const FpCtfEvent *event)
 {
-  const FpCtfKind kind = event->event_class->kind;
-  const FpTask task = get_subject (event);
+  FpKernelEvent typed;
 
-  if (kind == FP_CTF_FORK)
-    {
-      add_fork (kernel, event, (FpMoment){ event->time, FP_NONE }, FALSE);
-      return;
-    }
-
-  const guint32 thread = fp_scheduler_get_thread (kernel->scheduler, &task, event->time);
-  if (thread == FP_NONE)
-    return;
-  if (kind == FP_CTF_EXEC)
-    fp_builder_exec (kernel->builder, thread, event->time);
-  else if (kind == FP_CTF_EXIT)
-    fp_builder_end_thread (kernel->builder, thread, event->time);
-  else
-    add_vtid (kernel, event, thread);
+  read_event (kernel, event, &typed);
+  fp_scheduler_recall_event (kernel->scheduler, &typed);
+  if (tells_local_ids (event))
+    add_local_ids (kernel, event);
 }
 
 void

@@ -92,6 +92,7 @@ static const FieldRow fork_rows[] = {
 static const FieldRow dump_rows[] = {
   { "payload.tid", FP_CTF_SLOT_SUBJECT_TID },
   { "payload.pid", FP_CTF_SLOT_SUBJECT_PID },
+  { "payload.ppid", FP_CTF_SLOT_OBJECT_PID },
   { "payload.name|payload.comm", FP_CTF_SLOT_SUBJECT_COMM, FP_CTF_COMM },
   { "payload.status", FP_CTF_SLOT_STATE },
   { "payload.vtid", FP_CTF_SLOT_OBJECT_TID },

@@ -4,6 +4,7 @@
 
 #include "base/fp-index.h"
 #include "base/fp-text.h"
+#include "model/fp-roles.h"
 #include "readers/ctf/fp-ctf-counters.h"
 
 #include <glib/gi18n.h>
@@ -168,6 +169,8 @@ add_mapping (FpCtfUser *self, const FpCtfEvent *event, guint32 process, guint64 
 
   if (mapping.size > 0)
     fp_builder_map (self->builder, process, &mapping, event->time);
+  if (g_str_has_suffix (event->event_class->name, ":bin_info") && fp_path_is_program (mapping.path))
+    fp_builder_set_executable (self->builder, process, mapping.path);
 }
 
 static void

@@ -87,7 +87,13 @@ get_named_thread (FpFtraceGraph *self, gint64 tid, FpSlice comm)
 {
   const guint32 thread = tid > 0 ? fp_builder_get_thread (self->builder, -1, tid, 0) : FP_NONE;
 
-  if (thread != FP_NONE && !fp_slice_is_empty (comm))
+  if (thread == FP_NONE)
+    return FP_NONE;
+
+  /* These names are cut short, so they do not replace one that goes on. */
+  const FpCapture *capture = fp_builder_get_capture (self->builder);
+  const char *name = fp_capture_get_name (capture, capture->threads.data[thread].name);
+  if (!fp_slice_is_empty (comm) && strncmp (name, comm.start, fp_slice_length (comm)) != 0)
     fp_builder_name_thread (self->builder, thread, fp_slice_intern (comm, self->builder));
   return thread;
 }
@@ -204,13 +210,26 @@ typedef struct
   FP_COLUMN (Step) steps; /* the last first */
 } Layout;
 
+/* Raw events give a function's address, which the kernel's symbols can name. */
+static FpStackId
+push_function (FpBuilder *builder, FpStackId outer, FpNameId name)
+{
+  FpSlice text = fp_slice_of (fp_capture_get_name (fp_builder_get_capture (builder), name));
+  guint64 address;
+
+  if (!fp_slice_take_prefix (&text, "0x") || !fp_slice_to_address (text, &address))
+    return fp_push_name (builder, outer, name);
+  return fp_builder_push_frame (builder, outer,
+                                fp_builder_get_address_frame (builder, FP_NONE, address, FALSE, 0));
+}
+
 static void
 place_call (FpBuilder *builder, Layout *layout, const Call *call, FpStackId outer, FpTime start)
 {
   const FpRange room = { start, start + call->duration };
 
   FP_COLUMN_APPEND (layout->steps, (Step){ room.to, outer, FP_STEP_EXIT });
-  FP_COLUMN_APPEND (layout->callers, (Placement){ call, fp_push_name (builder, outer, call->name),
+  FP_COLUMN_APPEND (layout->callers, (Placement){ call, push_function (builder, outer, call->name),
                                                   room, call->in_callees });
 }
 

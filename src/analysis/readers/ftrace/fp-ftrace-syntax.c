@@ -1,6 +1,16 @@
 #include "readers/ftrace/fp-ftrace-syntax.h"
 
+#include "readers/text/fp-payload.h"
+
 #define MICROSECOND_DECIMALS 3
+
+/* Linux prints four or five flags, and PREEMPT_RT up to eight. */
+#define MIN_FLAGS 4
+#define MAX_FLAGS 8
+
+/* What the latency format and function_graph keep of a task's name. */
+#define LATENCY_COMM_LENGTH 8
+#define GRAPH_COMM_LENGTH 7
 
 /* Room for trace-cmd's name of a buffer, and a padded comm. */
 #define MAX_TASK_OFFSET 96
@@ -32,12 +42,18 @@ clean_comm (FpSlice comm)
   return fp_slice_is (comm, "<...>") ? (FpSlice){ 0 } : comm;
 }
 
-/* "d.h1." The third tells whether this is an interrupt. */
+/* "d.h1.", or from PREEMPT_RT "d..h1..". No other column uses the letters of the interrupt's. */
 static void
 parse_flags (FpSlice flags, FpTextEvent *event)
 {
-  if (fp_slice_length (flags) >= 4)
-    event->context = flags.start[2] == '.' ? FP_CONTEXT_TASK : FP_CONTEXT_INTERRUPT;
+  if (fp_slice_length (flags) < MIN_FLAGS)
+    return;
+  event->context = FP_CONTEXT_TASK;
+  for (const char *flag = flags.start; flag < flags.end; flag++)
+    if (*flag == 's')
+      event->context = FP_CONTEXT_SOFTIRQ;
+    else if (g_ascii_tolower (*flag) == 'h' || g_ascii_tolower (*flag) == 'z')
+      event->context = FP_CONTEXT_HARDIRQ;
 }
 
 /* "12.345678:", the latency format's "678us+:", or a counter's "12345:". */
@@ -85,7 +101,7 @@ take_columns (FpSlice *text, FpFtraceLine *line)
   if (!parse_time (word, line))
     {
       parse_flags (word, event);
-      if (fp_slice_length (word) > 6 || !parse_time (fp_slice_take_word (&rest), line))
+      if (fp_slice_length (word) > MAX_FLAGS || !parse_time (fp_slice_take_word (&rest), line))
         return FALSE;
     }
   else if (!is_bracketed)
@@ -93,6 +109,7 @@ take_columns (FpSlice *text, FpFtraceLine *line)
   if (rest.start[-1] != ':' && !fp_slice_take_prefix (&rest, " :"))
     return FALSE;
   event->has_time = TRUE;
+  event->is_comm_cut = !is_bracketed;
   *text = fp_slice_trim (rest);
   return TRUE;
 }
@@ -112,10 +129,11 @@ take_header (FpSlice *text, FpFtraceLine *line)
         continue;
 
       FpSlice after_buffer = comm;
-      if (fp_slice_length (comm) > FP_COMM_SIZE
+      if (fp_slice_length (comm) > (line->event.is_comm_cut ? LATENCY_COMM_LENGTH : FP_COMM_SIZE)
           && fp_slice_has_suffix (fp_slice_take_word (&after_buffer), ":"))
         comm = after_buffer;
       line->event.comm = clean_comm (comm);
+      line->event.is_comm_cut &= fp_slice_length (line->event.comm) == LATENCY_COMM_LENGTH;
       *text = rest;
       return TRUE;
     }
@@ -229,10 +247,13 @@ parse_graph_column (FpSlice column, FpFtraceLine *line)
   if (!event->has_time && fp_slice_to_time (column, &event->time))
     return event->has_time = TRUE;
   if (parse_graph_task (column, &event->tid, &event->comm))
-    return TRUE;
-  if (fp_slice_length (column) <= 6)
+    {
+      event->is_comm_cut = fp_slice_length (event->comm) == GRAPH_COMM_LENGTH;
+      return TRUE;
+    }
+  if (fp_slice_length (column) <= MAX_FLAGS)
     parse_flags (column, event);
-  return fp_slice_length (column) <= 6 || fp_slice_find (column, "=====") != NULL;
+  return fp_slice_length (column) <= MAX_FLAGS || fp_slice_find (column, "=====") != NULL;
 }
 
 /* A closing brace may name its function in a comment, before any return value. */
@@ -323,6 +344,72 @@ parse_graph (FpFtraceSyntax *syntax, FpSlice text, FpFtraceLine *line)
   return FP_FTRACE_LINE_CALL;
 }
 
+/* "func=vfs_read depth=2", and in an exit also "calltime=0x10 rettime=0x2a". */
+static gboolean
+parse_raw_call (FpSlice text, FpFtraceCall *call, gint64 *depth, FpRange *times)
+{
+  FpPayload payload;
+
+  fp_payload_parse (&payload, fp_slice_of (""), text);
+  call->function = fp_payload_get (&payload, "func");
+  *depth = fp_payload_get_integer (&payload, "depth", -1);
+  *times = (FpRange){ fp_payload_get_integer (&payload, "calltime", -1),
+                      fp_payload_get_integer (&payload, "rettime", -1) };
+  return !fp_slice_is_empty (call->function);
+}
+
+/* After an arrow, "vfs_read (2)", and in an exit also "(start: 10  end: 2a)". */
+static gboolean
+parse_unformatted_call (FpSlice text, FpFtraceCall *call, gint64 *depth, FpRange *times)
+{
+  const char *open = fp_slice_find (text, " (");
+  guint64 start, end;
+
+  if (open == NULL)
+    return FALSE;
+  call->function = (FpSlice){ text.start, open };
+  text.start = open + strlen (" (");
+  if (!fp_slice_take_integer (&text, depth))
+    return FALSE;
+  if (fp_slice_take_prefix (&text, ") (start:")
+      && fp_slice_to_address (fp_slice_take_word (&text), &start)
+      && fp_slice_is (fp_slice_take_word (&text), "end:"))
+    {
+      FpSlice last = fp_slice_take_word (&text);
+
+      if (fp_slice_take_suffix (&last, ")") && fp_slice_to_address (last, &end))
+        *times = (FpRange){ (FpTime)start, (FpTime)end };
+    }
+  return TRUE;
+}
+
+/* trace-cmd draws the graph as the kernel does, unless it is told to print fields (-R) or to use no
+ * plug-ins (-N). */
+static FpFtraceLineKind
+parse_graph_event (FpFtraceSyntax *syntax, FpFtraceLine *line)
+{
+  FpSlice text = line->event.payload;
+  FpFtraceCall *call = &line->call;
+  FpRange times = { -1, -1 };
+  gint64 depth = -1;
+  gboolean is_read;
+
+  if (fp_slice_has_prefix (text, "func="))
+    is_read = parse_raw_call (text, call, &depth, &times);
+  else if (fp_slice_take_prefix (&text, "--> ") || fp_slice_take_prefix (&text, "<-- "))
+    is_read = parse_unformatted_call (text, call, &depth, &times);
+  else
+    return parse_graph (syntax, text, line);
+
+  if (!is_read || depth < 0 || depth > FP_MAX_STACK_DEPTH)
+    return FP_FTRACE_LINE_BAD;
+  call->exits = fp_slice_is (line->event.name, "funcgraph_exit");
+  call->enters = !call->exits;
+  call->indent = depth;
+  call->duration = times.from >= 0 && times.to >= times.from ? times.to - times.from : -1;
+  return FP_FTRACE_LINE_CALL;
+}
+
 /* "CPU:1 [LOST 12 EVENTS]" from the kernel, "CPU:1 [12 EVENTS DROPPED]" from trace-cmd. */
 static gboolean
 parse_loss (FpSlice text, FpFtraceLine *line)
@@ -390,9 +477,8 @@ fp_ftrace_parse_line (FpFtraceSyntax *syntax, FpSlice text, FpFtraceLine *line)
     {
       if (!parse_event (syntax, text, &line->event))
         return FP_FTRACE_LINE_BAD;
-      return fp_slice_has_prefix (line->event.name, "funcgraph_")
-                 ? parse_graph (syntax, line->event.payload, line)
-                 : FP_FTRACE_LINE_EVENT;
+      return fp_slice_has_prefix (line->event.name, "funcgraph_") ? parse_graph_event (syntax, line)
+                                                                  : FP_FTRACE_LINE_EVENT;
     }
 
   const FpSlice trimmed = fp_slice_trim (text);

@@ -240,7 +240,7 @@ start_script (const FpReadContext *context,
 
   /* Once +pid is given, tracepoints keep their stacks only if those are asked for too. */
   g_strv_builder_add_many (builder, "script", "--force", input, "--header", "--ns",
-                           "--show-lost-events", "--show-mmap-events",
+                           "--show-lost-events", "--show-mmap-events", "--show-task-events",
                            "--fields=+pid,+ip,+sym,+dso", symfs, NULL);
   if (kallsyms != NULL)
     g_strv_builder_add (builder, kallsyms);

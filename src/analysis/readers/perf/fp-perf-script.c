@@ -7,6 +7,7 @@
 #include "readers/perf/fp-perf-events.h"
 #include "readers/perf/fp-perf-mappings.h"
 #include "readers/perf/fp-perf-stacks.h"
+#include "readers/perf/fp-perf-tasks.h"
 #include "readers/text/fp-text-events.h"
 
 #include <glib/gi18n-lib.h>
@@ -29,6 +30,8 @@ typedef struct
   FpPerfSyntax syntax;
   char *host;
   char *machine;
+  char *release;
+  char *command;
   /* These wait for the first line after the header, which names the host. */
   FpBuilder *builder;
   FpTracepoints *tracepoints;
@@ -67,6 +70,8 @@ clear_reader (Reader *self)
   g_hash_table_unref (self->events);
   g_free (self->host);
   g_free (self->machine);
+  g_free (self->release);
+  g_free (self->command);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Reader, clear_reader)
@@ -115,7 +120,9 @@ static void
 begin_capture (Reader *self)
 {
   self->builder = fp_text_reader_add_builder (self->warnings->context, self->host);
-  self->tracepoints = fp_tracepoints_new (self->builder, self->warnings, self->machine);
+  self->tracepoints
+      = fp_tracepoints_new (self->builder, self->warnings,
+                            &(FpPerfHeader){ self->machine, self->release, self->command });
   self->stacks = fp_perf_stacks_new (self->builder, self->orphans);
   self->mappings = fp_perf_mappings_new (self->builder);
 }
@@ -306,6 +313,8 @@ read_line (Reader *self, const FpLine *text)
     {
       read_setting (slice, "# hostname :", &self->host);
       read_setting (slice, "# arch :", &self->machine);
+      read_setting (slice, "# os release :", &self->release);
+      read_setting (slice, "# cmdline :", &self->command);
       self->has_dwarf_stacks
           |= fp_slice_has_prefix (slice, "# event :")
              && g_strstr_len (slice.start, (gssize)fp_slice_length (slice), "STACK_USER") != NULL;
@@ -315,6 +324,9 @@ read_line (Reader *self, const FpLine *text)
     end_sample (self);
   if (self->builder == NULL && kind != FP_PERF_LINE_BLANK && kind != FP_PERF_LINE_BAD)
     begin_capture (self);
+  if (kind == FP_PERF_LINE_RECORD)
+    fp_perf_tasks_add_record (fp_tracepoints_get_process_notes (self->tracepoints), self->builder,
+                              &line.event);
 
   if (text->is_unterminated && is_cut_short (self, kind, slice, &line))
     {

@@ -7,4 +7,5 @@ analysis_sources += files(
   'fp-perf-script.c',
   'fp-perf-stacks.c',
   'fp-perf-syntax.c',
+  'fp-perf-tasks.c',
 )

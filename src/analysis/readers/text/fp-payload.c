@@ -183,7 +183,11 @@ fp_payload_get (const FpPayload *payload, const char *key)
 gint64
 fp_payload_get_integer (const FpPayload *payload, const char *key, gint64 fallback)
 {
+  FpSlice text = fp_payload_get (payload, key);
   gint64 value;
+  guint64 bits;
 
-  return fp_slice_to_integer (fp_payload_get (payload, key), &value) ? value : fallback;
+  if (fp_slice_take_prefix (&text, "0x"))
+    return fp_slice_to_address (text, &bits) ? (gint64)bits : fallback;
+  return fp_slice_to_integer (text, &value) ? value : fallback;
 }

@@ -23,4 +23,6 @@ void fp_payload_parse (FpPayload *payload, FpSlice event, FpSlice text);
 
 /* Empty if there is no such field. */
 FpSlice fp_payload_get (const FpPayload *payload, const char *key);
+
+/* In decimal, or in hexadecimal after "0x". */
 gint64 fp_payload_get_integer (const FpPayload *payload, const char *key, gint64 fallback);

@@ -15,6 +15,7 @@ typedef struct
   const FpEventScope *scope;
   FpEventLines lines;
   FpTidIndex by_tid;
+  FpTidIndex by_vtid;
   FpTime latest;
 } Source;
 
@@ -53,11 +54,22 @@ find_thread (const Source *self, gint64 tid, FpTime time)
   return thread;
 }
 
-static gboolean
-is_chosen (const Source *self, gint64 tid, FpTime time)
+/* In a pid namespace, perf's lines have the ids that threads call themselves. */
+static guint32
+find_owner (const Source *self, const FpTextEvent *event)
 {
-  const guint32 thread = find_thread (self, tid, time);
+  const FpThread *threads = self->scope->capture->threads.data;
 
+  for (guint32 i = fp_index_lookup (&self->by_vtid.latest, event->tid, 0); i != FP_NONE;
+       i = self->by_vtid.earlier[i])
+    if (threads[i].vtid > 0 && threads[i].life.from <= event->time)
+      return i;
+  return find_thread (self, event->tid, event->time);
+}
+
+static gboolean
+is_chosen (const Source *self, guint32 thread)
+{
   return thread != FP_NONE && self->scope->is_chosen[thread];
 }
 
@@ -66,10 +78,11 @@ concerns_chosen (const Source *self, const FpTextEvent *event, const FpPayload *
 {
   static const char *const keys[] = { "pid", "prev_pid", "next_pid", "child_pid" };
 
-  if (self->scope->is_chosen == NULL || is_chosen (self, event->tid, event->time))
+  if (self->scope->is_chosen == NULL || is_chosen (self, find_owner (self, event)))
     return TRUE;
   for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
-    if (is_chosen (self, fp_payload_get_integer (payload, keys[i], -1), event->time))
+    if (is_chosen (self,
+                   find_thread (self, fp_payload_get_integer (payload, keys[i], -1), event->time)))
       return TRUE;
   return FALSE;
 }
@@ -114,7 +127,7 @@ make_event (const Source *self, const FpTextEvent *event, const FpPayload *paylo
 
   const FpRawEvent raw
       = { .time = event->time,
-          .thread = find_thread (self, event->tid, event->time),
+          .thread = find_owner (self, event),
           .cpu = event->cpu,
           .name = fp_slice_is_empty (event->name) ? g_strdup ("sample") : sanitize (event->name),
           .fields = g_variant_ref_sink (g_variant_builder_end (&fields)) };
@@ -158,6 +171,7 @@ source_free (FpEventSource *source)
 
   self->lines.free (self->lines.state);
   fp_tid_index_clear (&self->by_tid);
+  fp_tid_index_clear (&self->by_vtid);
   g_free (self);
 }
 
@@ -169,5 +183,6 @@ fp_text_events_new (const FpEventScope *scope, const FpEventLines *lines)
 
   *self = (Source){ { source_next, source_free }, scope, *lines, .latest = FP_TIME_MIN };
   fp_tid_index_init (&self->by_tid, capture, FALSE);
+  fp_tid_index_init (&self->by_vtid, capture, TRUE);
   return &self->source;
 }

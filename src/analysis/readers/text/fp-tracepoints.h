@@ -13,6 +13,7 @@ typedef struct
   gint64 pid;   /* or -1 */
   gint64 tid;   /* or -1 */
   FpSlice comm; /* empty where unknown */
+  gboolean is_comm_cut;
   FpContext context;
   FpSlice name; /* with or without its system: "sched:sched_switch" */
   FpSlice payload;
@@ -29,9 +30,19 @@ gboolean fp_tracepoint_is_known (FpSlice name);
 
 typedef struct FpTracepoints FpTracepoints;
 
-/* `machine` is what `uname -m` prints, or NULL. */
+/* What perf says before its events. Any may be NULL. */
+typedef struct
+{
+  const char *machine; /* as `uname -m` prints it */
+  const char *release;
+  const char *command;
+} FpPerfHeader;
+
+/* `perf` is NULL for ftrace. */
 FpTracepoints *
-fp_tracepoints_new (FpBuilder *builder, FpLineWarnings *warnings, const char *machine);
+fp_tracepoints_new (FpBuilder *builder, FpLineWarnings *warnings, const FpPerfHeader *perf);
+
+FpProcessNotes *fp_tracepoints_get_process_notes (FpTracepoints *self);
 
 /* Gives the builder the states, and frees `self`. */
 void fp_tracepoints_finish (FpTracepoints *self);
