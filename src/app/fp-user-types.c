@@ -8,6 +8,8 @@ struct _FpUserTypes
   GPtrArray *definitions;
   GPtrArray *saved;  /* what the file is known to hold */
   GPtrArray *saving; /* what a worker is writing, or NULL; `saved` does not change meanwhile */
+  gboolean is_stale; /* the file has changed since a worker last began to read it */
+  GFileMonitor *monitor;
   char *problem;
 };
 
@@ -54,6 +56,8 @@ load (GTask *task, gpointer store, gpointer data, GCancellable *cancellable)
     g_task_return_error (task, error);
 }
 
+static void start_saving (FpUserTypes *self);
+
 static void
 on_loaded (GObject *store, GAsyncResult *result, gpointer application)
 {
@@ -63,6 +67,8 @@ on_loaded (GObject *store, GAsyncResult *result, gpointer application)
 
   self->saved = list != NULL ? list : fp_definitions_new ();
   self->definitions = g_ptr_array_ref (self->saved);
+  if (self->is_stale)
+    start_saving (self);
   finish_task (self, error, application);
   g_signal_emit (self, changed_signal, 0);
 }
@@ -73,14 +79,13 @@ save (GTask *task, gpointer store, gpointer data, GCancellable *cancellable)
   const FpUserTypes *self = store;
   g_autofree char *path = fp_type_file_get_path ();
   GError *error = NULL;
+  GPtrArray *merged = fp_type_file_save (path, self->saved, self->saving, &error);
 
-  if (fp_type_file_save (path, self->saved, self->saving, &error))
-    g_task_return_boolean (task, TRUE);
+  if (merged != NULL)
+    g_task_return_pointer (task, merged, (GDestroyNotify)g_ptr_array_unref);
   else
     g_task_return_error (task, error);
 }
-
-static void start_saving (FpUserTypes *self);
 
 static void
 on_saved (GObject *store, GAsyncResult *result, gpointer application)
@@ -88,22 +93,57 @@ on_saved (GObject *store, GAsyncResult *result, gpointer application)
   FpUserTypes *self = FP_USER_TYPES (store);
   g_autoptr (GPtrArray) written = g_steal_pointer (&self->saving);
   g_autoptr (GError) error = NULL;
+  GPtrArray *merged = g_task_propagate_pointer (G_TASK (result), &error);
+  const gboolean has_new_edits = written != self->definitions;
+  const gboolean has_edits_of_others = merged != NULL && !fp_definitions_equal (merged, written);
 
-  if (g_task_propagate_boolean (G_TASK (result), &error))
+  if (merged != NULL)
     {
       g_ptr_array_unref (self->saved);
-      self->saved = g_ptr_array_ref (written);
+      self->saved = merged;
     }
-  if (written != self->definitions)
+  if (has_edits_of_others)
+    {
+      g_autoptr (GPtrArray) own = self->definitions;
+
+      self->definitions = fp_definitions_merge (written, own, merged);
+    }
+  if (has_new_edits || self->is_stale)
     start_saving (self);
   finish_task (self, error, application);
+  if (has_edits_of_others)
+    g_signal_emit (self, changed_signal, 0);
 }
 
+/* With no edit to save, this only takes in those of others. */
 static void
 start_saving (FpUserTypes *self)
 {
+  self->is_stale = FALSE;
   self->saving = g_ptr_array_ref (self->definitions);
   run_task (self, save, on_saved);
+}
+
+static void
+on_file_changed (FpUserTypes *self, GFile *file, GFile *other, GFileMonitorEvent event)
+{
+  if (event != G_FILE_MONITOR_EVENT_CHANGES_DONE_HINT)
+    return;
+  self->is_stale = TRUE;
+  if (self->definitions != NULL && self->saving == NULL)
+    start_saving (self);
+}
+
+static void
+watch_file (FpUserTypes *self)
+{
+  g_autofree char *path = fp_type_file_get_path ();
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+
+  self->monitor = g_file_monitor_file (file, G_FILE_MONITOR_NONE, NULL, NULL);
+  if (self->monitor != NULL)
+    g_signal_connect_object (self->monitor, "changed", G_CALLBACK (on_file_changed), self,
+                             G_CONNECT_SWAPPED);
 }
 
 FpUserTypes *
@@ -116,6 +156,7 @@ fp_user_types_ref_shared (void)
     {
       self = g_object_new (FP_TYPE_USER_TYPES, NULL);
       g_weak_ref_set (&shared, self);
+      watch_file (self);
       run_task (self, load, on_loaded);
     }
   return self;
@@ -152,6 +193,7 @@ fp_user_types_finalize (GObject *object)
 
   g_clear_pointer (&self->definitions, g_ptr_array_unref);
   g_clear_pointer (&self->saved, g_ptr_array_unref);
+  g_clear_object (&self->monitor);
   g_free (self->problem);
   G_OBJECT_CLASS (fp_user_types_parent_class)->finalize (object);
 }

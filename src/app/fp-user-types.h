@@ -1,4 +1,5 @@
-/* The user's own event types, which all windows share. It reads and writes their file on a worker.
+/* The user's own event types, which all windows share. It reads and writes their file on a worker,
+ * and follows what other instances write there.
  *
  * Signals:
  *   changed  the definitions are new

@@ -46,6 +46,17 @@ class Editor(WindowTest):
         app.wait_gone(type="FpThreadList")
         app.resize(760, 800)
 
+    def test_follows_another_instance(self):
+        app = self.open("[Flamepath]\nVersion=1\n")
+        theirs = self.file.with_suffix(".new")
+        theirs.write_text("[Flamepath]\nVersion=1\n[Type New1]\nFormula=2 cpu\n")
+        theirs.rename(self.file)
+        app.find("New1", type="FpEventRow")
+        self.add("3 cpu")
+        app.find("New2", type="FpEventRow")
+        app.find("= 3 * cpu", within=EDITOR)
+        self.assertRegex(self.file.read_text(), r"(?s)Type New1.*Formula=2 cpu.*Type New2")
+
     def test_type_mend_and_restart(self):
         app = self.open()
         before = app.frame("back_off").width

@@ -127,3 +127,114 @@ fp_definitions_rename (const GPtrArray *list, const char *from, const char *to)
     }
   return copy;
 }
+
+static gboolean
+is_same (const FpTypeDefinition *a, const FpTypeDefinition *b)
+{
+  return a != NULL && b != NULL && g_str_equal (a->name, b->name)
+         && g_str_equal (a->long_name, b->long_name) && g_str_equal (a->formula, b->formula);
+}
+
+gboolean
+fp_definitions_equal (const GPtrArray *a, const GPtrArray *b)
+{
+  for (guint i = 0; i < a->len && a->len == b->len; i++)
+    if (!is_same (a->pdata[i], b->pdata[i]))
+      return FALSE;
+  return a->len == b->len;
+}
+
+/* NULL if both changed it, in different ways. */
+static const char *
+merge_field (const char *base, const char *ours, const char *theirs)
+{
+  return g_str_equal (ours, base)                                   ? theirs
+         : g_str_equal (theirs, base) || g_str_equal (theirs, ours) ? ours
+                                                                    : NULL;
+}
+
+static gboolean
+is_conflict (const FpTypeDefinition *base,
+             const FpTypeDefinition *ours,
+             const FpTypeDefinition *theirs)
+{
+  return theirs != NULL
+         && (base == NULL
+             || merge_field (base->long_name, ours->long_name, theirs->long_name) == NULL
+             || merge_field (base->formula, ours->formula, theirs->formula) == NULL);
+}
+
+static char *
+find_free_name (const char *stem, const GPtrArray *ours, const GPtrArray *theirs)
+{
+  for (guint n = 2;; n++)
+    {
+      g_autofree char *name = g_strdup_printf ("%s_%u", stem, n);
+
+      if (fp_definitions_find (ours, name) == NULL && fp_definitions_find (theirs, name) == NULL)
+        return g_steal_pointer (&name);
+    }
+}
+
+static GPtrArray *
+rename_conflicts (const GPtrArray *base, const GPtrArray *ours, const GPtrArray *theirs)
+{
+  GPtrArray *renamed = fp_definitions_without (ours, "");
+
+  for (guint i = 0; i < ours->len; i++)
+    {
+      const FpTypeDefinition *own = ours->pdata[i];
+      const FpTypeDefinition *old = fp_definitions_find (base, own->name);
+
+      if (!is_conflict (old, own, fp_definitions_find (theirs, own->name)))
+        continue;
+
+      g_autoptr (GPtrArray) previous = renamed;
+      g_autofree char *name = find_free_name (own->name, previous, theirs);
+
+      /* Only our own formulas can have meant a type that we added. */
+      if (old == NULL)
+        renamed = fp_definitions_rename (previous, own->name, name);
+      else
+        {
+          renamed = fp_definitions_with (previous, old->name, old->long_name, old->formula);
+          fp_definitions_put (renamed, name, own->long_name, own->formula);
+        }
+    }
+  return renamed;
+}
+
+GPtrArray *
+fp_definitions_merge (const GPtrArray *base, const GPtrArray *ours, const GPtrArray *theirs)
+{
+  g_autoptr (GPtrArray) renamed = rename_conflicts (base, ours, theirs);
+  GPtrArray *merged = fp_definitions_new ();
+
+  /* An edit outweighs the other side's removal. */
+  for (guint i = 0; i < renamed->len; i++)
+    {
+      const FpTypeDefinition *own = renamed->pdata[i];
+      const FpTypeDefinition *old = fp_definitions_find (base, own->name);
+      const FpTypeDefinition *other = fp_definitions_find (theirs, own->name);
+
+      if (old != NULL && other != NULL)
+        {
+          const char *formula = merge_field (old->formula, own->formula, other->formula);
+
+          fp_definitions_put (merged, own->name,
+                              merge_field (old->long_name, own->long_name, other->long_name),
+                              formula != NULL ? formula : other->formula);
+        }
+      else if (!is_same (old, own))
+        fp_definitions_put (merged, own->name, own->long_name, own->formula);
+    }
+  for (guint i = 0; i < theirs->len; i++)
+    {
+      const FpTypeDefinition *other = theirs->pdata[i];
+
+      if (fp_definitions_find (renamed, other->name) == NULL
+          && !is_same (fp_definitions_find (base, other->name), other))
+        fp_definitions_put (merged, other->name, other->long_name, other->formula);
+    }
+  return merged;
+}

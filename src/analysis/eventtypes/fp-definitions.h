@@ -26,4 +26,11 @@ GPtrArray *fp_definitions_without (const GPtrArray *list, const char *name);
 /* Also rewrites the formulas that use the name. */
 GPtrArray *fp_definitions_rename (const GPtrArray *list, const char *from, const char *to);
 
+/* Joins the edits that two sides made to `base`. Where both added one name, or changed one field,
+ * the type of `theirs` keeps the name, and that of `ours` gets a number after it. */
+GPtrArray *
+fp_definitions_merge (const GPtrArray *base, const GPtrArray *ours, const GPtrArray *theirs);
+
+gboolean fp_definitions_equal (const GPtrArray *a, const GPtrArray *b);
+
 gboolean fp_check_type_name (const char *name, GError **error);

@@ -1,10 +1,14 @@
 #include "eventtypes/fp-type-file.h"
 
+#include <fcntl.h>
 #include <glib/gi18n.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #define VERSION 1
 #define HEADER_GROUP "Flamepath"
 #define TYPE_PREFIX "Type "
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 char *
 fp_type_file_get_path (void)
@@ -52,10 +56,16 @@ static GPtrArray *
 read_definitions (GKeyFile *keys, const char *path, GError **error)
 {
   g_autoptr (GPtrArray) list = fp_definitions_new ();
+  g_autofree char *text = NULL;
+  gsize length;
 
   if (!g_file_test (path, G_FILE_TEST_EXISTS))
     return g_steal_pointer (&list);
-  if (!g_key_file_load_from_file (keys, path,
+  if (!g_file_get_contents (path, &text, &length, error))
+    return NULL;
+
+  const gsize start = g_str_has_prefix (text, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0;
+  if (!g_key_file_load_from_data (keys, text + start, length - start,
                                   G_KEY_FILE_KEEP_COMMENTS | G_KEY_FILE_KEEP_TRANSLATIONS, error)
       || !check_version (keys, error))
     return NULL;
@@ -116,25 +126,48 @@ apply_changes (GKeyFile *keys, const GPtrArray *before, const GPtrArray *after)
     }
 }
 
-gboolean
-fp_type_file_save (const char *path,
-                   const GPtrArray *before,
-                   const GPtrArray *after,
-                   GError **error)
+static GPtrArray *
+merge_into_file (const char *path, const GPtrArray *before, const GPtrArray *after, GError **error)
 {
   g_autoptr (GKeyFile) keys = g_key_file_new ();
   g_autoptr (GPtrArray) present = load (keys, path, error);
-  g_autofree char *folder = g_path_get_dirname (path);
   gsize length;
 
   if (present == NULL)
-    return FALSE;
-  apply_changes (keys, before, after);
-  g_mkdir_with_parents (folder, 0700);
+    return NULL;
+
+  g_autoptr (GPtrArray) merged = fp_definitions_merge (before, after, present);
+  if (fp_definitions_equal (before, after))
+    return g_steal_pointer (&merged);
+  apply_changes (keys, present, merged);
 
   /* A symbolic link, as into a folder of dotfiles, stays one. */
   g_autofree char *text = g_key_file_to_data (keys, &length, NULL);
   g_autofree char *resolved = realpath (path, NULL);
   return g_file_set_contents_full (resolved != NULL ? resolved : path, text, (gssize)length,
-                                   G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
+                                   G_FILE_SET_CONTENTS_CONSISTENT, 0666, error)
+             ? g_steal_pointer (&merged)
+             : NULL;
+}
+
+GPtrArray *
+fp_type_file_save (const char *path,
+                   const GPtrArray *before,
+                   const GPtrArray *after,
+                   GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+
+  if (!fp_definitions_equal (before, after))
+    g_mkdir_with_parents (folder, 0700);
+
+  /* The lock is on the folder, since each save replaces the file. */
+  const int lock = open (folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (lock >= 0)
+    flock (lock, LOCK_EX);
+
+  GPtrArray *merged = merge_into_file (path, before, after, error);
+  if (lock >= 0)
+    close (lock);
+  return merged;
 }
