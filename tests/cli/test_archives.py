@@ -7,6 +7,7 @@ import signal
 import subprocess
 import tarfile
 import time
+import zipfile
 from unittest import mock
 
 from command_line import PIPELINE, CommandLineTest
@@ -58,6 +59,52 @@ class Archives(CommandLineTest):
         path = self.tar({"stacks": b"main;parse 3\n" * 1000})
         os.truncate(path, 512 + 13 * 100)
         self.assertIn("Only the start", self.run_cli("info", path).stderr)
+
+    def test_damaged_header(self):
+        path = self.tar({"a": b"main;a 1\n", "b": bytes(2048), "c": b"main;c 3\n"})
+        data = bytearray(path.read_bytes())
+        data[1024 + 3] ^= 0xFF
+        path.write_bytes(data)
+        self.assertEqual(self.folded(path), {"main;a": 1, "main;c": 3})
+        [warning] = self.json("info", path)["warnings"]
+        self.assertRegex(warning, "damaged at byte 1,?024")
+
+    def test_names_that_the_locale_cannot_spell(self):
+        with zipfile.ZipFile(self.scratch / "files.zip", "w") as archive:
+            archive.writestr("ü/übung", "main;a 1\n")
+        for path in (self.scratch / "files.zip", self.tar({"ü/übung": b"main;a 1\n"})):
+            with mock.patch.dict(os.environ, LC_ALL="C"):
+                self.assertEqual(self.folded(path), {"main;a": 1})
+                self.assertEqual(self.json("info", path)["warnings"], [])
+
+    def test_links_within_it(self):
+        folder = shutil.copytree(PIPELINE, self.scratch / "run")
+        (folder / "sysroot").rename(folder / "binaries")
+        (folder / "sysroot").symlink_to("binaries")
+        os.link(next(folder.glob("trace/ust/**/metadata")), folder / "a-copy")
+        path = self.pack("run", "tar", folder)
+        self.assertEqual(self.folded(path), self.folded(PIPELINE))
+        self.assertEqual(self.json("info", path)["warnings"], self.json("info", PIPELINE)["warnings"])
+
+    def test_links_lead_nowhere_else(self):
+        outside = self.scratch / "outside"
+        outside.mkdir()
+        (outside / "stacks").write_text("main;secret 1\n")
+        path = self.tar({"stacks": b"main;a 1\n"})
+        with tarfile.open(path, "a") as archive:
+            for name, destination in (("out", outside), ("up", "../../outside"), ("out/link", "/stacks")):
+                entry = tarfile.TarInfo(name)
+                entry.type, entry.linkname = tarfile.SYMTYPE, str(destination)
+                archive.addfile(entry)
+        self.assertEqual(self.folded(path), {"main;a": 1})
+        self.assertIn("lead out of it", self.run_cli("info", path).stderr)
+        self.assertEqual(os.listdir(outside), ["stacks"])
+
+    def test_in_a_folder(self):
+        folder = self.scratch / "run"
+        shutil.copytree(PIPELINE / "sysroot", folder / "sysroot")
+        self.pack("run/trace", "gztar", PIPELINE / "trace")
+        self.assertEqual(self.folded(folder), self.folded(PIPELINE))
 
     def test_too_large(self):
         entry = tarfile.TarInfo("huge")

@@ -3,6 +3,8 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <locale.h>
 #include <sys/statvfs.h>
 
 #define MAX_ARCHIVES 64
@@ -21,7 +23,15 @@ typedef struct
   guint64 limit;
   guint64 size;
   gboolean is_damaged;
+  gint64 first_bad_header; /* its offset, or -1 */
 } Unpacking;
+
+/* Links are made last, so that nothing is written through one. */
+typedef struct
+{
+  char *path;
+  char *destination; /* inside the folder too */
+} Link;
 
 static FpConfidence
 probe (const char *head, gsize length)
@@ -48,6 +58,8 @@ open_archive (Archive *archive, FpInput *input)
 {
   archive_read_support_format_tar (archive);
   archive_read_support_format_zip_streamable (archive);
+  /* After a bad header, zeros in that file's data would pass for the archive's end. */
+  archive_read_set_format_option (archive, "tar", "read_concatenated_archives", "1");
   return archive_read_open (archive, input, NULL, read_block, NULL);
 }
 
@@ -55,6 +67,36 @@ static gboolean
 is_entry (int status)
 {
   return status >= ARCHIVE_WARN && status != ARCHIVE_EOF;
+}
+
+/* Passes over bad headers. libarchive gives names in the locale's encoding, and gives none where
+ * that cannot spell them. */
+static int
+read_header (Archive *archive, struct archive_entry **entry, gint64 *first_bad)
+{
+  static locale_t utf8;
+  static gsize is_ready;
+  int status;
+
+  if (g_once_init_enter (&is_ready))
+    {
+      utf8 = newlocale (LC_CTYPE_MASK, "C.UTF-8", NULL);
+      g_once_init_leave (&is_ready, TRUE);
+    }
+
+  const locale_t previous = uselocale (utf8);
+  while ((status = archive_read_next_header (archive, entry)) == ARCHIVE_RETRY)
+    if (*first_bad < 0)
+      *first_bad = archive_read_header_position (archive);
+  /* The entry keeps these conversions. */
+  if (is_entry (status))
+    {
+      archive_entry_pathname (*entry);
+      archive_entry_hardlink (*entry);
+      archive_entry_symlink (*entry);
+    }
+  uselocale (previous);
+  return status;
 }
 
 /* Making a million files takes minutes, and counting them seconds. A pipe cannot be read twice. */
@@ -69,7 +111,7 @@ is_seen_to_hold_too_many (const FpInput *original, GCancellable *cancellable)
 
   if (input == NULL || open_archive (archive, input) < ARCHIVE_WARN)
     return FALSE;
-  while (n_entries <= MAX_ENTRIES && is_entry (archive_read_next_header (archive, &entry)))
+  while (n_entries <= MAX_ENTRIES && is_entry (read_header (archive, &entry, &(gint64){ 0 })))
     n_entries++;
   return n_entries > MAX_ENTRIES;
 }
@@ -132,19 +174,60 @@ unpack_file (Unpacking *unpacking, struct archive_entry *entry, const char *path
   return g_output_stream_close (output, NULL, error);
 }
 
-/* Only plain files are made, and only below the folder, so that no entry can reach outside it. */
+/* Against the root, ".." can go no higher, so that no entry can reach outside the folder. */
 static char *
-get_target (const FpTempFolder *folder, struct archive_entry *entry)
+place_inside (const FpTempFolder *folder, const char *name)
 {
-  const char *name = archive_entry_pathname (entry);
-
-  if (name == NULL || archive_entry_filetype (entry) != AE_IFREG
-      || archive_entry_hardlink (entry) != NULL)
-    return NULL;
-
-  /* Against the root, ".." can go no higher. */
   g_autofree char *inside = g_canonicalize_filename (name, "/");
+
   return g_build_filename (folder->path, inside, NULL);
+}
+
+/* The name in the archive of what a link leads to, or NULL for another kind of entry. */
+static char *
+get_destination (struct archive_entry *entry)
+{
+  const char *symbolic = archive_entry_symlink (entry);
+
+  if (symbolic == NULL || g_path_is_absolute (symbolic))
+    return g_strdup (symbolic != NULL ? symbolic : archive_entry_hardlink (entry));
+
+  g_autofree char *parent = g_path_get_dirname (archive_entry_pathname (entry));
+  return g_build_filename (parent, symbolic, NULL);
+}
+
+static void
+clear_link (gpointer data)
+{
+  Link *link = data;
+
+  g_free (link->path);
+  g_free (link->destination);
+}
+
+/* Returns how many lead to nothing in the archive. */
+static gulong
+make_links (const GArray *links)
+{
+  gulong n_broken = 0;
+
+  for (guint i = 0; i < links->len; i++)
+    {
+      const Link *link = &g_array_index (links, Link, i);
+      g_autofree char *parent = g_path_get_dirname (link->path);
+      g_autoptr (GFile) file = g_file_new_for_path (link->path);
+
+      /* A failure shows below. */
+      g_mkdir_with_parents (parent, 0700);
+      g_file_make_symbolic_link (file, link->destination, NULL, NULL);
+    }
+  for (guint i = 0; i < links->len; i++)
+    if (!g_file_test (g_array_index (links, Link, i).path, G_FILE_TEST_EXISTS))
+      {
+        g_unlink (g_array_index (links, Link, i).path);
+        n_broken++;
+      }
+  return n_broken;
 }
 
 static gboolean
@@ -163,16 +246,22 @@ read_file (FpReadContext *context, FpInput *input, GError **error)
     return FALSE;
 
   g_autoptr (Archive) archive = archive_read_new ();
-  Unpacking unpacking = { archive, context->cancellable, get_size_limit (folder->path) };
+  Unpacking unpacking
+      = { archive, context->cancellable, get_size_limit (folder->path), .first_bad_header = -1 };
+  g_autoptr (GArray) links = g_array_new (FALSE, FALSE, sizeof (Link));
   struct archive_entry *entry;
   gulong n_entries = 0;
   gulong n_skipped = 0;
 
+  g_array_set_clear_func (links, clear_link);
+
   int status = open_archive (archive, input);
   while (status >= ARCHIVE_WARN && !unpacking.is_damaged
-         && is_entry (status = archive_read_next_header (archive, &entry)))
+         && is_entry (status = read_header (archive, &entry, &unpacking.first_bad_header)))
     {
-      g_autofree char *target = get_target (folder, entry);
+      const char *entry_name = archive_entry_pathname (entry);
+      g_autofree char *target = entry_name != NULL ? place_inside (folder, entry_name) : NULL;
+      g_autofree char *destination = entry_name != NULL ? get_destination (entry) : NULL;
 
       if (++n_entries > MAX_ENTRIES
           || (n_entries == MANY_ENTRIES && is_seen_to_hold_too_many (input, context->cancellable)))
@@ -181,10 +270,15 @@ read_file (FpReadContext *context, FpInput *input, GError **error)
                        MAX_ENTRIES);
           return FALSE;
         }
-      n_skipped += target == NULL && archive_entry_filetype (entry) != AE_IFDIR;
-      if (target != NULL && !unpack_file (&unpacking, entry, target, error))
+      if (destination != NULL)
+        g_array_append_vals (
+            links, &(Link){ g_steal_pointer (&target), place_inside (folder, destination) }, 1);
+      else if (target == NULL || archive_entry_filetype (entry) != AE_IFREG)
+        n_skipped += archive_entry_filetype (entry) != AE_IFDIR;
+      else if (!unpack_file (&unpacking, entry, target, error))
         return FALSE;
     }
+  n_skipped += make_links (links);
 
   /* A compressed file's checksum follows the archive's last entry. */
   for (gsize length; status == ARCHIVE_EOF && fp_input_read_block (input, &length) != NULL;)
@@ -199,11 +293,17 @@ read_file (FpReadContext *context, FpInput *input, GError **error)
     }
   if (status != ARCHIVE_EOF)
     fp_read_context_warn (context, _ ("Only the start of %s could be unpacked (%s)."), name, cause);
+  if (unpacking.first_bad_header >= 0)
+    fp_read_context_warn (
+        context, _ ("%s is damaged at byte %'lu, so at least one of its files is missing."), name,
+        (gulong)unpacking.first_bad_header);
   if (n_skipped > 0)
     fp_read_context_warn (
         context,
-        ngettext ("%s holds %'lu link or special file, which was not unpacked.",
-                  "%s holds %'lu links or special files, which were not unpacked.", n_skipped),
+        ngettext (
+            "%s holds %'lu special file or link that leads out of it, which was not unpacked.",
+            "%s holds %'lu special files or links that lead out of it, which were not unpacked.",
+            n_skipped),
         name, n_skipped);
   g_ptr_array_add (context->archives, g_steal_pointer (&folder));
   return TRUE;
@@ -213,11 +313,17 @@ char *
 fp_archive_get_root (const FpTempFolder *archive)
 {
   g_autoptr (GDir) dir = g_dir_open (archive->path, 0, NULL);
-  g_autofree char *only
-      = g_build_filename (archive->path, dir != NULL ? g_dir_read_name (dir) : NULL, NULL);
+  g_autofree char *only = NULL;
 
-  return dir != NULL && g_dir_read_name (dir) == NULL ? g_steal_pointer (&only)
-                                                      : g_strdup (archive->path);
+  /* macOS packs the attributes of files under such names. */
+  for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
+    if (!g_str_has_prefix (name, "._") && !g_str_equal (name, "__MACOSX"))
+      {
+        if (only != NULL)
+          return g_strdup (archive->path);
+        only = g_build_filename (archive->path, name, NULL);
+      }
+  return only != NULL ? g_steal_pointer (&only) : g_strdup (archive->path);
 }
 
 void
