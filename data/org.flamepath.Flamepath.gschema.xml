@@ -32,7 +32,7 @@
     <key name="recent-traces" type="aa{sv}">
       <default>[]</default>
       <summary>Recent traces, newest first</summary>
-      <description>Each has “paths”, and may have “sysroots” and “symbol-files”. All three are arrays of byte strings. “load-from” and “load-to” may each give whether a time counts from the first event, and its nanoseconds. Other members are ignored.</description>
+      <description>Each has “paths”, and may have “sysroots” and “symbol-files”. All three are arrays of byte strings. “load-from” and “load-to” may each give whether a time counts from the first event, and its nanoseconds. “folded-counts” may be 1 or 2. Other members are ignored.</description>
     </key>
   </schema>
 </schemalist>

@@ -135,11 +135,14 @@ fp_application_command_line (GApplication *application, GApplicationCommandLine 
   g_auto (GStrv) sysroots = read_paths (command_line, "sysroot");
   g_auto (GStrv) symbol_files = read_paths (command_line, "symbols");
   g_auto (GStrv) baseline = read_paths (command_line, "baseline");
-  const FpLoadOptions options
-      = { (const char *const *)paths,
-          { (const char *const *)sysroots, (const char *const *)symbol_files } };
+  FpLoadOptions options = { (const char *const *)paths,
+                            { (const char *const *)sysroots, (const char *const *)symbol_files } };
   FpWindow *window = fp_window_new (GTK_APPLICATION (application));
+  int n_counts;
 
+  if (g_variant_dict_lookup (g_application_command_line_get_options_dict (command_line),
+                             "folded-counts", "i", &n_counts))
+    options.read.n_folded_counts = n_counts;
   if (paths != NULL)
     fp_loader_open_with (fp_window_get_loader (window), &options, (const char *const *)baseline);
   gtk_window_present (GTK_WINDOW (window));
@@ -165,11 +168,18 @@ fp_application_handle_local_options (GApplication *application, GVariantDict *op
 {
   static const char *const path_options[]
       = { G_OPTION_REMAINING, "sysroot", "symbols", "baseline" };
+  int n_counts;
 
   if (g_variant_dict_contains (options, "version"))
     {
       g_print ("flamepath %s\n", FP_VERSION);
       return EXIT_SUCCESS;
+    }
+  if (g_variant_dict_lookup (options, "folded-counts", "i", &n_counts) && n_counts != 1
+      && n_counts != 2)
+    {
+      g_printerr ("%s\n", _ ("flamepath: --folded-counts must be 1 or 2"));
+      return EXIT_FAILURE;
     }
   for (guint i = 0; i < G_N_ELEMENTS (path_options); i++)
     {
@@ -216,6 +226,8 @@ fp_application_init (FpApplication *self)
       N_ ("Take names from nm output, a perf map or kallsyms"), N_ ("FILE") },
     { "baseline", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL,
       N_ ("Compare with the recording at PATH"), N_ ("PATH") },
+    { "folded-counts", 0, 0, G_OPTION_ARG_INT, NULL,
+      N_ ("How many counts end each line of folded stacks"), "1|2" },
     { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version and exit") },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_ ("[PATH…]") },
     { NULL },

@@ -146,7 +146,9 @@ open_baseline (FpBaselineBar *self, const char *const *paths)
   if (fp_view_state_get_recording (self->state) == NULL)
     return;
 
-  const FpLoadOptions options = { paths, fp_loader_get_options (self->loader).symbols };
+  const FpLoadOptions open = fp_loader_get_options (self->loader);
+  const FpLoadOptions options
+      = { paths, open.symbols, .read.n_folded_counts = open.read.n_folded_counts };
 
   g_strfreev (self->loading_paths);
   self->loading_paths = g_strdupv ((GStrv)paths);

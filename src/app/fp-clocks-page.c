@@ -9,12 +9,14 @@
 #include "app/fp-ui.h"
 #include "app/fp-window.h"
 #include "base/fp-text.h"
+#include "readers/fp-input-format.h"
 #include "widgets/fp-clock-view.h"
 #include "widgets/fp-wrap-box.h"
 
 #include <glib/gi18n.h>
 
 #define MAX_UNSCROLLED_HOSTS 8
+#define MAX_FILES_TO_OFFSET 32
 #define SCROLLED_HOSTS_HEIGHT 330
 #define PICTURE_WIDTH 1500
 #define RECORD_PACKETS "sudo flamepath-cli record --kernel -o trace -- ./program"
@@ -178,6 +180,25 @@ on_tool_clicked (FpClocksPage *self, GtkBuildable *button)
 }
 
 static void
+suit_advice (FpClocksPage *self)
+{
+  static const FpAdvice no_packets = {
+    N_ ("No Packets Between These Hosts"),
+    N_ ("Clocks are corrected from the packets that hosts exchange. Set the offsets yourself, or "
+        "record net_dev_queue and net_if_receive_skb on each host, like this:"),
+    RECORD_PACKETS,
+  };
+  static const FpAdvice own_clocks = {
+    N_ ("Each File Keeps Its Own Clock"),
+    N_ ("These files do not tell how their clocks differ. You can set the offsets yourself."),
+  };
+
+  fp_advice_view_set_advice (
+      FP_ADVICE_VIEW (self->advice),
+      fp_recording_format_gives (self->recording, FP_GIVES_PACKETS) ? &no_packets : &own_clocks);
+}
+
+static void
 fill_lists (FpClocksPage *self)
 {
   const FpSync *sync = self->recording->sync;
@@ -259,6 +280,7 @@ fp_clocks_page_update (FpPage *page, FpViewChange changes)
   if (is_new)
     {
       fill_lists (self);
+      suit_advice (self);
       limit_host_table (self);
     }
   show_settings (self);
@@ -310,8 +332,17 @@ fp_clocks_page_check (const FpRecording *recording)
     N_ ("Add Trace…"),
     "win.add-folder",
   };
+  static const FpAdvice no_hosts = {
+    N_ ("No Clocks to Correct"),
+    N_ ("Only LTTng’s traces tell how the clocks of hosts differ. Each file in this recording "
+        "keeps its own clock."),
+  };
+  const gsize n_hosts = recording->hosts.len;
 
-  return recording->sync != NULL && recording->hosts.len > 1 ? NULL : &one_host;
+  if (!fp_recording_format_gives (recording, FP_GIVES_PACKETS)
+      && (n_hosts == 1 || n_hosts > MAX_FILES_TO_OFFSET))
+    return &no_hosts;
+  return recording->sync != NULL && n_hosts > 1 ? NULL : &one_host;
 }
 
 static void
@@ -352,12 +383,6 @@ static void
 fp_clocks_page_constructed (GObject *object)
 {
   static const char *const tools[] = { "zoom-out", "zoom-in", "reset" };
-  static const FpAdvice no_packets = {
-    N_ ("No Packets Between These Hosts"),
-    N_ ("Clocks are corrected from the packets that hosts exchange. Set the offsets yourself, or "
-        "record net_dev_queue and net_if_receive_skb on each host, like this:"),
-    RECORD_PACKETS,
-  };
   FpClocksPage *self = FP_CLOCKS_PAGE (object);
 
   G_OBJECT_CLASS (fp_clocks_page_parent_class)->constructed (object);
@@ -383,7 +408,6 @@ fp_clocks_page_constructed (GObject *object)
   self->plot = FP_CLOCK_VIEW (gtk_builder_get_object (builder, "plot"));
   self->statistics = GTK_GRID (gtk_builder_get_object (builder, "statistics"));
 
-  fp_advice_view_set_advice (FP_ADVICE_VIEW (self->advice), &no_packets);
   add_kinds (self, GTK_BOX (gtk_builder_get_object (builder, "kinds")));
   observe (self, self->correct, "notify::active", G_CALLBACK (on_control_changed));
   observe (self, self->reference, "notify::selected", G_CALLBACK (on_control_changed));

@@ -6,6 +6,7 @@
 #include "app/fp-ui.h"
 #include "export/fp-callgrind-export.h"
 #include "export/fp-output.h"
+#include "export/fp-overwrite.h"
 #include "paint/fp-heading.h"
 #include "widgets/fp-theme.h"
 
@@ -21,10 +22,18 @@ static const char *const extensions[] = {
   [FP_EXPORT_CHROME] = "json",
 };
 
+/* What a window has read, and no export may replace. */
+typedef struct
+{
+  FpRecording *recording;
+  char *round_trip_file; /* or NULL */
+} Input;
+
 typedef struct
 {
   FpExport *export;
   GFile *file;
+  GArray *inputs;
   gboolean has_estimates;
   GWeakRef window;
   GApplication *application; /* held, so that closing the window does not cut the file short */
@@ -70,16 +79,72 @@ ask_page (FpWindow *window)
 }
 
 static void
+clear_input (gpointer data)
+{
+  Input *input = data;
+
+  fp_recording_unref (input->recording);
+  g_free (input->round_trip_file);
+}
+
+static void
+add_input (GArray *inputs, FpRecording *recording, FpLoader *loader)
+{
+  if (recording != NULL)
+    g_array_append_vals (inputs,
+                         &(Input){ fp_recording_ref (recording),
+                                   g_strdup (fp_loader_get_clocks (loader)->round_trip_file) },
+                         1);
+}
+
+static GArray *
+list_inputs (GtkApplication *application)
+{
+  GArray *inputs = g_array_new (FALSE, FALSE, sizeof (Input));
+
+  g_array_set_clear_func (inputs, clear_input);
+  for (const GList *item = gtk_application_get_windows (application); item != NULL;
+       item = item->next)
+    if (FP_IS_WINDOW (item->data))
+      {
+        FpViewState *state = fp_window_get_state (item->data);
+        FpLoader *loader = fp_window_get_loader (item->data);
+
+        if (fp_view_state_get_recording (state) == NULL)
+          continue;
+        add_input (inputs, fp_view_state_get_recording (state), loader);
+        add_input (inputs, fp_view_state_get_baseline (state)->recording, loader);
+      }
+  return inputs;
+}
+
+static gboolean
+check_overwrite (const Request *request, GError **error)
+{
+  for (guint i = 0; i < request->inputs->len; i++)
+    {
+      const Input *input = &g_array_index (request->inputs, Input, i);
+
+      if (!fp_check_overwrite (g_file_peek_path (request->file), input->recording,
+                               input->round_trip_file, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static void
 write_file (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   Request *request = data;
   GError *error = NULL;
   const gboolean is_written
-      = fp_write_file (request->file, fp_export_write, request->export, NULL, &error);
+      = check_overwrite (request, &error)
+        && fp_write_file (request->file, fp_export_write, request->export, NULL, &error);
 
   if (is_written && request->export->format == FP_EXPORT_CALLGRIND)
     request->has_estimates = fp_export_callgrind_get_warning (request->export->tree) != NULL;
   g_clear_pointer (&request->export, fp_export_free);
+  g_clear_pointer (&request->inputs, g_array_unref);
   if (is_written)
     g_task_return_boolean (task, TRUE);
   else
@@ -119,6 +184,7 @@ on_chosen (GtkWidget *window, const char *const *paths)
   Request *request = g_new0 (Request, 1);
   g_autoptr (GTask) task = g_task_new (NULL, NULL, on_written, request);
   *request = (Request){ export, g_file_new_for_path (paths[0]),
+                        list_inputs (gtk_window_get_application (GTK_WINDOW (window))),
                         .application = g_application_get_default () };
   g_weak_ref_init (&request->window, window);
   g_application_hold (request->application);

@@ -90,6 +90,16 @@ get_options (const Request *request)
   return options;
 }
 
+/* A pipe cannot be. */
+static gboolean
+can_read_again (const char *const *paths)
+{
+  for (; *paths != NULL; paths++)
+    if (!g_file_test (*paths, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR))
+      return FALSE;
+  return TRUE;
+}
+
 static gpointer
 load (gpointer data, GCancellable *cancellable, GError **error)
 {
@@ -101,7 +111,9 @@ load (gpointer data, GCancellable *cancellable, GError **error)
     return fp_load_more (input->open, &options, input->n_read, progress, cancellable, error);
   if (input->task == FP_LOADER_CORRECT)
     return fp_load_clocks (input->open, &options.sync, cancellable, error);
-  if (input->task == FP_LOADER_NAME && !fp_recording_format_gives (input->open, FP_GIVES_NAMES))
+  if (input->task == FP_LOADER_NAME
+      && !(fp_recording_format_gives (input->open, FP_GIVES_NAMES)
+           && can_read_again (options.paths)))
     return fp_load_symbols (input->open, &options, cancellable, error);
   return fp_load (&options, progress, cancellable, error);
 }

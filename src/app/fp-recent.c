@@ -75,6 +75,7 @@ fp_recent_list (void)
                                       read_paths (entry, "symbol-files"),
                                       { .from = read_bound (entry, "load-from"),
                                         .to = read_bound (entry, "load-to") } };
+      g_variant_lookup (entry, "folded-counts", "u", &recent->sources->read.n_folded_counts);
       if (recent->sources->paths[0] != NULL)
         g_ptr_array_add (list, recent);
       else
@@ -135,6 +136,8 @@ fp_recent_add (const FpLoadOptions *options)
   write_paths (&entry, "symbol-files", options->symbols.symbol_files);
   write_bound (&entry, "load-from", options->read.from);
   write_bound (&entry, "load-to", options->read.to);
+  if (options->read.n_folded_counts != 0)
+    g_variant_dict_insert (&entry, "folded-counts", "u", options->read.n_folded_counts);
   replace (options, g_variant_dict_end (&entry));
 }
 

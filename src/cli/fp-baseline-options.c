@@ -107,7 +107,8 @@ fp_baseline_options_load (FpBaselineOptions *options, const FpInvocation *call, 
   baseline->to = options->to;
   baseline->metric_name = is_own ? (char *)FP_TYPE_BASELINE : call->metric->name;
   baseline->recording = is_same ? fp_recording_ref (call->recording) : NULL;
-  baseline->read = (FpReadOptions){ .decoder = call->read.decoder };
+  baseline->read = (FpReadOptions){ .decoder = call->read.decoder,
+                                    .n_folded_counts = call->read.n_folded_counts };
   baseline->range = FP_RANGE_ALL;
   baseline->threads = NULL;
   baseline->metric = NULL;

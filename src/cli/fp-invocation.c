@@ -7,11 +7,11 @@
 #include "base/fp-time-parse.h"
 #include "cli/fp-terminal.h"
 #include "eventtypes/fp-type-file.h"
+#include "export/fp-overwrite.h"
 #include "load/fp-load.h"
 
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 #include <unistd.h>
 
 #define MAX_LISTED_THREADS 20
@@ -43,6 +43,7 @@ fp_invocation_clear (FpInvocation *call)
   g_free (call->load_from);
   g_free (call->load_to);
   g_free (call->decoder_name);
+  g_free (call->folded_counts);
   g_free (call->metric_name);
   fp_clock_options_clear (&call->clocks);
   g_strfreev (call->assignments);
@@ -155,6 +156,8 @@ add_shared_options (FpInvocation *call,
       N_ ("TIME") },
     { "decoder", 0, 0, G_OPTION_ARG_FILENAME, &call->decoder_name,
       N_ ("Read CTF with this decoder only"), "direct|babeltrace" },
+    { "folded-counts", 0, 0, G_OPTION_ARG_FILENAME, &call->folded_counts,
+      N_ ("How many counts end each line of folded stacks"), "1|2" },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &call->paths, NULL, N_ ("PATH...") },
     G_OPTION_ENTRY_NULL,
   };
@@ -215,33 +218,20 @@ parse_read_options (FpInvocation *call, GError **error)
       || !parse_bound ("--load-to", call->load_to, &read->to, error))
     return FALSE;
   read->decoder = decoders[choice];
+  if (call->folded_counts != NULL)
+    {
+      read->n_folded_counts = 1
+                              + fp_parse_choice ("--folded-counts", call->folded_counts,
+                                                 (const char *const[]){ "1", "2", NULL }, 0, error);
+      if (read->n_folded_counts == 0)
+        return FALSE;
+    }
   if (read->from.kind == FP_BOUND_NONE || read->from.kind != read->to.kind
       || read->from.time < read->to.time)
     return TRUE;
   g_set_error_literal (error, FP_ERROR, FP_ERROR_USAGE,
                        _ ("--load-from must be earlier than --load-to"));
   return FALSE;
-}
-
-static gboolean
-check_output (const FpInvocation *call, GError **error)
-{
-  GStatBuf output;
-  GStatBuf input;
-
-  if (call->output_path == NULL || g_stat (call->output_path, &output) != 0
-      || !S_ISREG (output.st_mode))
-    return TRUE;
-  for (char **path = call->paths; *path != NULL; path++)
-    if (g_stat (*path, &input) == 0 && input.st_dev == output.st_dev
-        && input.st_ino == output.st_ino)
-      {
-        g_set_error (error, FP_ERROR, FP_ERROR_USAGE,
-                     _ ("“%s” is an input, and is not overwritten. Name another file with -o"),
-                     call->output_path);
-        return FALSE;
-      }
-  return TRUE;
 }
 
 gboolean
@@ -268,8 +258,7 @@ fp_invocation_parse (FpInvocation *call, const FpSyntax *syntax, GError **error)
       return FALSE;
   /* The range is parsed here too, so that a typing mistake does not wait for the load. */
   return choose_format (call, syntax->formats, error) && parse_range (call, 0, error)
-         && check_output (call, error) && fp_clock_options_parse (&call->clocks, error)
-         && parse_read_options (call, error);
+         && fp_clock_options_parse (&call->clocks, error) && parse_read_options (call, error);
 }
 
 static gboolean
@@ -520,7 +509,10 @@ gboolean
 fp_invocation_load (FpInvocation *call, GError **error)
 {
   call->recording = load (call, error);
-  if (call->recording == NULL)
+  if (call->recording == NULL
+      || (call->output_path != NULL && !g_str_equal (call->output_path, "-")
+          && !fp_check_overwrite (call->output_path, call->recording,
+                                  call->clocks.sync.round_trip_file, error)))
     return FALSE;
   for (guint i = 0; i < call->recording->warnings->len; i++)
     fp_terminal_print_warning (call->recording->warnings->pdata[i]);

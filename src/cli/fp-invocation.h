@@ -56,6 +56,7 @@ typedef struct
   char *load_from;
   char *load_to;
   char *decoder_name;
+  char *folded_counts;
   char *metric_name;
   FpClockOptions clocks;
   GStrv assignments;

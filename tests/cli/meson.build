@@ -9,9 +9,11 @@ foreach name : [
   'record',
   'critical_path',
   'folded',
+  'folders',
   'ftrace',
   'limits',
   'names',
+  'overwriting',
   'perf',
   'event_types',
 ]

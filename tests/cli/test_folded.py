@@ -15,6 +15,38 @@ class FoldedTest(TextInputTest):
             self.stacks(path, "--metric=baseline"), {"main;parse": 10, "main;gone": Decimal("0.5")}
         )
 
+    def test_counts_with_no_stack(self):
+        self.assertEqual(self.stacks(self.write("a;b 30\n 60\n7\n")), {"a;b": 30, "[no stack]": 67})
+        path = self.write("a;b 1 2\n 3 4\n")
+        self.assertEqual(self.stacks(path, "--metric=baseline"), {"a;b": 1, "[no stack]": 3})
+
+    def test_a_guess_at_the_columns_is_named(self):
+        workers = "main;Worker 1 50\nmain;Worker 2 70\n"
+        damaged = "".join(f"a;f{i} 1 2\n" for i in range(9)) + "a;g 3\n"
+        for text, stack, count, option in (
+            (workers, "main;Worker 2", 70, "--folded-counts 2"),
+            ("main;a 1 50\nmain;b 2 70\n", "main;b", 70, "--folded-counts 1"),
+            (damaged, "a;f0 1", 2, "--folded-counts 2"),
+        ):
+            with self.subTest(text):
+                self.assertEqual(self.stacks(self.write(text))[stack], count)
+                self.assertIn(option, self.warnings(self.write(text)))
+
+    def test_the_option_settles_the_columns(self):
+        path = self.write("main;Worker 1 50\nmain;Worker 2 70\n")
+        for n, expected in ((1, {"main;Worker 1": 50, "main;Worker 2": 70}), (2, {"main;Worker": 120})):
+            self.assertEqual(self.stacks(path, "--folded-counts", n), expected)
+            self.assertEqual(self.json("info", path, "--folded-counts", n)["warnings"], [])
+        self.run_cli("info", path, "--folded-counts", 3, status=2)
+
+    def test_callers_settle_the_columns(self):
+        for text, expected in (
+            ("main 1 5\nmain;a 2 7\n", {"main": 5, "main;a": 7}),
+            ("Worker 1 5\nWorker 1;job 2 7\n", {"Worker 1": 5, "Worker 1;job 2": 7}),
+        ):
+            self.assertEqual(self.stacks(self.write(text)), expected)
+            self.assertEqual(self.warnings(self.write(text)), "")
+
     def test_two_columns_after_a_last_semicolon(self):
         self.assertEqual(self.stacks(self.write("a;b; 1 2\na;c 3 4\n")), {"a;b": 2, "a;c": 4})
 

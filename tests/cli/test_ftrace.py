@@ -58,7 +58,7 @@ class EventTest(TextInputTest):
         self.write('{"phases": []}', "notes.json")
         self.assertEqual(self.threads(self.scratch), self.threads(TRACE))
         (self.scratch / "trace/b").write_bytes(TRACE.read_bytes())
-        self.assertIn("holds several traces", self.run_cli("info", self.scratch, status=1).stderr)
+        self.assertIn("one run in two forms", self.warnings(self.scratch))
 
     def test_cases(self):
         self.check_cases("ftrace")

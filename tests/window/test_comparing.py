@@ -142,6 +142,18 @@ class Comparing(WindowTest):
         zoomed = self.export(app, "Picture as PNG…", "zoomed.png").read_bytes()
         self.assertLess(zoomed[20:24], whole[20:24], "the heights")
 
+    def test_an_export_replaces_no_input(self):
+        inputs = {"after.folded": "main;leaf 2\n", "before.folded": "main;leaf 1\n"}
+        after, before = (self.file(name, text) for name, text in inputs.items())
+        (self.files / "link.folded").symlink_to(before)
+        app = self.start(after, "--baseline", before)
+        app.frame("leaf")
+        for name in ("after.folded", "link.folded"):
+            app.ask("save-as", self.files / name)
+            app.ask("do", "export.folded")
+            app.find(re.compile(f"{name}” is an input"))
+        self.assertEqual({name: (self.files / name).read_text() for name in inputs}, inputs)
+
     def test_timeline_as_chrome_json(self):
         app = self.start(PIPELINE, env=WITH_CHOOSER)
         app.click(app.frame("main"), button=3)

@@ -3,8 +3,7 @@
 #include <glib/gstdio.h>
 #include <sys/xattr.h>
 
-#define CREATOR_ATTRIBUTE "user.xdg.creator"
-#define CREATOR "Flamepath"
+#define EXPORT_ATTRIBUTE "user.flamepath.export"
 
 gboolean
 fp_is_same_file (const char *a, const char *b)
@@ -16,16 +15,28 @@ fp_is_same_file (const char *a, const char *b)
          && first.st_ino == second.st_ino;
 }
 
-gboolean
-fp_visit_folder (FpIndex *visited, const char *path)
+static gboolean
+visit (FpIndex *visited, const char *path, mode_t kind)
 {
   GStatBuf status;
 
-  if (g_stat (path, &status) != 0 || !S_ISDIR (status.st_mode)
+  if (g_stat (path, &status) != 0 || (status.st_mode & S_IFMT) != kind
       || fp_index_lookup (visited, status.st_dev, status.st_ino) != FP_NONE)
     return FALSE;
   fp_index_insert (visited, status.st_dev, status.st_ino, 0);
   return TRUE;
+}
+
+gboolean
+fp_visit_folder (FpIndex *visited, const char *path)
+{
+  return visit (visited, path, S_IFDIR);
+}
+
+gboolean
+fp_visit_file (FpIndex *visited, const char *path)
+{
+  return visit (visited, path, S_IFREG);
 }
 
 static int
@@ -76,17 +87,33 @@ fp_list_files (const char *folder, FpEntryFilter filter, guint limit, GCancellab
   return files;
 }
 
+/* The mark lapses once another program writes to the file. */
+static char *
+describe_contents (const GStatBuf *status)
+{
+  return g_strdup_printf ("%ld %ld.%09ld", (long)status->st_size, (long)status->st_mtim.tv_sec,
+                          status->st_mtim.tv_nsec);
+}
+
 void
 fp_file_mark_as_export (int fd)
 {
-  fsetxattr (fd, CREATOR_ATTRIBUTE, CREATOR, strlen (CREATOR), 0);
+  GStatBuf status;
+  g_autofree char *mark = fstat (fd, &status) == 0 ? describe_contents (&status) : NULL;
+
+  if (mark != NULL)
+    fsetxattr (fd, EXPORT_ATTRIBUTE, mark, strlen (mark), 0);
 }
 
 gboolean
 fp_file_is_export (const char *path)
 {
-  char creator[sizeof CREATOR + 1] = "";
+  char mark[64] = "";
+  GStatBuf status;
 
-  return getxattr (path, CREATOR_ATTRIBUTE, creator, sizeof CREATOR) > 0
-         && g_str_equal (creator, CREATOR);
+  if (getxattr (path, EXPORT_ATTRIBUTE, mark, sizeof mark - 1) <= 0 || g_stat (path, &status) != 0)
+    return FALSE;
+
+  g_autofree char *expected = describe_contents (&status);
+  return g_str_equal (mark, expected);
 }

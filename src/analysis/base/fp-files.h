@@ -6,8 +6,10 @@
 /* Whether both exist, and are one file or folder. */
 gboolean fp_is_same_file (const char *a, const char *b);
 
-/* Whether `path` is a folder that is not yet in `visited`, by any name. Adds it. */
+/* Whether `path` is a folder, or a regular file, that is not yet in `visited` by any name. Adds it.
+ */
 gboolean fp_visit_folder (FpIndex *visited, const char *path);
+gboolean fp_visit_file (FpIndex *visited, const char *path);
 
 /* Sorts an array of paths by their bytes. */
 void fp_sort_paths (GPtrArray *paths);
@@ -20,6 +22,7 @@ typedef gboolean (*FpEntryFilter) (const char *name, guint depth);
 GPtrArray *
 fp_list_files (const char *folder, FpEntryFilter filter, guint limit, GCancellable *cancellable);
 
-/* Flamepath marks what it exports with an extended attribute, where the file system has them. */
+/* Flamepath marks what it has exported with an extended attribute, where the file system has them.
+ */
 void fp_file_mark_as_export (int fd);
 gboolean fp_file_is_export (const char *path);

@@ -1,7 +1,9 @@
 #include "base/fp-temp-folder.h"
 
+#include <errno.h>
 #include <ftw.h>
 #include <glib-unix.h>
+#include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
 #define MAX_OPEN_FOLDERS 16
@@ -33,17 +35,34 @@ remove_all (void)
 FpTempFolder *
 fp_temp_folder_new (const char *label, GError **error)
 {
+  g_autofree char *template = g_build_filename (g_get_tmp_dir (), "flamepath-XXXXXX", NULL);
+  FpTempFolder *folder = fp_temp_folder_new_at (template, label);
+
+  if (folder == NULL)
+    {
+      const int cause = errno;
+      g_autofree char *name = g_filename_display_name (g_get_tmp_dir ());
+
+      g_set_error (error, G_FILE_ERROR, g_file_error_from_errno (cause),
+                   _ ("Cannot make a temporary folder in “%s”: %s"), name, g_strerror (cause));
+    }
+  return folder;
+}
+
+FpTempFolder *
+fp_temp_folder_new_at (const char *template, const char *label)
+{
   static gboolean removes_at_exit;
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&G_LOCK_NAME (folders));
-  char *path = g_dir_make_tmp ("flamepath-XXXXXX", error);
+  g_autofree char *path = g_strdup (template);
 
-  if (path == NULL)
+  if (g_mkdtemp (path) == NULL)
     return NULL;
   if (!removes_at_exit)
     removes_at_exit = atexit (remove_all) == 0;
 
   FpTempFolder *folder = g_new (FpTempFolder, 1);
-  *folder = (FpTempFolder){ path, g_strdup (label) };
+  *folder = (FpTempFolder){ g_steal_pointer (&path), g_strdup (label) };
   folders = g_slist_prepend (folders, folder);
   return folder;
 }
@@ -90,6 +109,11 @@ wait_for_signals (gpointer context)
   return NULL;
 }
 
+static void
+do_nothing (int number)
+{
+}
+
 void
 fp_temp_folders_remove_on_signals (void)
 {
@@ -98,6 +122,8 @@ fp_temp_folders_remove_on_signals (void)
 
   if (context != NULL)
     return;
+  /* Past `ulimit -f`, a write then fails like any other. Children would inherit SIG_IGN. */
+  sigaction (SIGXFSZ, &(struct sigaction){ .sa_handler = do_nothing }, NULL);
   context = g_main_context_new ();
   for (gsize i = 0; i < G_N_ELEMENTS (numbers); i++)
     {

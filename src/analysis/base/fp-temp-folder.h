@@ -10,6 +10,9 @@ typedef struct
 } FpTempFolder;
 
 FpTempFolder *fp_temp_folder_new (const char *label, GError **error);
+
+/* Elsewhere than in TMPDIR. `template` ends in XXXXXX. A failure sets errno. */
+FpTempFolder *fp_temp_folder_new_at (const char *template, const char *label);
 void fp_temp_folder_free (FpTempFolder *folder);
 
 /* Makes or empties a file, and the folders above it. `path` must be inside a temporary folder. */

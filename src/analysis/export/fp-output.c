@@ -1,10 +1,14 @@
 #include "export/fp-output.h"
 
+#include "base/fp-files.h"
+#include "base/fp-temp-folder.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
+#include <unistd.h>
 
 #define DRAIN_SIZE 65536
 
@@ -62,6 +66,79 @@ write_and_close (gpointer opened,
          && g_output_stream_close (stream, cancellable, error);
 }
 
+/* A file that is being written. Where it can, it has no name until it is whole, so that nothing
+ * stays however the program ends. Otherwise it lies in a folder that a signal removes. */
+typedef struct
+{
+  int fd;
+  char *parent;
+  FpTempFolder *folder;
+  char *path; /* in `folder`, or NULL while it has no name */
+} Draft;
+
+static void
+clear_draft (Draft *draft)
+{
+  if (draft->fd >= 0)
+    close (draft->fd);
+  g_clear_pointer (&draft->folder, fp_temp_folder_free);
+  g_free (draft->parent);
+  g_free (draft->path);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Draft, clear_draft)
+
+/* These three set errno if they fail. */
+
+static gboolean
+choose_path (Draft *draft)
+{
+  g_autofree char *template = g_build_filename (draft->parent, ".flamepath-XXXXXX", NULL);
+
+  draft->folder = fp_temp_folder_new_at (template, "");
+  if (draft->folder != NULL)
+    draft->path = g_build_filename (draft->folder->path, "draft", NULL);
+  return draft->folder != NULL;
+}
+
+static gboolean
+open_draft (Draft *draft, mode_t mode)
+{
+  if (g_file_test ("/proc/self/fd", G_FILE_TEST_IS_DIR))
+    draft->fd = open (draft->parent, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+  if (draft->fd < 0 && choose_path (draft))
+    draft->fd = open (draft->path, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
+  return draft->fd >= 0;
+}
+
+/* Only a rename replaces a file in one step, and only a file with a name can be renamed. */
+static gboolean
+publish_draft (Draft *draft, const char *target)
+{
+  g_autofree char *unnamed = g_strdup_printf ("/proc/self/fd/%d", draft->fd);
+
+  fp_file_mark_as_export (draft->fd);
+  if (draft->path == NULL && linkat (AT_FDCWD, unnamed, AT_FDCWD, target, AT_SYMLINK_FOLLOW) == 0)
+    return TRUE;
+  if (draft->path == NULL
+      && (!choose_path (draft)
+          || linkat (AT_FDCWD, unnamed, AT_FDCWD, draft->path, AT_SYMLINK_FOLLOW) != 0))
+    return FALSE;
+  /* A network file system reports a failed write only as the file is closed. */
+  return close (g_steal_fd (&draft->fd)) == 0 && g_rename (draft->path, target) == 0;
+}
+
+static gboolean
+report_failure (const char *path, GError **error)
+{
+  const int cause = errno;
+  g_autofree char *name = g_filename_display_name (path);
+
+  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (cause), _ ("Cannot write “%s”: %s"), name,
+               g_strerror (cause));
+  return FALSE;
+}
+
 /* g_file_replace() would rewrite a linked file in place, and so lose it on a failure. */
 gboolean
 fp_write_file (
@@ -82,28 +159,14 @@ fp_write_file (
 
   g_autofree char *resolved = realpath (path, NULL);
   const char *target = resolved != NULL ? resolved : path;
-  g_autofree char *folder = g_path_get_dirname (target);
-  g_autofree char *draft = g_build_filename (folder, ".flamepath-XXXXXX", NULL);
-  const int fd = exists && g_access (target, W_OK) != 0
-                     ? -1
-                     : g_mkstemp_full (draft, O_WRONLY | O_CLOEXEC,
-                                       exists ? (int)(old.st_mode & 0777) : 0666);
+  g_auto (Draft) draft = { -1, g_path_get_dirname (target) };
 
-  if (fd >= 0
-      && !write_and_close (g_unix_output_stream_new (fd, TRUE), write, user_data, cancellable,
-                           error))
-    {
-      g_unlink (draft);
-      return FALSE;
-    }
-  if (fd >= 0 && g_rename (draft, target) == 0)
-    return TRUE;
-
-  const int cause = errno;
-  g_autofree char *name = g_filename_display_name (path);
-  if (fd >= 0)
-    g_unlink (draft);
-  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (cause), _ ("Cannot write “%s”: %s"), name,
-               g_strerror (cause));
-  return FALSE;
+  if ((exists && g_access (target, W_OK) != 0)
+      || !open_draft (&draft, exists ? old.st_mode & 0777 : 0666))
+    return report_failure (path, error);
+  if (exists)
+    fchmod (draft.fd, old.st_mode & 0777);
+  return write_and_close (g_unix_output_stream_new (draft.fd, FALSE), write, user_data, cancellable,
+                          error)
+         && (publish_draft (&draft, target) || report_failure (path, error));
 }

@@ -25,7 +25,7 @@ typedef gboolean (*FpWriteFunc) (GOutputStream *stream,
                                  GCancellable *cancellable,
                                  GError **error);
 
-/* Replaces the file only if all went well. */
+/* Replaces the file only if all went well, and otherwise leaves nothing behind. */
 gboolean fp_write_file (
     GFile *file, FpWriteFunc write, gpointer user_data, GCancellable *cancellable, GError **error);
 

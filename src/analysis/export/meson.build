@@ -4,5 +4,6 @@ analysis_sources += files(
   'fp-chrome-export.c',
   'fp-folded.c',
   'fp-output.c',
+  'fp-overwrite.c',
   'fp-summary-csv.c',
 )

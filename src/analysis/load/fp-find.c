@@ -11,7 +11,7 @@
 #include <glib/gstdio.h>
 
 #define MAX_FILES_PROBED 100000
-#define MAX_TRACE_FILES 20000
+#define MAX_TRACE_FILES 10000
 
 /* Of the files in a folder, only those of the highest rank are read. */
 typedef enum
@@ -96,9 +96,9 @@ find_by_name (FpReadContext *context, const char *path, GArray *found, GError **
 }
 
 static Candidate
-examine (const char *path, GCancellable *cancellable)
+examine (const char *path, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (FpInput) input = fp_input_open (path, NULL, cancellable, NULL);
+  g_autoptr (FpInput) input = fp_input_open (path, NULL, cancellable, error);
   FpConfidence confidence = FP_CONFIDENCE_NONE;
   const FpInputFormat *format = input != NULL ? fp_formats_detect (input, &confidence) : NULL;
 
@@ -188,6 +188,9 @@ find_by_content (FpReadContext *context, const char *folder, GArray *found, GErr
   g_autoptr (GPtrArray) files
       = fp_list_files (folder, may_hold_traces, MAX_FILES_PROBED + 1, context->cancellable);
   g_autoptr (GArray) candidates = g_array_new (FALSE, FALSE, sizeof (Candidate));
+  g_autoptr (GError) first_unreadable = NULL;
+  g_auto (FpIndex) visited = { 0 };
+  guint n_unreadable = 0;
   Candidate best = { 0 };
 
   if (files->len > MAX_FILES_PROBED)
@@ -200,18 +203,41 @@ find_by_content (FpReadContext *context, const char *folder, GArray *found, GErr
     }
   for (guint i = 0; i < files->len && !g_cancellable_is_cancelled (context->cancellable); i++)
     {
-      const Candidate candidate = examine (files->pdata[i], context->cancellable);
+      if (!fp_visit_file (&visited, files->pdata[i]))
+        continue;
 
+      g_autoptr (GError) failure = NULL;
+      const Candidate candidate = examine (files->pdata[i], context->cancellable, &failure);
+
+      if (failure != NULL && n_unreadable++ == 0)
+        {
+          g_autofree char *name = g_filename_display_name (files->pdata[i]);
+
+          g_propagate_prefixed_error (&first_unreadable, g_steal_pointer (&failure),
+                                      _ ("Cannot open “%s”: "), name);
+        }
       g_array_append_val (candidates, candidate);
       if (candidate.rank > best.rank)
         best = candidate;
     }
   if (g_cancellable_set_error_if_cancelled (context->cancellable, error))
     return FALSE;
-  if (best.rank != RANK_NONE)
-    return take_best (context, folder, candidates, &best, found, error);
-  refuse_folder (folder, files, context->cancellable, error);
-  return FALSE;
+  if (best.rank == RANK_NONE)
+    {
+      if (first_unreadable != NULL)
+        g_propagate_error (error, g_steal_pointer (&first_unreadable));
+      else
+        refuse_folder (folder, files, context->cancellable, error);
+      return FALSE;
+    }
+  if (n_unreadable > 0)
+    fp_read_context_warn (context, "%s.", first_unreadable->message);
+  if (n_unreadable > 1)
+    fp_read_context_warn (context,
+                          ngettext ("%'u more file cannot be opened.",
+                                    "%'u more files cannot be opened.", n_unreadable - 1),
+                          n_unreadable - 1);
+  return take_best (context, folder, candidates, &best, found, error);
 }
 
 gboolean

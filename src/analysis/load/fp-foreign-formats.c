@@ -44,9 +44,10 @@ static const Foreign formats[] = {
   /* A packet, and soon a byte that no text has. */
   { "Perfetto", "\\x0a[\\x80-\\xff]{0,3}[\\x00-\\x7f].{0,64}?[\\x00-\\x08]",
     "traceconv systrace FILE trace.txt" },
-  { "bpftrace", "(?:[^\\n]*\\n){0,20}?@\\w*\\[[^\\n]*\\n\\s+\\S",
+  { "bpftrace", "(?:[^\\n]*\\n){0,20}?@\\w*\\[[^\\n]*\\n.*?\\]: \\d+\\r?\\n",
     "stackcollapse-bpftrace.pl FILE > out.folded" },
-  { "bcc", ".*?\\n {4}\\S[^\\n]*\\n {4}- {8,}[^\\n]+ \\(\\d+\\)\\r?\\n {8}\\d+\\r?\\n",
+  /* Frames, a name and a count, each on a line of its own. */
+  { "bcc", "(?:[^\\n]*\\n){0,20}?(?: {4}\\S[^\\n]*\\n){2,}+ {8}\\d+\\r?\\n",
     .advice = N_ ("Run the tool with -f, which writes folded stacks") },
 };
 

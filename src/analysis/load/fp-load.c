@@ -14,6 +14,7 @@ typedef struct
   const FpLoadOptions *options;
   GArray *found;          /* FpFound */
   GError *first_left_out; /* the load's error if nothing else is read */
+  gboolean has_overlap;
 } Load;
 
 static void
@@ -36,6 +37,30 @@ are_empty (const GPtrArray *builders, guint first)
   return first < builders->len;
 }
 
+/* A folder often holds one run of a kernel's tracer in two forms. */
+static void
+warn_of_overlap (Load *load, const FpFound *file, guint first)
+{
+  const GPtrArray *builders = load->context.builders;
+  const FpCapture *added
+      = first < builders->len ? fp_builder_get_capture (builders->pdata[first]) : NULL;
+
+  if (added == NULL || !file->is_one_of_many || added->origins.len == 0)
+    return;
+  for (guint i = 0; i < first && !load->has_overlap; i++)
+    {
+      const FpCapture *earlier = fp_builder_get_capture (builders->pdata[i]);
+
+      load->has_overlap = earlier->origins.len > 0 && earlier->range.from <= added->range.to
+                          && added->range.from <= earlier->range.to;
+      if (load->has_overlap)
+        fp_read_context_warn (&load->context,
+                              _ ("“%s” and “%s” cover the same time, and are added up. If they are "
+                                 "one run in two forms, give the path of one."),
+                              earlier->origins.data[0].paths[0], added->origins.data[0].paths[0]);
+    }
+}
+
 static gboolean
 read_file (Load *load, const FpFound *file, GError **error)
 {
@@ -47,7 +72,10 @@ read_file (Load *load, const FpFound *file, GError **error)
   if (fp_formats_read_file (context, file->path, &failure))
     {
       if (!are_empty (context->builders, n_before))
-        return TRUE;
+        {
+          warn_of_overlap (load, file, n_before);
+          return TRUE;
+        }
 
       g_autofree char *name = g_str_equal (file->path, "-") ? g_strdup (_ ("standard input"))
                                                             : g_filename_display_name (file->path);
@@ -133,6 +161,7 @@ add_found (const char *const *given,
 typedef struct
 {
   FpSymbolOptions options;
+  GStrv places; /* the roots of archives, and the paths */
   GStrv sysroots;
   GStrv files;
 } FoundSymbols;
@@ -156,7 +185,7 @@ find_symbols (const FpLoadOptions *options, GStrvBuilder *unpacked)
 
   g_strv_builder_addv (unpacked, (const char **)options->paths);
 
-  g_auto (GStrv) places = g_strv_builder_end (unpacked);
+  GStrv places = g_strv_builder_end (unpacked);
   GStrv sysroots = add_found (options->symbols.sysroots, (const char *const *)places, sysroot_names,
                               G_FILE_TEST_IS_DIR);
   GStrv files
@@ -164,6 +193,7 @@ find_symbols (const FpLoadOptions *options, GStrvBuilder *unpacked)
 
   return (FoundSymbols){ { (const char *const *)sysroots, options->symbols.symbol_files,
                            (const char *const *)files },
+                         places,
                          sysroots,
                          files };
 }
@@ -171,6 +201,7 @@ find_symbols (const FpLoadOptions *options, GStrvBuilder *unpacked)
 static void
 clear_found_symbols (FoundSymbols *found)
 {
+  g_strfreev (found->places);
   g_strfreev (found->sysroots);
   g_strfreev (found->files);
 }
@@ -284,8 +315,8 @@ fp_load_join (FpRecordingParts parts,
   if (functions == NULL)
     return NULL;
   fp_functions_set_source_places (
-      functions,
-      (FpSourcePlaces){ g_steal_pointer (&found.sysroots), list_source_folders (options->paths) });
+      functions, (FpSourcePlaces){ g_steal_pointer (&found.sysroots),
+                                   list_source_folders ((const char *const *)found.places) });
 
   g_autoptr (FpSync) sync
       = parts.sync != NULL

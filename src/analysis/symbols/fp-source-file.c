@@ -19,9 +19,13 @@ try_path (const char *folder, const char *path)
              : NULL;
 }
 
-static char *
-find (const FpSourcePlaces *places, const char *path)
+char *
+fp_source_file_find (const FpFunctions *functions, const char *path)
 {
+  if (*path == '\0')
+    return NULL;
+
+  const FpSourcePlaces *places = fp_functions_get_source_places (functions);
   g_autofree char *on_host = fp_host_path (path);
   char *found = NULL;
 
@@ -38,8 +42,7 @@ find (const FpSourcePlaces *places, const char *path)
 char *
 fp_source_file_read (const FpFunctions *functions, const char *path, GError **error)
 {
-  g_autofree char *place
-      = *path != '\0' ? find (fp_functions_get_source_places (functions), path) : NULL;
+  g_autofree char *place = fp_source_file_find (functions, path);
   g_autofree char *bytes = NULL;
   GStatBuf status;
   gsize length;

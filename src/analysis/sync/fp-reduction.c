@@ -244,6 +244,9 @@ explain (const FpSyncDraft *draft, guint32 id)
     return g_strdup_printf (
         _ ("It follows the clock of %s, from which no usable messages lead to %s."),
         sync->hosts.data[host->parent].name, reference);
+  if (draft->captures[id]->lacks_network)
+    return g_strdup (_ ("Its format gives nothing to correct a clock with, so it keeps its own. "
+                        "You can set an offset yourself."));
   if (draft->captures[id]->network.packets.len == 0)
     return g_strdup (_ ("Its trace has no packet headers. Record the kernel events net_dev_queue "
                         "and net_if_receive_skb with LTTng."));

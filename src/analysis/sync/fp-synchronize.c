@@ -166,9 +166,12 @@ warn_of_hosts (const FpSyncDraft *draft)
   for (gsize i = 0; i < sync->hosts.len; i++)
     {
       const FpSyncHost *host = &sync->hosts.data[i];
+      const FpCapture *own = draft->captures[i];
+      const FpCapture *reference = draft->captures[sync->reference];
 
-      if (host->reason != NULL && draft->captures[i]->timed
-          && draft->captures[sync->reference]->timed)
+      /* Between files that can hold no packets, nothing is amiss. */
+      if (host->reason != NULL && own->timed && reference->timed
+          && !(own->lacks_network && reference->lacks_network))
         warn (sync, _ ("%s is not on the clock of %s. %s"), host->name,
               sync->hosts.data[sync->reference].name, host->reason);
       if (fabs (host->clock.skew) > MAX_REAL_SKEW)

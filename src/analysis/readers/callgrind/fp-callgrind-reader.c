@@ -421,7 +421,9 @@ probe (const char *head, gsize length)
       line += strspn (line, "\n" BLANKS);
       for (gsize i = 0; i < G_N_ELEMENTS (starts); i++)
         if (strncmp (line, starts[i], strlen (starts[i])) == 0)
-          return FP_CONFIDENCE_CERTAIN;
+          /* YAML has such lines too. */
+          return i == 0 || strstr (line, "\nfn=") != NULL ? FP_CONFIDENCE_CERTAIN
+                                                          : FP_CONFIDENCE_POSSIBLE;
       /* Past its first lines, a file is searched only as long as it looks like a header. */
       if (line - head > 2047 && line[strspn (line, "abcdefghijklmnopqrstuvwxyz")] != ':'
           && *line != '#' && !g_ascii_iscntrl (*line))

@@ -2,6 +2,7 @@
 
 #include "readers/text/fp-folded.h"
 
+#include "base/fp-index.h"
 #include "base/fp-time-parse.h"
 #include "readers/text/fp-text-reader.h"
 
@@ -31,7 +32,9 @@ typedef struct
 {
   FpBuilder *builder;
   FP_COLUMN (Row) rows;
+  guint n_counts; /* that the user says each line has, or 0 */
   gboolean has_two_columns;
+  gsize n_rows_with_two; /* numbers at their ends */
   /* Sorted files repeat most of the line before: its callers, and the stack at each `;` in them. */
   GString *last_callers;
   FP_COLUMN (FpStackId) last_stacks;
@@ -53,14 +56,13 @@ parse_count (FpSlice word, Count *count)
   return fp_parse_unscaled (word.start, word.end, &count->digits, &count->scale) == word.end;
 }
 
-/* Takes the count from the end of a line, which must have more than that. */
+/* Takes the count from the end of a line. */
 static gboolean
 take_count (FpSlice *line, Count *count)
 {
   FpSlice rest = *line;
 
-  if (!parse_count (fp_slice_take_last_word (&rest), count)
-      || fp_slice_is_empty (fp_slice_trim (rest)))
+  if (fp_slice_is_empty (rest) || !parse_count (fp_slice_take_last_word (&rest), count))
     return FALSE;
   *line = fp_slice_trim (rest);
   return TRUE;
@@ -99,10 +101,14 @@ probe (const char *head, gsize length)
 
       if (is_comment (line) || (fp_slice_is_empty (rest) && length >= FP_INPUT_HEAD_SIZE))
         continue;
-      n_lines++;
-      if (!take_count (&line, &count))
+
+      const gboolean has_count = take_count (&line, &count);
+      if (has_count)
+        take_count (&line, &count);
+      /* Counts with no stack say nothing of the format. */
+      n_lines += !fp_slice_is_empty (line);
+      if (!has_count || fp_slice_is_empty (line))
         continue;
-      take_count (&line, &count);
 
       /* In prose and code, a space follows a semicolon. */
       const char *semicolon = fp_slice_find_char (line, ';');
@@ -155,14 +161,80 @@ add_row (Reader *self, FpSlice line)
 
   const char *semicolon = fp_slice_find_last_char (line, ';');
   const FpSlice leaf = { semicolon != NULL ? semicolon + 1 : line.start, line.end };
+  const gboolean has_two = take_count (&line, &row.before);
 
+  if (self->n_counts == 2 && !has_two)
+    return FALSE;
   row.callers = push_callers (self, (FpSlice){ line.start, leaf.start });
   row.leaf = fp_slice_intern (leaf, self->builder);
-  self->has_two_columns = self->has_two_columns && take_count (&line, &row.before);
+  self->n_rows_with_two += has_two;
+  self->has_two_columns &= has_two;
   if (self->has_two_columns)
-    row.short_leaf = fp_slice_intern ((FpSlice){ leaf.start, line.end }, self->builder);
+    row.short_leaf
+        = fp_slice_intern ((FpSlice){ leaf.start, MAX (line.end, leaf.start) }, self->builder);
   FP_COLUMN_APPEND (self->rows, row);
   return TRUE;
+}
+
+typedef struct
+{
+  gboolean has_two_columns;
+  gboolean is_sure;
+} Guess;
+
+/* Every line ends in two numbers. The first may be a count, or the end of a name. */
+static Guess
+guess_columns (const Reader *self)
+{
+  const FpCapture *capture = fp_builder_get_capture (self->builder);
+  g_auto (FpIndex) callers = { 0 };
+  g_auto (FpIndex) stacks = { 0 };
+  gboolean has_sign_of_two = FALSE;
+  gboolean has_repeat = FALSE;
+
+  /* So far, only callers have frames. */
+  for (gsize i = 0; i < capture->frames.len; i++)
+    fp_index_insert (&callers, capture->frames.data[i].name, 0, 0);
+  for (gsize i = 0; i < self->rows.len; i++)
+    {
+      const Row *row = &self->rows.data[i];
+
+      if (fp_index_lookup (&callers, row->leaf, 0) != FP_NONE)
+        return (Guess){ FALSE, TRUE };
+      /* Only a comparison has cause to list a stack whose count is zero. */
+      has_sign_of_two |= row->after.digits == 0 || row->short_leaf == FP_NO_NAME
+                         || fp_index_lookup (&callers, row->short_leaf, 0) != FP_NONE;
+      /* A comparison lists each stack once. */
+      has_repeat |= fp_index_lookup (&stacks, row->callers, row->short_leaf) != FP_NONE;
+      fp_index_insert (&stacks, row->callers, row->short_leaf, 0);
+    }
+  return (Guess){ has_sign_of_two || !has_repeat, has_sign_of_two && !has_repeat };
+}
+
+static void
+choose_columns (Reader *self, FpReadContext *context, const char *file)
+{
+  if (self->n_counts != 0)
+    return;
+
+  /* A comparison with a few damaged lines looks like names that end in numbers. */
+  const Guess guess = self->has_two_columns
+                          ? guess_columns (self)
+                          : (Guess){ FALSE, self->n_rows_with_two * 10 < self->rows.len * 9 };
+
+  self->has_two_columns = guess.has_two_columns;
+  if (!guess.is_sure && guess.has_two_columns)
+    fp_read_context_warn (context,
+                          _ ("The lines of %s end in two numbers, which were taken as the counts "
+                             "before and after a change. If the first is part of a name, give "
+                             "--folded-counts 1."),
+                          file);
+  else if (!guess.is_sure)
+    fp_read_context_warn (context,
+                          _ ("The lines of %s end in two numbers, of which the first was taken as "
+                             "part of a name. If they are the counts before and after a change, "
+                             "give --folded-counts 2."),
+                          file);
 }
 
 /* Rounds to the nearest. Fails past 64 bits. */
@@ -242,8 +314,11 @@ add_column (const Reader *self, guint32 thread, gboolean is_before, int scale)
       FpSample sample = { .stack = row->callers, .type = type, .count_type = FP_NO_TYPE };
 
       /* Some tools end every name with a semicolon. */
-      if (leaf != FP_NO_NAME || row->callers == FP_EMPTY_STACK)
+      if (leaf != FP_NO_NAME)
         sample.stack = fp_push_name (self->builder, row->callers, leaf);
+      else if (row->callers == FP_EMPTY_STACK)
+        sample.stack = fp_push_name (self->builder, FP_EMPTY_STACK,
+                                     fp_builder_intern (self->builder, "[no stack]", -1));
       if (to_weight (is_before ? row->before : row->after, scale, &sample.weight)
           && sample.weight != 0)
         fp_builder_add_sample (self->builder, thread, 0, &sample);
@@ -258,7 +333,8 @@ read_file (FpReadContext *context, FpInput *input, GError **error)
 
   g_auto (FpLineWarnings) warnings = { context, input };
   g_auto (Reader) self = { .builder = fp_text_reader_add_builder (context, NULL),
-                           .has_two_columns = TRUE,
+                           .n_counts = context->options.n_folded_counts,
+                           .has_two_columns = context->options.n_folded_counts != 1,
                            .last_callers = g_string_new (NULL) };
   FpLine line = { 0 };
   int scale;
@@ -268,8 +344,11 @@ read_file (FpReadContext *context, FpInput *input, GError **error)
       const FpSlice text = fp_slice_trim (fp_line_get_slice (&line));
 
       if (!is_comment (text) && !add_row (&self, text))
-        fp_line_warnings_add (&warnings, line.number,
-                              _ ("It does not end in a count of zero or more, and was left out."));
+        fp_line_warnings_add (
+            &warnings, line.number,
+            self.n_counts == 2
+                ? _ ("It does not end in two counts of zero or more, and was left out.")
+                : _ ("It does not end in a count of zero or more, and was left out."));
     }
   fp_line_warnings_check_end (&warnings, &line);
   if (fp_read_is_abandoned (input))
@@ -280,6 +359,7 @@ read_file (FpReadContext *context, FpInput *input, GError **error)
       g_set_error (error, FP_ERROR, FP_ERROR_INPUT, _ ("No line is a folded stack with a count"));
       return FALSE;
     }
+  choose_columns (&self, context, fp_input_get_name (input));
   if (!choose_scale (&self, &scale, error))
     return FALSE;
 
