@@ -43,7 +43,7 @@ static const Foreign formats[] = {
     "go tool pprof -callgrind -output callgrind.out FILE" },
   /* A packet, and soon a byte that no text has. */
   { "Perfetto", "\\x0a[\\x80-\\xff]{0,3}[\\x00-\\x7f].{0,64}?[\\x00-\\x08]",
-    "traceconv systrace FILE trace.txt" },
+    "traceconv json FILE trace.json" },
   { "bpftrace", "(?:[^\\n]*\\n){0,20}?@\\w*\\[[^\\n]*\\n.*?\\]: \\d+\\r?\\n",
     "stackcollapse-bpftrace.pl FILE > out.folded" },
   /* Frames, a name and a count, each on a line of its own. */
