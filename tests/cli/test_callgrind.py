@@ -39,6 +39,28 @@ class CallgrindTest(TextInputTest):
     def test_cases(self):
         self.check_cases("cg")
 
+    def test_apostrophes_in_names(self):
+        names = ["<method 'sort' of 'list' objects>", "f<'a'>", "g::'lambda'(int)", "fold'"]
+        for creator, own in (("", ["don't"]), ("creator: yappi\n", ["don't", "x'2"]), ("creator: callgrind-3.19.0\n", [])):
+            selves = dict.fromkeys(names + own, 1)
+            self.assertEqual(self.stacks(self.write(creator + profile(selves, {}))), selves)
+        chains = profile({f"{name}'main": 1 for name in names}, {})
+        self.assertEqual(self.stacks(self.write("creator: callgrind-3.19.0\n" + chains)), {f"main;{name}": 1 for name in names})
+
+    def test_a_dot_is_zero(self):
+        path = self.write("events: Ir Dr Dw\nfl=a.c\nfn=f\n1 5 . 2\n2 . . 1\n3 1 7 .\nsummary: 6 7 3\n")
+        self.assertEqual([self.stacks(path, "--metric", metric)["f"] for metric in ("Ir", "Dr", "Dw")], [6, 7, 3])
+        self.assertEqual(self.warnings(path), "")
+
+    def test_the_default_type_has_a_total(self):
+        plain = self.write(DIAMOND, "plain")
+        path = self.write(DIAMOND.replace("events: Ir", "events: curB Ir").replace("\n1 ", "\n1 0 "))
+        self.assertEqual(self.stacks(path), {"main": 5, "main;a": 10, "main;b": 5, "main;a;c": 10, "main;b;c": 30,
+                                             "main;a;c;d": 10, "main;b;c;d": 30})
+        self.assertEqual(self.stacks(path, "--metric", "calls"), self.stacks(plain, "--metric", "calls"))
+        self.assertEqual(self.column("total", path), self.column("total", plain))
+        self.assertEqual(self.stacks(path, "--metric", "curB"), {})
+
     def test_function_with_two_callers(self):
         path = self.write(DIAMOND)
         self.assertEqual(self.column("total", path), dict(main=100, a=30, b=65, c=80, d=40))

@@ -22,7 +22,7 @@ typedef struct
   guint32 parent; /* or FP_NONE */
   FpStackId stack;
   gboolean is_estimate;
-  double width; /* in the first type */
+  double width; /* in the leading type */
 } Box;
 
 typedef struct
@@ -47,6 +47,7 @@ typedef struct
   guint16 calls_type;
   gsize n_costs; /* the part's columns */
   gsize n_types; /* with one more for the call counts, if they are wanted */
+  gsize lead;    /* the first column that has any cost, which decides the shape */
 
   Node *nodes;
   FP_COLUMN (guint32) order; /* callers first */
@@ -99,22 +100,23 @@ is_kept (const Flame *flame, guint32 arc)
 static double
 get_excess (const Flame *flame, guint32 node)
 {
-  double excess = (double)get_self (flame, node, 0);
+  double excess = (double)get_self (flame, node, flame->lead);
 
   FP_BUCKET_FOREACH (arc, flame->digraph->outgoing, node)
-    excess += get_arc_cost (flame, *arc, 0);
+    excess += get_arc_cost (flame, *arc, flame->lead);
   FP_BUCKET_FOREACH (arc, flame->digraph->incoming, node)
-    excess -= get_arc_cost (flame, *arc, 0);
+    excess -= get_arc_cost (flame, *arc, flame->lead);
   return excess;
 }
 
 /* The order */
 
 static int
-compare_heaviest_first (gconstpointer a, gconstpointer b, gpointer flame)
+compare_heaviest_first (gconstpointer a, gconstpointer b, gpointer data)
 {
-  const double first = get_arc_cost (flame, GPOINTER_TO_UINT (a), 0);
-  const double second = get_arc_cost (flame, GPOINTER_TO_UINT (b), 0);
+  const Flame *flame = data;
+  const double first = get_arc_cost (flame, GPOINTER_TO_UINT (a), flame->lead);
+  const double second = get_arc_cost (flame, GPOINTER_TO_UINT (b), flame->lead);
 
   return first != second ? (first < second) - (first > second) : (a > b) - (a < b);
 }
@@ -213,10 +215,11 @@ share_among_callers (Flame *flame, guint32 node, gsize type)
       }
 
   /* A function can be both called and at the root, as a handler or a script's top level is. */
-  const gboolean is_root = type == 0 ? n_kept == 0
-                                           || (n_inside == 0 && sums[0] < total
-                                               && get_excess (flame, node) > total * TOLERANCE)
-                                     : flame->root_shares[node * n] > 0;
+  const gboolean is_root = type == flame->lead
+                               ? n_kept == 0
+                                     || (n_inside == 0 && sums[0] < total
+                                         && get_excess (flame, node) > total * TOLERANCE)
+                               : flame->root_shares[node * n + flame->lead] > 0;
   double outside = 1;
   if (type >= flame->n_costs)
     outside = sums[1] > 0 ? sums[0] / (sums[0] + sums[1]) : 1;
@@ -233,7 +236,7 @@ share_among_callers (Flame *flame, guint32 node, gsize type)
       if (!is_kept (flame, *arc) || (is_silent && is_root))
         continue;
       if (is_silent)
-        *share = type > 0 ? flame->arc_shares[*arc * n] : 1.0 / n_kept;
+        *share = type > flame->lead ? flame->arc_shares[*arc * n + flame->lead] : 1.0 / n_kept;
       else if (sums[is_inside] > 0)
         *share = (is_inside ? 1 - outside : outside) * get_arc_cost (flame, *arc, type)
                  / sums[is_inside];
@@ -246,7 +249,7 @@ find_shares (Flame *flame)
   const gsize n = flame->n_types;
 
   for (gsize i = flame->order.len; i-- > 0;)
-    for (gsize type = 0; type < n; type++)
+    for (gsize type = flame->lead; type < n; type++)
       {
         const guint32 node = flame->order.data[i];
         double total = (double)get_self (flame, node, type);
@@ -287,7 +290,7 @@ find_least_size (const Flame *flame)
     {
       const guint32 node = flame->order.data[i];
 
-      n_paths[node] = flame->root_shares[node * flame->n_types] > 0;
+      n_paths[node] = flame->root_shares[node * flame->n_types + flame->lead] > 0;
       FP_BUCKET_FOREACH (arc, flame->digraph->incoming, node)
         if (is_kept (flame, *arc))
           {
@@ -364,7 +367,7 @@ add_boxes_of_arc (Flame *flame, guint32 arc)
   for (gsize type = 0; type < n; type++)
     {
       /* Calls go where the caller's cost goes: a caller at the root has work, but no calls. */
-      const gsize basis = type < flame->n_costs ? type : 0;
+      const gsize basis = type < flame->n_costs ? type : flame->lead;
       double sum = 0;
 
       for (guint32 i = 0; i < n_kept; i++)
@@ -391,7 +394,7 @@ add_boxes (Flame *flame, guint32 index)
 {
   const gsize n = flame->n_types;
   Node *node = &flame->nodes[index];
-  guint32 n_callers = flame->root_shares[index * n] > 0;
+  guint32 n_callers = flame->root_shares[index * n + flame->lead] > 0;
 
   node->first_box = flame->boxes.len;
   if (n_callers > 0)
@@ -447,7 +450,7 @@ deal_out (Flame *flame, guint32 index, gsize type)
       if (sample.weight <= 0)
         continue;
       fp_builder_add_sample (flame->part->builder, flame->part->thread, 0, &sample);
-      flame->boxes.data[box].width += type == 0 ? (double)sample.weight : 0;
+      flame->boxes.data[box].width += type == flame->lead ? (double)sample.weight : 0;
       dealt = due;
     }
 }
@@ -467,7 +470,7 @@ mark_estimates (Flame *flame)
       if (box->parent == FP_NONE)
         continue;
 
-      const double recorded = get_arc_cost (flame, box->arc, 0);
+      const double recorded = get_arc_cost (flame, box->arc, flame->lead);
       flame->boxes.data[box->parent].width += box->width;
       capture->estimated_stacks.data[box->stack]
           |= box->is_estimate
@@ -482,6 +485,7 @@ fp_callgrind_derive_flame (const FpCallgrindPart *part,
                            GCancellable *cancellable)
 {
   const gsize n = part->graph.types.len + (calls_type != FP_NO_TYPE);
+  const gsize lead = fp_callgrind_part_find_lead (part);
   g_autofree Node *nodes = g_new0 (Node, part->nodes.len + 1);
   g_autofree double *totals = g_new0 (double, part->nodes.len *n + 1);
   g_autofree double *root_shares = g_new0 (double, part->nodes.len *n + 1);
@@ -493,6 +497,7 @@ fp_callgrind_derive_flame (const FpCallgrindPart *part,
                   calls_type,
                   part->graph.types.len,
                   n,
+                  lead < part->graph.types.len ? lead : 0,
                   nodes,
                   .totals = totals,
                   .root_shares = root_shares,

@@ -13,11 +13,7 @@
 void
 fp_callgrind_header_init (FpCallgrindHeader *self, FpBuilder *builder, const char *file_name)
 {
-  *self = (FpCallgrindHeader){ builder,
-                               .decoration = FP_DECORATION_CALLERS,
-                               .counts_calls = TRUE,
-                               .ends_every_line = TRUE,
-                               .pid = -1,
+  *self = (FpCallgrindHeader){ builder, .counts_calls = TRUE, .ends_every_line = TRUE, .pid = -1,
                                .command = fp_builder_intern (builder, file_name, -1) };
 }
 

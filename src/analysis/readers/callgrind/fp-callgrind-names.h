@@ -22,3 +22,7 @@ FpDecoratedName fp_callgrind_split_name (const char *text, FpDecoration decorati
 
 /* The length of the first name in a chain of callers. */
 gsize fp_callgrind_measure_name (const char *chain);
+
+/* For a file that may not name its creator. It has callers in its names if one of those is a
+ * function of its `head`, as the “t” of “don't” is not. */
+FpDecoration fp_callgrind_guess_decoration (const char *head);

@@ -69,6 +69,9 @@ typedef struct
 
 void fp_callgrind_part_add (FpCallgrindPart *part, const FpCallgrindCosts *costs);
 
+/* The first column in which any function has a cost, or the number of columns. */
+gsize fp_callgrind_part_find_lead (const FpCallgrindPart *part);
+
 /* Gives the thread the call graph and the samples of its flame graph. */
 gboolean
 fp_callgrind_part_finish (FpCallgrindPart *part, GCancellable *cancellable, GError **error);

@@ -47,6 +47,7 @@ typedef struct
   GError *error;
 
   FpCallgrindHeader header;
+  gboolean is_first_file; /* of the builder, so nothing else refers to its types */
   gboolean lacks_total;
   gulong n_negative; /* costs */
   FpIndex names;     /* by table and number */
@@ -147,9 +148,10 @@ parse_costs (Reader *reader, char *at, gint64 *costs, guint *n_costs)
   for (*n_costs = 0; at != NULL && *at != '\0';)
     {
       const gboolean is_negative = *at == '-';
-      guint64 cost;
+      guint64 cost = 0;
 
-      at = parse_number (at + is_negative, &cost);
+      /* Cachegrind may write a dot for zero. */
+      at = *at == '.' ? at + 1 : parse_number (at + is_negative, &cost);
       if (at == NULL || cost > G_MAXINT64 || (*at != '\0' && !is_blank (*at)))
         return FALSE;
       if (*n_costs == reader->header.n_types)
@@ -432,6 +434,37 @@ probe (const char *head, gsize length)
   return FP_CONFIDENCE_NONE;
 }
 
+/* The first type is the default, so it must not be all zeros, as the bytes still in use are in
+ * what `valgrind --xtree-memory` writes of a program that frees them. */
+static void
+put_default_type_first (const Reader *reader)
+{
+  FpRealType *types = fp_builder_get_capture (reader->builder)->types.data;
+  FpCallgrindPart **parts = (FpCallgrindPart **)reader->parts->pdata;
+  guint16 chosen = FP_NO_TYPE;
+
+  for (guint i = 0; i < reader->parts->len; i++)
+    {
+      const gsize lead = fp_callgrind_part_find_lead (parts[i]);
+
+      if (lead < parts[i]->graph.types.len)
+        chosen = MIN (chosen, parts[i]->graph.types.data[lead]);
+    }
+  if (chosen == FP_NO_TYPE)
+    return;
+
+  const FpRealType type = types[chosen];
+  memmove (types + 1, types, chosen * sizeof *types);
+  types[0] = type;
+  for (guint i = 0; i < reader->parts->len; i++)
+    for (gsize column = 0; column < parts[i]->graph.types.len; column++)
+      {
+        guint16 *index = &parts[i]->graph.types.data[column];
+
+        *index = *index == chosen ? 0 : *index + (*index < chosen);
+      }
+}
+
 static gboolean
 finish (Reader *reader, const FpLine *last_line, GError **error)
 {
@@ -459,6 +492,8 @@ finish (Reader *reader, const FpLine *last_line, GError **error)
                                     reader->n_negative),
                           fp_input_get_name (input), reader->n_negative);
 
+  if (reader->is_first_file)
+    put_default_type_first (reader);
   fp_builder_count_events (reader->builder, reader->n_costs, 0, 0);
   for (guint i = 0; i < reader->parts->len; i++)
     if (!fp_callgrind_part_finish (reader->parts->pdata[i], context->cancellable, error))
@@ -482,8 +517,11 @@ read_file (FpReadContext *context, FpInput *input, GError **error)
                     .part_by_key = part_by_key, .parts = parts };
   g_autofree char *name = g_path_get_basename (fp_input_get_name (input));
   FpLine line = { 0 };
+  gsize length;
 
+  reader.is_first_file = fp_builder_get_capture (reader.builder)->types.len == 0;
   fp_callgrind_header_init (&reader.header, reader.builder, name);
+  reader.header.decoration = fp_callgrind_guess_decoration (fp_input_peek (input, &length));
   begin_part (&reader);
   while (reader.error == NULL && fp_input_read_line (input, &line))
     read_line (&reader, &line);
