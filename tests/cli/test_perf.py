@@ -33,6 +33,47 @@ class ScriptTest(TextInputTest):
     def test_cases(self):
         self.check_cases("perf")
 
+    def test_kinds_of_core_are_one_profile(self):
+        def sample(time, period, event, leaf):
+            return f"shop 7 [000] {time}: {period} {event}: \n" + FRAMES.replace("leaf", leaf)
+
+        for small, big, spelling, total in (("cpu_atom", "cpu_core", "%s/%s/P", "cycles_P"),
+                                            ("cpu_atom", "cpu_core", "%s/%s:u/", "cycles_u"),
+                                            ("cpu_atom", "cpu_core", "%s/%s,period=9/", "cpu_cycles"),
+                                            ("armv8_cortex_a53", "armv8_cortex_a72", "%s/%s/", "cycles")):
+            with self.subTest(spelling):
+                path = self.write(sample(1.1, 10, spelling % (small, "cycles"), "a") + sample(1.2, 30, spelling % (big, "cycles"), "b")
+                                  + sample(1.3, 20, spelling % (small, "instructions"), "b")
+                                  + sample(1.4, 40, spelling % (big, "instructions"), "b"))
+                for metric in ((), ("--metric", total), ("--metric", "cycles")):
+                    self.assertEqual(self.stacks(path, *metric), {"main;a": 10, "main;b": 30})
+                self.assertEqual(self.stacks(path, "--metric", "samples"), {"main;a": 1, "main;b": 1})
+                own = f"{small}_{total.removeprefix('cpu_')}"
+                self.assertEqual(self.stacks(path, "--metric", own), {"main;a": 10})
+                self.assertEqual(self.stacks(path, "--metric", f"{own}_samples"), {"main;a": 1})
+                self.assertEqual(self.json("flame", path, "--metric", "IPC")["nodes"][0]["total"], 1.5)
+
+    def test_off_cpu_samples(self):
+        waits = "".join(f"shop 7 [000] 18446744069.41458{n}: {n}000 offcpu-time: \n" + FRAMES.replace("leaf", "read") for n in (4, 5))
+        running = SAMPLE + "shop 7 [001] 1.5: 700 offcpu-time: \n" + FRAMES + SAMPLE.replace("1.0001", "2.0001")
+        for text in (running + waits, waits + running):
+            path = self.write(text)
+            info = self.json("info", path)
+            self.assertEqual((info["start"], info["end"], info["warnings"]), (1000100000, 2000100000, []))
+            self.assertEqual(self.stacks(path), {"main;leaf": 20})
+            self.assertEqual(self.stacks(path, "--metric", "offcpu_time"), {"main;read": 9000, "main;leaf": 700})
+        self.assertEqual(self.stacks(self.write(waits)), {"main;read": 9000})
+
+    def test_inlined_frames_among_many_mappings(self):
+        def mapping(page, n_pages, name):
+            return f"java 10/10 1.0: PERF_RECORD_MMAP2 10/10: [0x7f{page:07x}000({n_pages * 4096:#x}) @ 0 fe:00 1 0]: r-xp {name}\n"
+
+        text = "".join(mapping(n, 1, f"/jit/{n}.so") for n in range(3000)) + mapping(2998, 3, "/wide.so")
+        text += "".join(f"java 10/10 2.0: 1 cycles:\n\t7f{n:07x}008 m{n}+0x1 (inlined)\n\n" for n in range(3002))
+        found = {f["name"]: f["binary"] for f in self.json("functions", self.write(text))["functions"]}
+        placed = {name: binary for name, binary in found.items() if binary}
+        self.assertEqual(placed, {f"m{n}": f"/jit/{n}.so" for n in range(2998)} | {"m3000": "/wide.so"})
+
     def test_timeline_of_samples_alone_warns(self):
         samples = self.write(SAMPLE + SAMPLE.replace("1.0001", "1.0002"))
         self.assertIn("only samples", self.run_cli("timeline", samples).stderr)
@@ -278,6 +319,17 @@ class DataTest(TextInputTest):
         )
         found = {f["name"]: f["binary"] for f in self.json("functions", PACKED_DATA)["functions"]}
         self.assertEqual(found, {"leaf": "/lib/c.so", "main": "/bin/shop"})
+
+    def test_kernel_names_come_only_from_the_traced_kernel(self):
+        for release, build_id, name in ((os.uname().release, "", "local"), ("2.6", "abc1", "local"),
+                                        ("2.6", "", "0xffffffff81000010")):
+            self.use_perf(
+                f"case $* in buildid-list*) echo '{build_id} [kernel.kallsyms]'; exit;;"
+                " *--kallsyms=/dev/null*) name='[unknown]';; *) name=local;; esac\n"
+                f"printf '#\\n# os release : {release}\\n'\n"
+                'echo "shop 7 1.0: 1 cycles: ffffffff81000010 $name ([kernel.kallsyms])"'
+            )
+            self.assertEqual(self.stacks(PACKED_DATA), {name: 1})
 
     def test_without_perf(self):
         self.use_perf(None)

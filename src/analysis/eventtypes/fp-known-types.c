@@ -121,6 +121,7 @@ typedef struct
   GString *sum;
   guint n_terms;
   guint64 coverage;
+  guint64 joined_coverage; /* of the kinds of core that one real type sums */
 } Spelled;
 
 /* The groups are the kind of core, the counter and perf's modifiers. */
@@ -137,10 +138,9 @@ get_counter_pattern (void)
         for (const char *const *name = counters[counter].spellings; *name != NULL; name++)
           g_string_append_printf (names, "%s%s", names->len > 0 ? "|" : "", *name);
 
-      g_autofree char *text = g_strdup_printf (
-          "^(?:perf_thread_|cpu_|(cpu_(?:core|atom|lowpower)|(?:armv\\d|apple)_\\w+?)_)?"
-          "((?i)%s)(?:_([ukhpPGHISDWe]+))?$",
-          names->str);
+      g_autofree char *text = g_strdup_printf ("^(?:perf_thread_|cpu_|(" FP_CORE_KIND_PATTERN ")_)?"
+                                               "((?i)%s)(?:_([ukhpPGHISDWe]+))?$",
+                                               names->str);
       g_once_init_leave (&pattern, g_regex_new (text, 0, 0, NULL));
     }
   return pattern;
@@ -170,6 +170,16 @@ get_coverage (GPtrArray *core_kinds, const char *core_kind, const char *modifier
   return index < MAX_CORE_KINDS ? (levels != 0 ? levels : ALL_LEVELS) << index * N_LEVELS : 0;
 }
 
+/* Whether the recording has `event`, such as "cycles_u", summed over the kinds of core. */
+static gboolean
+is_joined (const FpRecording *recording, const char *event)
+{
+  g_autofree char *with_unit = g_strconcat ("cpu_", event, NULL);
+
+  return fp_recording_find_type (recording, event) != FP_NONE
+         || fp_recording_find_type (recording, with_unit) != FP_NONE;
+}
+
 /* Sums each counter's spellings, but never two that count the same thing. */
 static void
 collect_spellings (const FpRecording *recording, Spelled *spelled)
@@ -190,6 +200,11 @@ collect_spellings (const FpRecording *recording, Spelled *spelled)
       const guint64 coverage = get_coverage (core_kinds, parts[1], parts[3]);
       Spelled *found = &spelled[counter];
 
+      if (*parts[1] != '\0' && is_joined (recording, name + strlen (parts[1]) + 1))
+        {
+          found->joined_coverage |= coverage;
+          continue;
+        }
       if ((found->coverage & coverage) != 0
           || (!g_str_equal (name, usual) && fp_recording_find_type (recording, usual) != FP_NONE))
         continue;
@@ -199,6 +214,9 @@ collect_spellings (const FpRecording *recording, Spelled *spelled)
         g_string_append_printf (found->sum, " + %s", name);
       found->coverage |= coverage;
     }
+  for (Counter counter = 0; counter < N_COUNTERS; counter++)
+    if (spelled[counter].joined_coverage != 0)
+      spelled[counter].coverage = spelled[counter].joined_coverage;
 }
 
 static void

@@ -6,6 +6,9 @@
 /* Starts the long name of a type that counts the samples of one of perf's events. */
 #define FP_SAMPLES_OF "Samples of "
 
+/* A regular expression for what perf calls the counters of one kind of core. */
+#define FP_CORE_KIND_PATTERN "cpu_(?:core|atom|lowpower)|(?:armv\\d|apple)_\\w+?"
+
 /* What to call a real type, in the user's language. */
 char *fp_known_types_describe (const FpRecording *recording, guint32 type);
 

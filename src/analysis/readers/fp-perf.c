@@ -18,8 +18,9 @@ fp_perf_add_type (FpBuilder *builder, const char *event, gboolean has_period)
 {
   static const char *const own[]
       = { FP_TYPE_TIME, FP_TYPE_CPU, FP_TYPE_OFF_CPU, FP_TYPE_CALLS, FP_TYPE_SAMPLES, NULL };
-  const gboolean is_clock
-      = g_str_has_prefix (event, "cpu-clock") || g_str_has_prefix (event, "task-clock");
+  const gboolean is_clock = g_str_has_prefix (event, "cpu-clock")
+                            || g_str_has_prefix (event, "task-clock")
+                            || g_str_equal (event, FP_PERF_OFF_CPU_EVENT);
 
   return fp_add_event_type (builder, event,
                             is_clock && has_period ? FP_UNIT_NANOSECONDS : FP_UNIT_COUNT, own);

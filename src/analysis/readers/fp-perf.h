@@ -3,6 +3,9 @@
 
 #include "model/fp-builder.h"
 
+/* What `perf record --off-cpu` adds. Its period is the time waited. */
+#define FP_PERF_OFF_CPU_EVENT "offcpu-time"
+
 /* The type of one of perf's events. It never takes the name of one of Flamepath's own types, as the
  * raw counter "cpu/event=0x3c/" would. */
 guint16 fp_perf_add_type (FpBuilder *builder, const char *event, gboolean has_period);

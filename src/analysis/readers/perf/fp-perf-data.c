@@ -14,6 +14,7 @@
 
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 /* A private folder for what perf can take only as a file. A zeroed one is not yet made. */
@@ -229,13 +230,12 @@ get_kallsyms_option (Scratch *scratch, const FpReadContext *context)
 }
 
 static FpPerfProcess *
-start_script (const FpReadContext *context,
-              const char *input,
-              const char *symfs,
-              Scratch *scratch,
-              GError **error)
+run_script (const FpReadContext *context,
+            const char *input,
+            const char *symfs,
+            const char *kallsyms,
+            GError **error)
 {
-  g_autofree char *kallsyms = get_kallsyms_option (scratch, context);
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
 
   /* Once +pid is given, tracepoints keep their stacks only if those are asked for too. */
@@ -247,6 +247,49 @@ start_script (const FpReadContext *context,
 
   g_auto (GStrv) arguments = g_strv_builder_end (builder);
   return fp_perf_process_start ((const char *const *)arguments, context->cancellable, error);
+}
+
+/* By the header that `script` has printed. */
+static gboolean
+is_of_running_kernel (FpPerfProcess *script)
+{
+  struct utsname system = { 0 };
+  gsize length;
+
+  uname (&system);
+
+  g_autofree char *line = g_strconcat ("\n# os release : ", system.release, "\n", NULL);
+  return strstr (fp_input_peek (fp_perf_process_get_output (script), &length), line) != NULL;
+}
+
+static gboolean
+lists_kernel_build_id (const char *input, GCancellable *cancellable)
+{
+  g_autoptr (FpPerfProcess) perf = fp_perf_process_start (
+      (const char *const[]){ "buildid-list", "--force", input, NULL }, cancellable, NULL);
+  FpLine line;
+
+  while (perf != NULL && fp_input_read_line (fp_perf_process_get_output (perf), &line))
+    if (g_ascii_isxdigit (*line.text) && strstr (line.text, " [kernel.kallsyms]") != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+/* Unless a build id stops it, perf gives any kernel the names of the one that is running. */
+static FpPerfProcess *
+start_script (const FpReadContext *context,
+              const char *input,
+              const char *symfs,
+              Scratch *scratch,
+              GError **error)
+{
+  g_autofree char *kallsyms = get_kallsyms_option (scratch, context);
+  g_autoptr (FpPerfProcess) perf = run_script (context, input, symfs, kallsyms, error);
+
+  if (perf == NULL || kallsyms != NULL || is_of_running_kernel (perf)
+      || lists_kernel_build_id (input, context->cancellable))
+    return g_steal_pointer (&perf);
+  return run_script (context, input, symfs, "--kallsyms=/dev/null", error);
 }
 
 /* With --no-inline every frame has its binary. perf unwinds only the few samples asked for. */

@@ -15,10 +15,27 @@ typedef struct
   guint64 offset;
 } Mapping;
 
+/* Numbers that a binary could hold. */
+typedef struct
+{
+  guint64 start;
+  guint64 end;
+  FpNameId binary;
+} Span;
+
+/* Of the spans that start at or below `start`: the one that ends last, and where the last of any
+ * other binary does. */
+typedef struct
+{
+  Span furthest;
+  guint64 rival_end;
+} Reach;
+
 struct FpPerfMappings
 {
   FpBuilder *builder;
   GTree *mappings;
+  FP_COLUMN (Reach) reaches; /* by start, once all mappings are known */
   enum
   {
     CHAINS_UNKNOWN,
@@ -53,6 +70,7 @@ void
 fp_perf_mappings_free (FpPerfMappings *self)
 {
   g_tree_unref (self->mappings);
+  FP_COLUMN_CLEAR (self->reaches);
   g_free (self);
 }
 
@@ -152,23 +170,68 @@ fp_perf_mappings_find_chain_offset (FpPerfMappings *self, gint64 pid, const FpPe
   return is_mapped_offset (self, frame) ? FP_NO_ADDRESS : mapped;
 }
 
-FpNameId
-fp_perf_mappings_find_binary (FpPerfMappings *self, guint64 number)
+static void
+add_span (FpPerfMappings *self, const Mapping *mapping, guint64 start)
 {
-  FpNameId binary = FP_NO_NAME;
+  const guint64 end = start + MIN (mapping->size, G_MAXUINT64 - start);
 
+  FP_COLUMN_APPEND (self->reaches, (Reach){ { start, end, mapping->binary } });
+}
+
+static int
+compare_starts (const void *a, const void *b)
+{
+  return FP_COMPARE (((const Reach *)a)->furthest.start, ((const Reach *)b)->furthest.start);
+}
+
+static void
+find_reaches (FpPerfMappings *self)
+{
   for (GTreeNode *node = g_tree_node_first (self->mappings); node != NULL;
        node = g_tree_node_next (node))
     {
       const Mapping *mapping = g_tree_node_key (node);
-      const gboolean holds
-          = (self->chains != CHAINS_OF_OFFSETS && number - mapping->start < mapping->size)
-            || (self->chains != CHAINS_OF_ADDRESSES && number - mapping->offset < mapping->size);
 
-      if (holds && binary != FP_NO_NAME && binary != mapping->binary)
-        return FP_NO_NAME;
-      if (holds)
-        binary = mapping->binary;
+      if (self->chains != CHAINS_OF_OFFSETS)
+        add_span (self, mapping, mapping->start);
+      if (self->chains != CHAINS_OF_ADDRESSES)
+        add_span (self, mapping, mapping->offset);
     }
-  return binary;
+  if (self->reaches.len > 0)
+    qsort (self->reaches.data, self->reaches.len, sizeof (Reach), compare_starts);
+  for (gsize i = 1; i < self->reaches.len; i++)
+    {
+      const Reach before = self->reaches.data[i - 1];
+      const Span span = self->reaches.data[i].furthest;
+      const Span *longer = span.end > before.furthest.end ? &span : &before.furthest;
+      const guint64 rival_end
+          = span.binary != before.furthest.binary ? MIN (span.end, before.furthest.end) : 0;
+
+      self->reaches.data[i] = (Reach){ { span.start, longer->end, longer->binary },
+                                       MAX (rival_end, before.rival_end) };
+    }
+}
+
+FpNameId
+fp_perf_mappings_find_binary (FpPerfMappings *self, guint64 number)
+{
+  if (self->reaches.len == 0)
+    find_reaches (self);
+
+  gsize low = 0;
+  for (gsize high = self->reaches.len; low < high;)
+    {
+      const gsize middle = low + (high - low) / 2;
+
+      if (self->reaches.data[middle].furthest.start <= number)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  if (low == 0)
+    return FP_NO_NAME;
+
+  const Reach *reach = &self->reaches.data[low - 1];
+  return number < reach->furthest.end && number >= reach->rival_end ? reach->furthest.binary
+                                                                    : FP_NO_NAME;
 }

@@ -22,5 +22,6 @@ gboolean fp_perf_mappings_study_chain (FpPerfMappings *self, const FpPerfFrame *
 guint64
 fp_perf_mappings_find_chain_offset (FpPerfMappings *self, gint64 pid, const FpPerfFrame *frame);
 
-/* The only binary that could hold this number of a call chain, or FP_NO_NAME. */
+/* The only binary that could hold this number of a call chain, or FP_NO_NAME. Add no mapping after
+ * it. */
 FpNameId fp_perf_mappings_find_binary (FpPerfMappings *self, guint64 number);

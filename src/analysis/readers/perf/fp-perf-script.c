@@ -2,26 +2,22 @@
 
 #include "readers/perf/fp-perf-script.h"
 
-#include "eventtypes/fp-known-types.h"
-#include "readers/fp-perf.h"
 #include "readers/perf/fp-perf-events.h"
 #include "readers/perf/fp-perf-mappings.h"
 #include "readers/perf/fp-perf-stacks.h"
 #include "readers/perf/fp-perf-tasks.h"
+#include "readers/perf/fp-perf-types.h"
 #include "readers/text/fp-text-events.h"
 
 #include <glib/gi18n-lib.h>
 
 #define PROBED_LINES 200
 
-/* One of perf's events. */
 typedef struct
 {
-  char *name;
-  guint16 type;
-  guint16 count_type;
-  gboolean has_call_chains;
-} Event;
+  guint32 thread;
+  FpSample sample;
+} UndatedSample;
 
 typedef struct
 {
@@ -38,28 +34,21 @@ typedef struct
   FpPerfStacks *stacks;
   FpPerfMappings *mappings;
 
-  GHashTable *events; /* by name */
-  Event *last_event;
-  gboolean has_profile;
+  FpPerfTypes *types;
+  FP_COLUMN (UndatedSample) undated; /* they go at the end of the recording */
   gboolean has_binaries;
   gboolean has_sample_lines;
   gboolean has_dwarf_stacks;
 
   /* The sample whose frames are being read. */
-  Event *event; /* NULL between samples */
+  FpPerfEvent *event; /* NULL between samples */
   guint32 thread;
   gint64 pid;
   FpTime time;
+  gboolean has_dummy_time;
   gint64 weight;
   FpStackId own_stack;
 } Reader;
-
-static void
-free_event (gpointer data)
-{
-  g_free (((Event *)data)->name);
-  g_free (data);
-}
 
 static void
 clear_reader (Reader *self)
@@ -67,7 +56,8 @@ clear_reader (Reader *self)
   g_clear_pointer (&self->tracepoints, fp_tracepoints_finish);
   g_clear_pointer (&self->stacks, fp_perf_stacks_free);
   g_clear_pointer (&self->mappings, fp_perf_mappings_free);
-  g_hash_table_unref (self->events);
+  g_clear_pointer (&self->types, fp_perf_types_free);
+  FP_COLUMN_CLEAR (self->undated);
   g_free (self->host);
   g_free (self->machine);
   g_free (self->release);
@@ -104,7 +94,8 @@ probe (const char *head, gsize length)
                   && (fp_slice_has_prefix (text, "\t ") || fp_slice_has_prefix (text, "\tffff")
                       || has_path (&line.frame));
       else if (kind == FP_PERF_LINE_SAMPLE || kind == FP_PERF_LINE_RECORD)
-        n_sure += (line.event.tid >= 0 && line.event.has_time) || has_path (&line.frame);
+        n_sure += (line.event.tid >= 0 && (line.event.has_time || line.has_dummy_time))
+                  || has_path (&line.frame);
     }
   return n_sure > 0 && n_sure >= n_bad / 2 ? FP_CONFIDENCE_CERTAIN : FP_CONFIDENCE_NONE;
 }
@@ -123,67 +114,9 @@ begin_capture (Reader *self)
   self->tracepoints
       = fp_tracepoints_new (self->builder, self->warnings,
                             &(FpPerfHeader){ self->machine, self->release, self->command });
+  self->types = fp_perf_types_new (self->builder);
   self->stacks = fp_perf_stacks_new (self->builder, self->orphans);
   self->mappings = fp_perf_mappings_new (self->builder);
-}
-
-static guint16
-add_count_type (FpBuilder *builder, const Event *event)
-{
-  g_autofree char *name = g_strconcat (
-      fp_builder_get_capture (builder)->types.data[event->type].name, "_samples", NULL);
-  g_autofree char *long_name = g_strconcat (FP_SAMPLES_OF, event->name, NULL);
-
-  return fp_builder_add_type (builder, name, long_name, FP_UNIT_COUNT);
-}
-
-static void
-add_event_types (Reader *self, Event *event, const FpPerfLine *line)
-{
-  const gboolean has_period = line->event.period >= 0;
-
-  event->count_type = FP_NO_TYPE;
-  event->type = *event->name == '\0' && !has_period
-                    ? fp_text_reader_add_samples_type (self->builder)
-                    : fp_perf_add_type (self->builder,
-                                        *event->name != '\0' ? event->name : "period", has_period);
-  if (event->type == FP_NO_TYPE)
-    return;
-  if (!line->is_tracepoint && !self->has_profile)
-    {
-      const guint16 samples = fp_text_reader_add_samples_type (self->builder);
-
-      self->has_profile = TRUE;
-      fp_builder_set_profile_type (self->builder, event->type);
-      event->count_type = samples != event->type ? samples : FP_NO_TYPE;
-    }
-  else if (has_period)
-    event->count_type = add_count_type (self->builder, event);
-}
-
-/* NULL for an event that has not come yet. */
-static Event *
-find_event (Reader *self, FpSlice name)
-{
-  if (self->last_event != NULL && fp_slice_is (name, self->last_event->name))
-    return self->last_event;
-
-  g_autofree char *key = fp_slice_dup (name);
-  return self->last_event = g_hash_table_lookup (self->events, key);
-}
-
-static Event *
-get_event (Reader *self, const FpPerfLine *line)
-{
-  Event *event = find_event (self, line->event.name);
-
-  if (event != NULL)
-    return event;
-  event = g_new0 (Event, 1);
-  event->name = fp_slice_dup (line->event.name);
-  g_hash_table_insert (self->events, event->name, event);
-  add_event_types (self, event, line);
-  return event;
 }
 
 /* The scheduler has no thread for the idle task, or for one that goes only by its name. */
@@ -197,15 +130,34 @@ get_other_thread (Reader *self, const FpTextEvent *event)
   return fp_text_reader_get_stand_in (self->builder, name, name);
 }
 
+/* Such a sample says nothing of what a CPU runs, and a dummy time nothing of the range. */
+static guint32
+count_wait (Reader *self, const FpPerfLine *line, guint64 number)
+{
+  FpCapture *capture = fp_builder_get_capture (self->builder);
+  const FpRange range = capture->range;
+  FpTextEvent event = line->event;
+
+  event.cpu = FP_NONE;
+
+  const guint32 thread = fp_tracepoints_add (self->tracepoints, &event, number);
+  if (line->has_dummy_time)
+    capture->range = range;
+  return thread;
+}
+
 static void
 begin_sample (Reader *self, const FpPerfLine *line, guint64 number)
 {
-  const guint32 thread = fp_tracepoints_add (self->tracepoints, &line->event, number);
+  const guint32 thread = fp_perf_line_is_off_cpu (line)
+                             ? count_wait (self, line, number)
+                             : fp_tracepoints_add (self->tracepoints, &line->event, number);
 
-  self->event = get_event (self, line);
+  self->event = fp_perf_types_get (self->types, line);
   self->thread = thread != FP_NONE ? thread : get_other_thread (self, &line->event);
   self->pid = line->event.pid;
   self->time = line->event.time;
+  self->has_dummy_time = line->has_dummy_time;
   self->weight = line->event.period >= 0 ? line->event.period : 1;
   self->own_stack = FP_EMPTY_STACK;
   if (line->has_frame)
@@ -223,7 +175,7 @@ begin_sample (Reader *self, const FpPerfLine *line, guint64 number)
 static void
 end_sample (Reader *self)
 {
-  Event *event = g_steal_pointer (&self->event);
+  FpPerfEvent *event = g_steal_pointer (&self->event);
 
   if (event == NULL)
     return;
@@ -237,7 +189,10 @@ end_sample (Reader *self)
   if (sample.stack == FP_EMPTY_STACK)
     sample.stack = fp_push_name (self->builder, FP_EMPTY_STACK,
                                  fp_builder_intern (self->builder, "[no stack]", -1));
-  fp_builder_add_sample (self->builder, self->thread, self->time, &sample);
+  if (self->has_dummy_time)
+    FP_COLUMN_APPEND (self->undated, (UndatedSample){ self->thread, sample });
+  else
+    fp_builder_add_sample (self->builder, self->thread, self->time, &sample);
 }
 
 /* "PERF_RECORD_LOST lost 12", and "PERF_RECORD_LOST_SAMPLES: id:3: lost samples :12". */
@@ -263,7 +218,7 @@ is_cut_short (Reader *self, FpPerfLineKind kind, FpSlice text, const FpPerfLine 
   if (kind != FP_PERF_LINE_SAMPLE)
     return kind == FP_PERF_LINE_FRAME && lacks_binary;
 
-  const Event *event = find_event (self, line->event.name);
+  const FpPerfEvent *event = fp_perf_types_find (self->types, line->event.name);
   if (event == NULL)
     return self->has_sample_lines && fp_slice_is_empty (line->event.name);
   return event->has_call_chains || (lacks_binary && !line->is_tracepoint);
@@ -350,27 +305,17 @@ read_line (Reader *self, const FpLine *text)
                           _ ("It is neither a sample nor a frame, and was left out."));
 }
 
-/* With nothing but tracepoints, the first is the default, and `samples` counts it. */
 static void
-count_first_event (FpBuilder *builder)
+add_undated_samples (const Reader *self)
 {
-  const guint16 samples = fp_text_reader_add_samples_type (builder);
-  const FpCapture *capture = fp_builder_get_capture (builder);
+  FpCapture *capture = fp_builder_get_capture (self->builder);
+  const FpTime end = MAX (capture->range.to, 0);
 
-  for (guint32 thread = 0; thread < capture->threads.len; thread++)
+  for (gsize i = 0; i < self->undated.len; i++)
     {
-      const FpSamples *column = &capture->threads.data[thread].samples;
-
-      for (gsize i = 0, n = column->rows.len; i < n; i++)
-        {
-          FpSample *row = &column->rows.data[i];
-
-          if (row->type == 0 && row->count_type == FP_NO_TYPE)
-            row->count_type = samples;
-          else if (row->type == 0)
-            fp_builder_add_sample (builder, thread, column->times.data[i],
-                                   &(FpSample){ 1, row->stack, samples, FP_NO_TYPE });
-        }
+      fp_builder_count_events (self->builder, 0, end, end);
+      fp_builder_add_sample (self->builder, self->undated.data[i].thread, end,
+                             &self->undated.data[i].sample);
     }
 }
 
@@ -380,10 +325,7 @@ fp_perf_script_read_text (FpLineWarnings *warnings,
                           FpPerfOrphans *orphans,
                           GError **error)
 {
-  g_auto (Reader) self
-      = { .warnings = warnings,
-          .orphans = orphans,
-          .events = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, free_event) };
+  g_auto (Reader) self = { .warnings = warnings, .orphans = orphans };
   FpLine line = { 0 };
 
   while (fp_input_read_line (text, &line))
@@ -398,13 +340,13 @@ fp_perf_script_read_text (FpLineWarnings *warnings,
   /* Past damage, the rest of the last stack is missing. */
   if (fp_input_check (text, NULL))
     end_sample (&self);
-  if (g_hash_table_size (self.events) == 0)
+  if (self.types == NULL || fp_perf_types_is_empty (self.types))
     {
       g_set_error (error, FP_ERROR, FP_ERROR_INPUT, _ ("perf recorded no samples"));
       return NULL;
     }
-  if (!self.has_profile)
-    count_first_event (self.builder);
+  add_undated_samples (&self);
+  fp_perf_types_finish (self.types);
   fp_builder_get_capture (self.builder)->has_dwarf_stacks = self.has_dwarf_stacks;
   fp_perf_orphans_search_mappings (orphans, self.mappings);
   return self.builder;

@@ -4,6 +4,8 @@
 #define PERIOD_WIDTH 10
 #define ADDRESS_WIDTH 16
 
+#define NS_PER_SECOND 1000000000
+
 /* A name has at most 15 bytes, and so 8 words; 5 columns can stand between it and the time. */
 #define MAX_WORDS_BEFORE_TIME 14
 
@@ -198,6 +200,16 @@ parse_event (FpSlice text, FpPerfLine *line)
     line->event.payload = fp_slice_trim (text);
 }
 
+/* `perf record --off-cpu` sums short waits, and dates the sums from 2^64 - 2^32 ns on. */
+static gboolean
+is_dummy_time (FpSlice word)
+{
+  gint64 seconds;
+
+  return fp_slice_take_integer (&word, &seconds) && seconds > G_MAXINT64 / NS_PER_SECOND
+         && fp_slice_take_prefix (&word, ".") && consists_of (word, "0123456789");
+}
+
 static gboolean
 parse_timed_sample (FpSlice text, FpPerfLine *line)
 {
@@ -207,9 +219,12 @@ parse_timed_sample (FpSlice text, FpPerfLine *line)
     {
       FpSlice word = fp_slice_take_word (&rest);
 
-      if (!fp_slice_take_suffix (&word, ":") || !fp_slice_to_time (word, &line->event.time))
+      if (!fp_slice_take_suffix (&word, ":"))
         continue;
-      line->event.has_time = TRUE;
+      line->event.has_time = fp_slice_to_time (word, &line->event.time);
+      line->has_dummy_time = !line->event.has_time && is_dummy_time (word);
+      if (!line->event.has_time && !line->has_dummy_time)
+        continue;
       parse_task ((FpSlice){ text.start, word.start }, &line->event);
 
       FpSlice after = rest;
@@ -320,8 +335,11 @@ fp_perf_parse_line (FpPerfSyntax *syntax, FpSlice text, FpPerfLine *line)
     return FP_PERF_LINE_COMMENT;
   if (kind == FP_PERF_LINE_SAMPLE && is_record (line->event.name))
     kind = FP_PERF_LINE_RECORD;
+  if (line->has_dummy_time)
+    line->event.time = syntax->latest_time;
   if (kind != FP_PERF_LINE_FRAME && kind != FP_PERF_LINE_DETAIL)
-    *syntax
-        = (FpPerfSyntax){ .in_sample = kind != FP_PERF_LINE_BAD, .has_own_frame = line->has_frame };
+    *syntax = (FpPerfSyntax){ .in_sample = kind != FP_PERF_LINE_BAD,
+                              .has_own_frame = line->has_frame,
+                              .latest_time = MAX (syntax->latest_time, line->event.time) };
   return kind;
 }

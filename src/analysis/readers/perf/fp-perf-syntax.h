@@ -41,7 +41,8 @@ typedef struct
 {
   FpTextEvent event;
   gboolean is_tracepoint;
-  gboolean has_frame; /* a sample without a call chain has its frame on its own line */
+  gboolean has_dummy_time; /* so the event has that of the latest line before it */
+  gboolean has_frame;      /* a sample without a call chain has its frame on its own line */
   FpPerfFrame frame;
 } FpPerfLine;
 
@@ -51,6 +52,7 @@ typedef struct
   gboolean in_sample;
   gboolean has_own_frame;
   gboolean in_file_header;
+  FpTime latest_time;
 } FpPerfSyntax;
 
 FpPerfLineKind fp_perf_parse_line (FpPerfSyntax *syntax, FpSlice text, FpPerfLine *line);

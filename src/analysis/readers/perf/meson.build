@@ -8,4 +8,5 @@ analysis_sources += files(
   'fp-perf-stacks.c',
   'fp-perf-syntax.c',
   'fp-perf-tasks.c',
+  'fp-perf-types.c',
 )
