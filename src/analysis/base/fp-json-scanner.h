@@ -48,10 +48,11 @@ fp_json_is_value (FpJsonKind kind)
   return kind <= FP_JSON_ARRAY;
 }
 
+/* `text` is not empty. */
 static inline gboolean
 fp_json_token_is (const FpJsonToken *token, const char *text)
 {
-  return (gsize)(token->end - token->start) == strlen (text)
+  return (gsize)(token->end - token->start) == strlen (text) && *token->start == *text
          && memcmp (token->start, text, strlen (text)) == 0;
 }
 

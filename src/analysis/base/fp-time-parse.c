@@ -5,6 +5,7 @@
 /* Digits past this are too small to change a 64-bit result, and would overflow 128 bits. */
 #define DIGIT_LIMIT ((__int128)G_MAXINT64 * 1000)
 #define MAX_EXPONENT 9999
+#define MAX_PLAIN_DIGITS 19 /* these fit in 64 bits */
 
 static const char *
 parse_sign (const char *p, const char *end, gboolean *is_negative)
@@ -84,9 +85,34 @@ fp_parse_unscaled (const char *text, const char *end, guint64 *digits, int *scal
   return stop;
 }
 
+/* Nearly every number is all of its text, has no sign or exponent, and needs no rounding. */
+static inline gboolean
+parse_plain (const char *text, const char *end, int scale, gint64 *value)
+{
+  const char *p = text;
+  guint64 number = 0;
+
+  for (; p < end && (guchar)(*p - '0') < 10; p++)
+    number = number * 10 + (*p - '0');
+  if (p == text || scale < 0 || p - text + scale > MAX_PLAIN_DIGITS)
+    return FALSE;
+  if (p < end && *p == '.')
+    for (p++; p < end && scale > 0 && (guchar)(*p - '0') < 10; p++, scale--)
+      number = number * 10 + (*p - '0');
+  for (; scale > 0; scale--)
+    number *= 10;
+  if (p < end || number > G_MAXINT64)
+    return FALSE;
+  *value = (gint64)number;
+  return TRUE;
+}
+
 const char *
 fp_parse_decimal (const char *text, const char *end, int scale, gint64 *value)
 {
+  if (G_LIKELY (parse_plain (text, end, scale, value)))
+    return end;
+
   gboolean is_negative;
   __int128 digits;
   gint64 power;

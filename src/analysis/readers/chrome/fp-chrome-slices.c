@@ -64,8 +64,28 @@ take_open (FpIndex *innermost,
   return top - 1;
 }
 
+/* One object with the members of a slice's beginning and of its end. */
+static guint32
+merge_args (FpCapture *capture, guint32 first, guint32 second)
+{
+  if (first == FP_NONE || second == FP_NONE)
+    return MIN (first, second);
+
+  const gsize offset = capture->args.len;
+  const gsize n_first = strlen (capture->args.data + first);
+  const gsize n_second = strlen (capture->args.data + second);
+  if (offset + n_first + n_second >= FP_NONE)
+    return first;
+  FP_COLUMN_RESERVE (capture->args, n_first + n_second);
+  memcpy (capture->args.data + offset, capture->args.data + first, n_first);
+  capture->args.data[offset + n_first - 1] = ',';
+  memcpy (capture->args.data + offset + n_first, capture->args.data + second + 1, n_second);
+  capture->args.len += n_first + n_second;
+  return offset;
+}
+
 static void
-pair_ends (FpChromeSlices *slices, FpTime end, FpChromeSliceFaults *faults)
+pair_ends (FpCapture *capture, FpChromeSlices *slices, FpTime end, FpChromeSliceFaults *faults)
 {
   /* These two count slices from 1, and 0 ends a list. */
   g_autofree guint32 *outer = g_new (guint32, slices->len + 1);
@@ -87,7 +107,7 @@ pair_ends (FpChromeSlices *slices, FpTime end, FpChromeSliceFaults *faults)
               continue;
             }
           slices->data[open].range.to = slice.range.from;
-          slices->data[open].args = MIN (slices->data[open].args, slice.args);
+          slices->data[open].args = merge_args (capture, slices->data[open].args, slice.args);
           faults->unfinished--;
           continue;
         }
@@ -269,7 +289,7 @@ fp_chrome_nest_slices (FpBuilder *builder,
   FpCapture *capture = fp_builder_get_capture (builder);
   const FpThread *data = &capture->threads.data[thread];
 
-  pair_ends (slices, end, faults);
+  pair_ends (capture, slices, end, faults);
   for (gsize i = 0; slices->len > 0 && i < data->lanes.len; i++)
     take_back_calls (capture, &data->lanes.data[i], end, slices);
   sort (slices, compare_outermost_first);
