@@ -295,6 +295,11 @@ class DataTest(TextInputTest):
         patch.start()
         self.addCleanup(patch.stop)
 
+    def test_perf_outlives_its_addr2line(self):
+        folder = self.make_folder()
+        self.use_perf(f"kill -PIPE $$; [ $1 != script ] || printf '%s' '{SAMPLE}'")
+        self.assertEqual(self.stacks(folder), {"main;leaf": 10})
+
     @unittest.skipUnless(shutil.which("perf"), "needs perf")
     def test_folder_with_sysroot_and_kallsyms(self):
         folder = self.make_folder()

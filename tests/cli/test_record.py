@@ -90,6 +90,8 @@ class Record(CommandLineTest):
         lttng = commands("--kernel", "--", "shop", "$(a) 'b'")
         self.assertIn(f"--output={self.folder}/trace", lttng[1])
         self.assertTrue(any("--syscall" in command for command in lttng))
+        self.assertIn("irq_softirq_raise", str(lttng))
+        self.assertIn("irq:softirq_raise", str(commands("--perf", "--kernel", "--", "shop")))
         self.assertEqual(lttng[-2][-2:], ["shop", "$(a) 'b'"])
         self.assertIn("destroy", lttng[-1])
         (perf,) = commands("--perf", "--call-graph", "dwarf", "--pid", 1, "--duration", "500ms")

@@ -1,4 +1,5 @@
 /* Names, numbers and clocks. */
+#include "base/fp-index.h"
 #include "base/fp-text.h"
 #include "base/fp-time-parse.h"
 #include "model/fp-clock.h"
@@ -90,6 +91,21 @@ test_clock (void)
     }
 }
 
+static void
+test_index_removal (void)
+{
+  g_auto (FpIndex) index = { 0 };
+
+  for (guint32 key = 0; key < 999; key++)
+    fp_index_insert (&index, (guint64)key * key, 0, key);
+  for (guint32 key = 0; key < 2000; key += 3)
+    fp_index_remove (&index, (guint64)key * key, 0);
+  g_assert_cmpuint (index.len, ==, 666);
+  for (guint32 key = 0; key < 999; key++)
+    g_assert_cmpuint (fp_index_lookup (&index, (guint64)key * key, 0), ==,
+                      key % 3 != 0 ? key : FP_NONE);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -98,5 +114,6 @@ main (int argc, char **argv)
   g_test_add_func ("/values/decimals", test_decimals);
   g_test_add_func ("/values/durations", test_durations);
   g_test_add_func ("/values/clock", test_clock);
+  g_test_add_func ("/values/index-removal", test_index_removal);
   return g_test_run ();
 }
