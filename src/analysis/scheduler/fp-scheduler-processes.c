@@ -78,7 +78,8 @@ fp_scheduler_describe_processes (FpScheduler *self)
       if (thread->tid == process->pid)
         describe_process (capture, track, process);
       /* trace-cmd's child starts the trace just before its exec, and may never show that name. */
-      if (self->launch.track == NULL && strncmp (track->comm, "trace-cmd", FP_COMM_SIZE) == 0)
+      if (self->launch.track == NULL
+          && g_str_equal (fp_capture_get_name (capture, thread->name), "trace-cmd"))
         self->launch = self->first_exec;
     }
   if (self->launch.track != NULL)
