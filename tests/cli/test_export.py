@@ -44,6 +44,26 @@ class Export(CommandLineTest):
         self.assertTrue(starts)
         self.assertEqual(starts, ends)
 
+    def test_timeline_keeps_arguments_counters_and_flows(self):
+        source = self.scratch / "in.json"
+        source.write_text("""[
+            {"ph":"X","name":"send","pid":1,"tid":1,"ts":0,"dur":10,"args":{"to":["a",{"n":1.5,}],"loss":NaN}},
+            {"ph":"X","name":"pack","pid":1,"tid":1,"ts":1,"dur":1,"args":{"n":1}},
+            {"ph":"X","name":"pack","pid":1,"tid":1,"ts":2,"dur":4,"args":{"n":2}},
+            {"ph":"X","name":"take","pid":1,"tid":2,"ts":7,"dur":3},
+            {"ph":"s","name":"job","id":4,"pid":1,"tid":1,"ts":5},
+            {"ph":"f","name":"job","id":4,"pid":1,"tid":2,"ts":8,"bp":"e"},
+            {"ph":"C","name":"heap","pid":1,"ts":1,"args":{"used":3}},
+            {"ph":"C","name":"heap","pid":1,"ts":9,"args":{"used":4.5}}]""")
+        text = self.run_cli("timeline", source, "--from", 4000).stdout
+        events = json.loads(text, parse_constant=self.fail)["traceEvents"]
+        self.assertCountEqual(
+            [(e["ph"], e["name"], e["ts"], e.get("args")) for e in events if e["ph"] in "BCsf"],
+            [("B", "send", 4, {"to": ["a", {"n": 1.5}], "loss": "NaN"}), ("B", "pack", 4, {"n": 2}),
+             ("B", "take", 7, None), ("s", "job", 5, None), ("f", "job", 8, None),
+             ("C", "heap", 4, {"used": 3}), ("C", "heap", 9, {"used": 4.5})],
+        )
+
     def test_failure_keeps_the_old_file(self):
         source, target = self.scratch / "in.folded", self.scratch / "out.json"
         source.write_text("main 1\n")

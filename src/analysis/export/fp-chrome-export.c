@@ -1,6 +1,7 @@
 #include "export/fp-chrome-export.h"
 
 #include "base/fp-index.h"
+#include "base/fp-json-tree.h"
 #include "base/fp-json-writer.h"
 #include "export/fp-output.h"
 
@@ -26,6 +27,7 @@ typedef struct
   gint64 *pids;  /* by FpProcessId; these two are 0 until they are written */
   Track *tracks; /* by FpThreadId */
   gint64 states_pid;
+  gint64 n_arrows;
 } Export;
 
 /* Hosts share ids, and a host reuses them, but each track needs its own. `scope` is 0 for a pid. */
@@ -95,18 +97,25 @@ add_track (Export *self, gint64 pid, gint64 tid, const char *name)
   return track;
 }
 
+static gint64
+get_pid (Export *self, FpProcessId id)
+{
+  const FpProcessInfo *process = &self->recording->processes.data[id];
+
+  if (self->pids[id] == 0)
+    self->pids[id] = add_process (self, process->pid,
+                                  self->recording->hosts.len > 1 ? process->key : process->name);
+  return self->pids[id];
+}
+
 static Track
 get_track (Export *self, FpThreadId id)
 {
   const FpThreadInfo *thread = &self->recording->threads.data[id];
-  const FpProcessInfo *process = &self->recording->processes.data[thread->process];
 
-  if (self->pids[thread->process] == 0)
-    self->pids[thread->process] = add_process (
-        self, process->pid, self->recording->hosts.len > 1 ? process->key : process->name);
   if (self->tracks[id].pid == 0)
     self->tracks[id]
-        = add_track (self, self->pids[thread->process], thread->data->tid, thread->name);
+        = add_track (self, get_pid (self, thread->process), thread->data->tid, thread->name);
   return self->tracks[id];
 }
 
@@ -130,30 +139,105 @@ get_time (const Export *self, FpThreadId id, FpTime time)
   return fp_clock_to_reference (&get_host (self, id)->clock, time);
 }
 
-static void
-change_stack (Export *self, FpThreadId id, Track track, FpStackId from, FpStackId to, FpTime time)
+static gboolean
+is_literal (const char *word)
 {
+  static GRegex *literal;
+
+  if (g_once_init_enter (&literal))
+    g_once_init_leave (
+        &literal,
+        g_regex_new ("^(true|false|null|-?(0|[1-9][0-9]*)(\\.[0-9]+)?([eE][-+]?[0-9]+)?)$",
+                     G_REGEX_RAW, 0, NULL));
+  return g_regex_match (literal, word, 0, NULL);
+}
+
+/* What JSON does not allow, such as a bare NaN, becomes a string. FP_JSON_MAX_DEPTH bounds the
+ * recursion. */
+static void
+add_value (FpJsonWriter *writer, const char *key, const FpJson *value)
+{
+  const gboolean is_object = value->kind == FP_JSON_OBJECT;
+
+  if (value->kind == FP_JSON_WORD && is_literal (value->text))
+    fp_json_add_digits (writer, key, value->text);
+  else if (value->text != NULL)
+    fp_json_add_string (writer, key, value->text);
+  else
+    {
+      (is_object ? fp_json_begin_object : fp_json_begin_array) (writer, key);
+      for (guint i = 0; i < value->n_children; i++)
+        add_value (writer, value->children[i].key, &value->children[i]);
+      (is_object ? fp_json_end_object : fp_json_end_array) (writer);
+    }
+}
+
+typedef struct
+{
+  FpFrameId frame;
+  const char *args; /* or NULL */
+} Call;
+
+/* From the stack `from` to that of the lane's `step`. */
+static void
+begin_calls (Export *self,
+             FpThreadId id,
+             Track track,
+             const FpLane *lane,
+             FpStackId from,
+             gsize step,
+             FpTime time)
+{
+  const FpThreadInfo *thread = &self->recording->threads.data[id];
   const FpCapture *capture = get_host (self, id)->capture;
   const FpFunctions *functions = self->recording->functions;
-  const FpFunctionId *by_frame
-      = fp_functions_get_by_frame (functions, self->recording->threads.data[id].host);
+  const FpFunctionId *by_frame = fp_functions_get_by_frame (functions, thread->host);
   const FpStack *stacks = capture->stacks.data;
-  const guint32 n_kept = stacks[fp_capture_find_common_stack (capture, from, to)].depth;
-  const guint32 n_new = stacks[to].depth - n_kept;
-  g_autofree FpFrameId *frames = g_new (FpFrameId, n_new);
+  FpStackId stack = lane->steps.data[step].stack;
+  const guint32 n_calls = stacks[stack].depth - stacks[from].depth;
+  const gboolean has_args = thread->data->call_args.times.len > 0;
+  g_autofree Call *calls = g_new (Call, n_calls);
 
-  for (guint32 depth = stacks[from].depth; depth > n_kept; depth--)
+  for (guint32 i = n_calls; i-- > 0; stack = stacks[stack].parent)
+    {
+      /* A call that the range cuts began at an earlier step. */
+      while (has_args && step > 0
+             && stacks[lane->steps.data[step - 1].stack].depth >= stacks[stack].depth)
+        step--;
+      calls[i]
+          = (Call){ stacks[stack].frame,
+                    fp_capture_find_args (capture, thread->data, lane->times.data[step], stack) };
+    }
+  for (guint32 i = 0; i < n_calls; i++)
+    {
+      const char *text = calls[i].args;
+
+      begin_event (self, "B", track, fp_functions_get (functions, by_frame[calls[i].frame])->name,
+                   time);
+      if (text != NULL && *text == '{')
+        {
+          g_autoptr (FpJson) args
+              = fp_json_new (&(FpJsonToken){ text, text + strlen (text), FP_JSON_OBJECT });
+
+          add_value (self->json, "args", args);
+        }
+      end_event (self);
+    }
+}
+
+/* Ends the calls of `from` that `to` lacks, and returns the stack that is left. */
+static FpStackId
+end_calls (Export *self, FpThreadId id, Track track, FpStackId from, FpStackId to, FpTime time)
+{
+  const FpCapture *capture = get_host (self, id)->capture;
+  const FpStackId kept = fp_capture_find_common_stack (capture, from, to);
+
+  for (; from != kept; from = capture->stacks.data[from].parent)
     {
       begin_event (self, "E", track, NULL, time);
       end_event (self);
     }
-  for (guint32 i = n_new; i-- > 0; to = stacks[to].parent)
-    frames[i] = stacks[to].frame;
-  for (guint32 i = 0; i < n_new; i++)
-    {
-      begin_event (self, "B", track, fp_functions_get (functions, by_frame[frames[i]])->name, time);
-      end_event (self);
-    }
+  return kept;
 }
 
 static void
@@ -168,17 +252,19 @@ add_lane (Export *self, FpThreadId id, const FpLane *lane, gboolean is_first)
   Track track = get_track (self, id);
   if (!is_first)
     track = add_track (self, track.pid, 0, self->recording->threads.data[id].name);
-  change_stack (self, id, track, FP_EMPTY_STACK, stack, self->range.from);
+  if (i > 0)
+    begin_calls (self, id, track, lane, FP_EMPTY_STACK, i - 1, self->range.from);
   for (; i < lane->times.len && self->output.error == NULL; i++)
     {
       const FpTime time = get_time (self, id, lane->times.data[i]);
 
       if (time >= self->range.to)
         break;
-      change_stack (self, id, track, stack, lane->steps.data[i].stack, time);
+      stack = end_calls (self, id, track, stack, lane->steps.data[i].stack, time);
+      begin_calls (self, id, track, lane, stack, i, time);
       stack = lane->steps.data[i].stack;
     }
-  change_stack (self, id, track, stack, FP_EMPTY_STACK, self->range.to);
+  end_calls (self, id, track, stack, FP_EMPTY_STACK, self->range.to);
 }
 
 static void
@@ -257,14 +343,71 @@ add_thread (Export *self, FpThreadId id)
   add_states (self, id);
 }
 
+/* A gauge is named "COUNTER: SERIES". */
 static void
-add_arrow_end (Export *self, const char *phase, gsize number, FpThreadId thread, FpTime time)
+add_gauge (Export *self, const FpHost *host, const FpGauge *gauge)
 {
-  begin_event (self, phase, get_track (self, thread), "critical path", time);
-  fp_json_add_string (self->json, "cat", "critical-path");
-  fp_json_add_int (self->json, "id", (gint64)number);
-  fp_json_add_string (self->json, "bp", "e");
-  end_event (self);
+  const char *name = fp_capture_get_name (host->capture, gauge->name);
+  const char *colon = g_strrstr (name, ": ");
+  g_autofree char *counter = colon != NULL ? g_strndup (name, colon - name) : g_strdup (name);
+  const gsize next = fp_times_find_after (gauge->times.data, gauge->times.len,
+                                          fp_clock_from_reference (&host->clock, self->range.from));
+
+  for (gsize i = MAX (next, 1) - 1; i < gauge->times.len && self->output.error == NULL; i++)
+    {
+      const FpTime time = fp_clock_to_reference (&host->clock, gauge->times.data[i]);
+
+      if (time >= self->range.to)
+        break;
+      begin_event (self, "C", (Track){ get_pid (self, host->first_process + gauge->process) },
+                   counter, MAX (time, self->range.from));
+      fp_json_begin_object (self->json, "args");
+      fp_json_add_double (self->json, colon != NULL ? colon + 2 : "value", gauge->values.data[i]);
+      fp_json_end_object (self->json);
+      end_event (self);
+    }
+}
+
+static void
+add_arrow (Export *self,
+           const char *category,
+           const char *name,
+           const FpThreadId threads[2],
+           FpRange range)
+{
+  self->n_arrows++;
+  for (guint end = 0; end < 2; end++)
+    {
+      begin_event (self, end == 0 ? "s" : "f", get_track (self, threads[end]), name,
+                   end == 0 ? range.from : range.to);
+      fp_json_add_string (self->json, "cat", category);
+      fp_json_add_int (self->json, "id", self->n_arrows);
+      fp_json_add_string (self->json, "bp", "e");
+      end_event (self);
+    }
+}
+
+/* After the threads. `wanted` is NULL for all of them. */
+static void
+add_gauges_and_flows (Export *self, const FpHost *host, const guint8 *wanted)
+{
+  const FpCapture *capture = host->capture;
+
+  for (gsize i = 0; i < capture->gauges.len; i++)
+    if (wanted == NULL || self->pids[host->first_process + capture->gauges.data[i].process] != 0)
+      add_gauge (self, host, &capture->gauges.data[i]);
+  for (gsize i = 0; i < capture->flows.len && self->output.error == NULL; i++)
+    {
+      const FpFlow *flow = &capture->flows.data[i];
+      const FpThreadId threads[]
+          = { host->first_thread + flow->from_thread, host->first_thread + flow->to_thread };
+      const FpRange range = { fp_clock_to_reference (&host->clock, flow->range.from),
+                              fp_clock_to_reference (&host->clock, flow->range.to) };
+
+      if (range.from >= self->range.from && range.to < self->range.to
+          && (wanted == NULL || (wanted[threads[0]] && wanted[threads[1]])))
+        add_arrow (self, "flow", fp_capture_get_name (capture, flow->name), threads, range);
+    }
 }
 
 static void
@@ -286,10 +429,9 @@ add_path (Export *self, const FpCriticalPath *path)
           = g_strdup_printf ("%s [%s]", threads[span->thread].key, fp_state_get_nick (span->state));
       add_slice (self, track, name, range);
       if (i > 0 && span[-1].thread != span->thread && range.from > self->range.from)
-        {
-          add_arrow_end (self, "s", i, span[-1].thread, range.from);
-          add_arrow_end (self, "f", i, span->thread, range.from);
-        }
+        add_arrow (self, "critical-path", "critical path",
+                   (FpThreadId[]){ span[-1].thread, span->thread },
+                   (FpRange){ range.from, range.from });
     }
 }
 
@@ -327,6 +469,8 @@ fp_export_chrome (GOutputStream *stream,
   for (FpThreadId id = 0; id < recording->threads.len; id++)
     if (query->threads == NULL || wanted[id])
       add_thread (&self, id);
+  for (gsize i = 0; i < recording->hosts.len; i++)
+    add_gauges_and_flows (&self, &recording->hosts.data[i], query->threads != NULL ? wanted : NULL);
   if (path != NULL)
     add_path (&self, path);
   fp_json_end_array (self.json);
