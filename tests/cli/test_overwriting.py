@@ -84,6 +84,10 @@ class Inputs(CommandLineTest):
             os.setxattr(self.scratch, "user.test", b"")
         except OSError:
             self.skipTest("the file system has no extended attributes")
+        ctf = next(self.trace.glob("**/metadata")).parent
+        self.run_cli("info", ctf, "-o", ctf / "info.txt")
+        self.assertEqual(self.json("info", self.trace)["warnings"], self.json("info", PIPELINE)["warnings"])
+
         folder = self.write("json/a.json", '[{"ph":"X","name":"f","ts":0,"dur":1}]').parent
         target = folder / "all.json"
         for _ in range(2):

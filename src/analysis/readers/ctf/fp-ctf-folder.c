@@ -84,7 +84,8 @@ fp_ctf_folder_new (const char *path, GError **error)
   for (guint i = 0; i < children->len; i++)
     {
       const gsize size = fp_ctf_get_file_size (children->pdata[i]);
-      if (size == 0 || g_str_equal (children->pdata[i], self->metadata_path))
+      if (size == 0 || g_str_equal (children->pdata[i], self->metadata_path)
+          || fp_file_is_export (children->pdata[i]))
         continue;
       g_ptr_array_add (self->stream_paths, g_strdup (children->pdata[i]));
       self->n_bytes += size;
