@@ -160,14 +160,20 @@ fp_capture_find_args (const FpCapture *capture,
   return NULL;
 }
 
-char *
-fp_captures_name_host (FpCapture *const *captures, guint index)
+GStrv
+fp_captures_name_hosts (FpCapture *const *captures, guint n_captures)
 {
-  const char *name = captures[index]->host;
-  guint count = 1;
+  g_autoptr (GHashTable) counts = g_hash_table_new (g_str_hash, g_str_equal);
+  GStrv names = g_new0 (char *, n_captures + 1);
 
-  for (guint i = 0; i < index; i++)
-    count += g_str_equal (captures[i]->host, name);
-  return count > 1 ? g_strdup_printf ("%s#%u", *name != '\0' ? name : "unnamed", count)
-                   : g_strdup (name);
+  for (guint i = 0; i < n_captures; i++)
+    {
+      char *name = captures[i]->host;
+      const guint count = GPOINTER_TO_UINT (g_hash_table_lookup (counts, name)) + 1;
+
+      g_hash_table_insert (counts, name, GUINT_TO_POINTER (count));
+      names[i] = count > 1 ? g_strdup_printf ("%s#%u", *name != '\0' ? name : "unnamed", count)
+                           : g_strdup (name);
+    }
+  return names;
 }

@@ -324,8 +324,8 @@ const char *fp_capture_find_args (const FpCapture *capture,
                                   FpTime start,
                                   FpStackId stack);
 
-/* What tells the host from the others before it: the second "web" is "web#2". */
-char *fp_captures_name_host (FpCapture *const *captures, guint index);
+/* What tells each host from the others before it: the second "web" is "web#2". */
+GStrv fp_captures_name_hosts (FpCapture *const *captures, guint n_captures);
 
 void fp_real_type_clear (FpRealType *type);
 FpStackId fp_lane_get_stack_at (const FpLane *lane, FpTime time);

@@ -150,6 +150,7 @@ FpRecording *
 fp_recording_new (const FpRecordingParts *parts)
 {
   FpRecording *recording = g_atomic_rc_box_new0 (FpRecording);
+  g_auto (GStrv) names = fp_captures_name_hosts (parts->captures, parts->n_captures);
 
   recording->functions = fp_functions_ref (parts->functions);
   recording->warnings = g_ptr_array_new_with_free_func (g_free);
@@ -159,8 +160,7 @@ fp_recording_new (const FpRecordingParts *parts)
 
   for (guint i = 0; i < parts->n_captures; i++)
     FP_COLUMN_APPEND (recording->hosts,
-                      (FpHost){ fp_capture_ref (parts->captures[i]),
-                                fp_captures_name_host (parts->captures, i),
+                      (FpHost){ fp_capture_ref (parts->captures[i]), g_strdup (names[i]),
                                 parts->sync != NULL     ? parts->sync->hosts.data[i].clock
                                 : parts->clocks != NULL ? parts->clocks[i]
                                                         : (FpClock){ 0 } });

@@ -3,6 +3,27 @@
 #include "base/fp-text.h"
 #include "readers/fp-input-format.h"
 
+static FpBuilder *
+add_builder (FpReadContext *context, const char *name, const char *boot_id)
+{
+  FpBuilder *builder = fp_builder_new (name, boot_id);
+  FpCapture *capture = fp_builder_get_capture (builder);
+
+  capture->format = context->format;
+  capture->lacks_network = !(context->format->gives & FP_GIVES_PACKETS);
+  g_ptr_array_add (context->builders, builder);
+  return builder;
+}
+
+FpBuilder *
+fp_read_context_add_builder (FpReadContext *context, const char *host)
+{
+  g_autofree char *name = fp_text_sanitize (host != NULL ? host : "", -1);
+  g_autofree char *boot_id = g_strdup_printf ("input-%u", context->builders->len);
+
+  return add_builder (context, name, boot_id);
+}
+
 FpBuilder *
 fp_read_context_get_builder (FpReadContext *context, const char *host, const char *boot_id)
 {
@@ -16,13 +37,7 @@ fp_read_context_get_builder (FpReadContext *context, const char *host, const cha
         return context->builders->pdata[i];
     }
 
-  FpBuilder *builder = fp_builder_new (name, boot_id);
-  FpCapture *capture = fp_builder_get_capture (builder);
-
-  capture->format = context->format;
-  capture->lacks_network = !(context->format->gives & FP_GIVES_PACKETS);
-  g_ptr_array_add (context->builders, builder);
-  return builder;
+  return add_builder (context, name, boot_id);
 }
 
 FpBuilder *

@@ -23,6 +23,10 @@ typedef struct
 FpBuilder *
 fp_read_context_get_builder (FpReadContext *context, const char *host, const char *boot_id);
 
+/* A builder for one file alone, whose ids and clock are shared with no other. `host` may be NULL.
+ */
+FpBuilder *fp_read_context_add_builder (FpReadContext *context, const char *host);
+
 /* The one builder for all inputs that have no times. */
 FpBuilder *fp_read_context_get_untimed_builder (FpReadContext *context);
 

@@ -26,9 +26,11 @@ warn (FpSync *sync, const char *format, ...)
 static void
 add_hosts (FpSync *sync, FpCapture *const *captures, guint n_captures)
 {
+  g_auto (GStrv) names = fp_captures_name_hosts (captures, n_captures);
+
   for (guint i = 0; i < n_captures; i++)
     {
-      g_autofree char *name = fp_captures_name_host (captures, i);
+      const char *name = names[i];
 
       FP_COLUMN_APPEND (
           sync->hosts,

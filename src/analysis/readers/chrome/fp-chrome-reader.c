@@ -663,10 +663,8 @@ read_system_trace (FpReadContext *context,
 static gboolean
 read_file (FpReadContext *context, FpInput *input, GError **error)
 {
-  /* A file is a host of its own: its pids and its clock are shared with no other. */
   g_autofree char *host = g_path_get_basename (fp_input_get_name (input));
-  g_autofree char *boot = g_strdup_printf ("%u", context->builders->len);
-  FpBuilder *builder = fp_read_context_get_builder (context, host, boot);
+  FpBuilder *builder = fp_read_context_add_builder (context, host);
   g_auto (Reader) reader
       = { builder, fp_chrome_samples_new (builder), .text = g_string_new (NULL) };
   g_autoptr (GString) system_trace = g_string_new (NULL);

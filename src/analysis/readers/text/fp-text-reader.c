@@ -7,8 +7,7 @@
 FpBuilder *
 fp_text_reader_add_builder (FpReadContext *context, const char *host)
 {
-  g_autofree char *boot_id = g_strdup_printf ("input-%u", context->builders->len);
-  FpBuilder *builder = fp_read_context_get_builder (context, host, boot_id);
+  FpBuilder *builder = fp_read_context_add_builder (context, host);
 
   fp_builder_get_capture (builder)->timed = FALSE;
   return builder;
