@@ -18,8 +18,8 @@ typedef struct
 typedef struct
 {
   FpDecoder decoder;
-  guint n_folded_counts; /* at the end of each line of folded stacks: 1, 2, or 0 to guess */
   /* Only CTF is cut to these: other inputs are read whole, with a warning. */
   FpLoadBound from;
   FpLoadBound to;
+  guint n_folded_counts; /* at the end of each line of folded stacks: 1, 2, or 0 to guess */
 } FpReadOptions;
