@@ -59,6 +59,18 @@ static const Case cases[] = {
     WAITED ("network:2") },
   { "loopback-without-raise", TICKING "18 1 softirq 3; 20 1 waking 1 0" RESUMES,
     WAITED ("network:2?") },
+  { "loopback-left-to-ksoftirqd",
+    TICKING
+    "12 1 raise 3; 13 1 ret write; 15 1 switch 2 S 90; 18 1 softirq 3; 20 1 waking 1 0" RESUMES,
+    WAITED ("network:2") },
+  { "loopback-left-behind-another-thread",
+    TICKING
+    "12 1 raise 3; 14 1 switch 2 S 3; 15 1 switch 3 S 90; 18 1 softirq 3; 20 1 waking 1 0" RESUMES,
+    WAITED ("network:NET_RX softirq") },
+  { "loopback-to-itself",
+    "0 0 switch 0 R 1; 2 1 hrtimer; 3 1 hrtimer-exit; 5 0 raise 3; 10 0 switch 1 S 90; 18 0 "
+    "softirq 3; 20 0 waking 1 0; 30 0 switch 90 S 1",
+    WAITED ("network:NET_RX softirq") },
   { "loopback-after-disk",
     TICKING "12 1 irq nvme0q1; 13 1 irq-exit; 18 1 softirq 3; 20 1 waking 1 0" RESUMES,
     WAITED ("network:2?") },

@@ -292,7 +292,9 @@ fp_cpu_track_run (FpCpuTrack *cpu, FpTrack *track, FpTime time)
 
   cpu->current = track;
   cpu->has_switched_to_current = FALSE;
-  cpu->network_raiser = NULL;
+  /* Under load a softirq is left to ksoftirqd. Another thread's packets would join it unseen. */
+  if (track == NULL || !track->is_softirq_daemon)
+    cpu->network_raiser = NULL;
   if (track != NULL)
     track->cpu = cpu->number;
   if (G_UNLIKELY (timeline->times.len > 0 && time <= FP_COLUMN_LAST (timeline->times)))

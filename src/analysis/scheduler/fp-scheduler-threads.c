@@ -334,7 +334,6 @@ set_mode (FpCpuTrack *cpu, FpTime time, FpStateChange mode)
   FpTrack *track = cpu->current;
 
   fp_cpu_track_leave_interrupts (cpu);
-  cpu->network_raiser = NULL;
   track->mode = mode;
   track->mode_guessed_from = G_MAXSIZE;
   track->is_woken_early = FALSE;

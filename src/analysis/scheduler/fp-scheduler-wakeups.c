@@ -30,7 +30,7 @@ explain_wait (FpScheduler *self, FpCpuTrack *cpu, FpTrack *sleeper, const FpKern
 
       wait->state = interrupt->cause;
       wakeup.source = interrupt->name;
-      if (interrupt->sender != NULL)
+      if (interrupt->sender != NULL && interrupt->sender != sleeper)
         wakeup.waker = interrupt->sender->thread;
       if (wakeup.waker != FP_NONE && !self->has_raises)
         wakeup.evidence = FP_WAKER_GUESSED_LOOPBACK;
