@@ -4,6 +4,7 @@
 
 #include "app/fp-ui.h"
 #include "base/fp-text.h"
+#include "critpath/fp-path-notes.h"
 #include "critpath/fp-path-words.h"
 #include "paint/fp-names.h"
 #include "paint/fp-palette.h"
@@ -130,7 +131,21 @@ show_contributors (FpPathPanel *self, const FpPathSummary *summary)
       if (i > 0 && get_share (self, contributor->portion.time) < MIN_SHARE)
         break;
 
-      GtkWidget *row = add_row (self->contributors, text, create_sentence (text, 3),
+      g_autofree char *origin
+          = fp_contributor_describe_origin (contributor, summary->path->recording);
+      g_autofree char *whole = g_strjoin ("\n", text, origin, NULL);
+      GtkWidget *words = gtk_box_new (GTK_ORIENTATION_VERTICAL, 2);
+
+      gtk_box_append (GTK_BOX (words), create_sentence (text, 5));
+      if (origin != NULL)
+        {
+          GtkWidget *detail = create_sentence (origin, 2);
+
+          gtk_widget_set_css_classes (detail, (const char *[]){ "dim-label", "caption", NULL });
+          gtk_box_append (GTK_BOX (words), detail);
+        }
+
+      GtkWidget *row = add_row (self->contributors, whole, words,
                                 create_bar (self, contributor->portion.time, contributor->state),
                                 &contributor->portion);
       g_object_set_data_full (G_OBJECT (row), "contributor",

@@ -5,6 +5,7 @@
 #include "app/fp-index-model.h"
 #include "app/fp-thread-rows.h"
 #include "app/fp-ui.h"
+#include "critpath/fp-path-words.h"
 #include "widgets/fp-flame-tooltip.h"
 #include "widgets/fp-lists.h"
 
@@ -135,15 +136,18 @@ static void
 on_bind (FpThreadPicker *self, GtkListItem *item)
 {
   const FpRecording *recording = fp_view_state_get_recording (self->state);
-  const FpThreadInfo *thread
-      = &recording->threads
-             .data[g_array_index (self->listed, FpThreadId, gtk_list_item_get_position (item))];
+  const FpThreadId id = g_array_index (self->listed, FpThreadId, gtk_list_item_get_position (item));
+  const FpThreadInfo *thread = &recording->threads.data[id];
+  g_autofree char *origin = fp_thread_describe_origin (recording, id);
   const char *process = recording->processes.data[thread->process].name;
   GtkWidget *box = gtk_list_item_get_child (item);
 
   fp_flame_label_set_name (GTK_LABEL (gtk_widget_get_first_child (box)), thread->label);
   fp_flame_label_set_name (GTK_LABEL (gtk_widget_get_last_child (box)),
-                           g_str_equal (process, thread->name) ? "" : process);
+                           !g_str_equal (process, thread->name) ? process
+                           : origin != NULL                     ? origin
+                                                                : "");
+  gtk_widget_set_tooltip_text (box, origin);
   fp_list_name_row (box, thread->label);
 }
 

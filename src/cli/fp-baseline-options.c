@@ -125,11 +125,11 @@ fp_baseline_options_load (FpBaselineOptions *options, const FpInvocation *call, 
   return TRUE;
 }
 
-FpThreadId
-fp_baseline_options_find_thread (const FpBaselineOptions *options,
-                                 const FpInvocation *call,
-                                 FpThreadId thread,
-                                 GError **error)
+static FpThreadId
+find_thread (const FpBaselineOptions *options,
+             const FpInvocation *call,
+             FpThreadId thread,
+             GError **error)
 {
   if (options->thread_patterns != NULL && options->thread_patterns[1] != NULL)
     {
@@ -147,6 +147,19 @@ fp_baseline_options_find_thread (const FpBaselineOptions *options,
                  _ ("No thread is named “%s”. Choose one with --baseline-thread"),
                  call->recording->threads.data[thread].name);
   return found;
+}
+
+FpCriticalPath *
+fp_baseline_options_find_path (const FpBaselineOptions *options,
+                               const FpInvocation *call,
+                               FpThreadId thread,
+                               GError **error)
+{
+  const FpThreadId found = find_thread (options, call, thread, error);
+
+  return found != FP_NONE ? fp_critical_path_new (options->call.recording, found,
+                                                  options->call.range, NULL, error)
+                          : NULL;
 }
 
 void

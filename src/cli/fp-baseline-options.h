@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/fp-invocation.h"
+#include "critpath/fp-critical-path.h"
 
 typedef struct
 {
@@ -31,10 +32,10 @@ gboolean
 fp_baseline_options_load (FpBaselineOptions *options, const FpInvocation *call, GError **error);
 void fp_baseline_options_clear (FpBaselineOptions *options);
 
-/* The baseline's thread whose critical path stands against that of `thread`, or FP_NONE. */
-FpThreadId fp_baseline_options_find_thread (const FpBaselineOptions *options,
-                                            const FpInvocation *call,
-                                            FpThreadId thread,
-                                            GError **error);
+/* The baseline's critical path that stands against that of `thread`. */
+FpCriticalPath *fp_baseline_options_find_path (const FpBaselineOptions *options,
+                                               const FpInvocation *call,
+                                               FpThreadId thread,
+                                               GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FpBaselineOptions, fp_baseline_options_clear)

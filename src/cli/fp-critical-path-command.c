@@ -1,3 +1,4 @@
+#include "cli/fp-baseline-options.h"
 #include "cli/fp-commands.h"
 #include "cli/fp-path-report.h"
 #include "paint/fp-time-graph-picture.h"
@@ -10,6 +11,7 @@ typedef struct
   FpTimePicture picture;
   int n_rows;
   const FpCriticalPath *path;
+  FpBaselineOptions *baseline;
 } Request;
 
 static gboolean
@@ -24,17 +26,24 @@ parse (Request *request, FpInvocation *call, GError **error)
     { "dark", 0, 0, G_OPTION_ARG_NONE, &dark, N_ ("Draw a picture on a dark background") },
     G_OPTION_ENTRY_NULL,
   };
+  g_autofree GOptionEntry *all_entries
+      = fp_baseline_options_add_entries (request->baseline, entries);
   const FpSyntax syntax = { FP_FORMAT_TEXT | FP_FORMAT_JSON | FP_FORMAT_PICTURES,
-                            FP_TAKES_THREADS | FP_TAKES_RANGE, entries };
+                            FP_TAKES_THREADS | FP_TAKES_RANGE, all_entries };
 
   if (!fp_invocation_parse (call, &syntax, error)
+      || !fp_baseline_options_check (request->baseline, call, error)
       || !fp_check_picture_width (request->picture.width, error))
     return FALSE;
   request->picture.palette = fp_palette_get (dark);
-  if (call->thread_patterns == NULL || g_strv_length (call->thread_patterns) != 1)
+  if (call->thread_patterns != NULL && g_strv_length (call->thread_patterns) != 1)
     g_set_error (error, FP_ERROR, FP_ERROR_USAGE,
                  _ ("A critical path is of one thread: name it with --thread. “flamepath-cli info” "
                     "lists them"));
+  else if (fp_baseline_options_are_given (request->baseline) && call->format & FP_FORMAT_PICTURES)
+    g_set_error_literal (error, FP_ERROR, FP_ERROR_USAGE,
+                         _ ("A time graph has no place for a baseline. “flamepath-cli flame "
+                            "--critical-path” draws how two paths differ"));
   else if (request->n_rows < 0)
     g_set_error (error, FP_ERROR, FP_ERROR_USAGE, _ ("--top cannot be negative"));
   else
@@ -60,19 +69,51 @@ write_picture (GOutputStream *stream, gpointer data, GCancellable *cancellable, 
                                          model, &picture, cancellable, error);
 }
 
+static FpCriticalPath *
+find_path (const FpInvocation *call, GError **error)
+{
+  if (call->thread_patterns != NULL)
+    return fp_invocation_find_path (call, call->thread_patterns[0], error);
+
+  const FpThreadId thread = fp_critical_path_suggest_thread (call->recording);
+  if (call->recording->threads.len > 0)
+    return fp_critical_path_new (call->recording, thread != FP_NONE ? thread : 0, call->range, NULL,
+                                 error);
+  g_set_error_literal (error, FP_ERROR, FP_ERROR_INPUT, _ ("The recording has no threads"));
+  return NULL;
+}
+
 gboolean
 fp_critical_path_command (FpInvocation *call, GError **error)
 {
-  Request request = { call, { .width = FP_PICTURE_DEFAULT_WIDTH }, .n_rows = 10 };
+  g_auto (FpBaselineOptions) baseline = { 0 };
+  Request request
+      = { call, { .width = FP_PICTURE_DEFAULT_WIDTH }, .n_rows = 10, .baseline = &baseline };
 
   if (!parse (&request, call, error) || !fp_invocation_load (call, error))
     return FALSE;
 
-  g_autoptr (FpCriticalPath) path = fp_invocation_find_path (call, call->thread_patterns[0], error);
+  g_autoptr (FpCriticalPath) path = find_path (call, error);
   if (path == NULL)
     return FALSE;
   request.path = path;
   if (call->format & FP_FORMAT_PICTURES)
     return fp_invocation_write (call, write_picture, &request, error);
-  return fp_report_path (call, path, request.n_rows > 0 ? (gsize)request.n_rows : G_MAXSIZE, error);
+  if (!fp_baseline_options_load (&baseline, call, error))
+    return FALSE;
+
+  g_autoptr (FpCriticalPath) before = NULL;
+  if (baseline.call.recording != NULL)
+    {
+      before = fp_baseline_options_find_path (&baseline, call, path->thread, error);
+      if (before == NULL)
+        {
+          g_prefix_error_literal (error, _ ("In the baseline: "));
+          return FALSE;
+        }
+    }
+  return fp_report_path (call,
+                         &(FpPathReport){ path, before, baseline.normalize,
+                                          request.n_rows > 0 ? (gsize)request.n_rows : G_MAXSIZE },
+                         error);
 }

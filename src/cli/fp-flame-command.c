@@ -189,13 +189,13 @@ write_picture (GOutputStream *stream, gpointer data, GCancellable *cancellable, 
 static FpCriticalPath *
 find_path (const Flame *flame, const FpInvocation *side, GError **error)
 {
-  FpThreadId thread = fp_invocation_find_thread (flame->call, flame->path_thread, error);
+  const FpThreadId thread = fp_invocation_find_thread (flame->call, flame->path_thread, error);
 
-  if (thread != FP_NONE && side != flame->call)
-    thread = fp_baseline_options_find_thread (&flame->baseline, flame->call, thread, error);
-  return thread != FP_NONE
+  if (thread == FP_NONE)
+    return NULL;
+  return side == flame->call
              ? fp_critical_path_new (side->recording, thread, side->range, NULL, error)
-             : NULL;
+             : fp_baseline_options_find_path (&flame->baseline, flame->call, thread, error);
 }
 
 /* `side` is the invocation itself, or that of its baseline. */

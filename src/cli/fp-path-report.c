@@ -2,6 +2,8 @@
 
 #include "base/fp-text.h"
 #include "cli/fp-print.h"
+#include "critpath/fp-path-changes.h"
+#include "critpath/fp-path-notes.h"
 #include "critpath/fp-path-words.h"
 
 #include <glib/gi18n.h>
@@ -17,6 +19,8 @@ typedef struct
 {
   const FpPathSummary *summary;
   gsize n_rows;
+  const FpCriticalPath *baseline; /* or NULL */
+  const FpPathChanges *changes;
 } Report;
 
 static const struct
@@ -122,31 +126,88 @@ print_notes (GString *text, const FpPathSummary *summary)
 }
 
 static void
+print_contributors (FpOutput *output, const Report *report)
+{
+  const FpContributors *contributors = &report->summary->contributors;
+  const FpCriticalPath *path = report->summary->path;
+
+  for (gsize i = 0;
+       i < contributors->len && is_shown (report, i, contributors->data[i].portion.time)
+       && fp_output_drain (output);
+       i++)
+    {
+      g_autofree char *sentence = fp_contributor_describe (&contributors->data[i], path);
+      g_autofree char *origin
+          = fp_contributor_describe_origin (&contributors->data[i], path->recording);
+
+      print_time (output->text, contributors->data[i].portion.time);
+      g_string_append_printf (output->text, "%s\n", sentence);
+      if (origin == NULL)
+        continue;
+      fp_print_cell (output->text, TIME_WIDTH, "");
+      g_string_append_printf (output->text, "  %s\n", origin);
+    }
+}
+
+static void
+print_changes (FpOutput *output, const Report *report, const char *heading, const GArray *changes)
+{
+  const char *const columns[] = { _ ("Before"), _ ("After"), _ ("Change") };
+
+  g_string_append_c (output->text, '\n');
+  for (gsize i = 0; i < G_N_ELEMENTS (columns); i++)
+    fp_print_cell (output->text, TIME_WIDTH, columns[i]);
+  g_string_append_printf (output->text, "%s\n", heading);
+  for (guint i = 0; i < changes->len && fp_output_drain (output); i++)
+    {
+      const FpPathChange *change = &g_array_index (changes, FpPathChange, i);
+      const gint64 growth = change->after - change->before;
+      g_autofree char *size = fp_format_duration ((double)ABS (growth));
+      g_autofree char *signed_size = g_strconcat (growth > 0   ? "+"
+                                                  : growth < 0 ? "−"
+                                                               : "",
+                                                  size, NULL);
+
+      if (!is_shown (report, i, ABS (growth)))
+        break;
+      print_time (output->text, change->before);
+      print_time (output->text, change->after);
+      fp_print_cell (output->text, TIME_WIDTH, signed_size);
+      g_string_append_printf (output->text, "%s\n", change->label);
+    }
+}
+
+static void
 print_text (FpOutput *output, gconstpointer data)
 {
   const Report *report = data;
-  const FpPathSummary *summary = report->summary;
-  const FpCriticalPath *path = summary->path;
+  const FpCriticalPath *path = report->summary->path;
+  const FpCriticalPath *baseline = report->baseline;
   g_autofree char *length = fp_format_duration ((double)fp_critical_path_get_length (path));
 
-  g_string_append_printf (output->text, _ ("Critical path of %s: %s\n\nLargest contributors\n"),
+  /* Translators: a thread and a duration */
+  g_string_append_printf (output->text, _ ("Critical path of %s: %s\n"),
                           path->recording->threads.data[path->thread].label, length);
-  for (gsize i = 0; i < summary->contributors.len
-                    && is_shown (report, i, summary->contributors.data[i].portion.time)
-                    && fp_output_drain (output);
-       i++)
+  if (baseline != NULL)
     {
-      g_autofree char *sentence = fp_contributor_describe (&summary->contributors.data[i], path);
+      g_autofree char *before = fp_format_duration ((double)fp_critical_path_get_length (baseline));
 
-      print_time (output->text, summary->contributors.data[i].portion.time);
-      g_string_append_printf (output->text, "%s\n", sentence);
+      /* Translators: a thread and a duration */
+      g_string_append_printf (output->text, _ ("In the baseline, of %s: %s\n"),
+                              baseline->recording->threads.data[baseline->thread].label, before);
+      print_changes (output, report, _ ("Largest changes"), report->changes->contributors);
     }
-  print_notes (output->text, summary);
+  g_string_append_printf (output->text, "\n%s\n", _ ("Largest contributors"));
+  print_contributors (output, report);
+  print_notes (output->text, report->summary);
   for (int kind = 0; kind < FP_N_SETS; kind++)
-    {
-      g_string_append_printf (output->text, "\n%s\n", _ (sets[kind].heading));
-      print_set (output, report, &summary->sets[kind]);
-    }
+    if (baseline != NULL)
+      print_changes (output, report, _ (sets[kind].heading), report->changes->sets[kind]);
+    else
+      {
+        g_string_append_printf (output->text, "\n%s\n", _ (sets[kind].heading));
+        print_set (output, report, &report->summary->sets[kind]);
+      }
 }
 
 static void
@@ -164,6 +225,19 @@ add_interrupt (FpJsonWriter *json, const FpRecording *recording, FpThreadId thre
         json, "interrupt",
         fp_capture_get_name (recording->hosts.data[recording->threads.data[thread].host].capture,
                              name));
+}
+
+static void
+add_thread_object (FpJsonWriter *json,
+                   const char *key,
+                   const FpRecording *recording,
+                   FpThreadId thread)
+{
+  if (thread == FP_NONE)
+    return;
+  fp_json_begin_object (json, key);
+  fp_json_add_thread (json, recording, thread);
+  fp_json_end_object (json);
 }
 
 static void
@@ -203,6 +277,9 @@ add_segment (FpJsonWriter *json, const FpCriticalPath *path, gsize position)
   add_interrupt (json, path->recording, span->thread, cause->interrupt);
   if (cause->gap != FP_GAP_NONE)
     fp_json_add_string (json, "unexplained", fp_gap_get_key (cause->gap));
+  if (cause->guess != FP_GUESS_NONE)
+    fp_json_add_string (json, "guess", fp_guess_get_key (cause->guess));
+  add_thread_object (json, "on_behalf_of", path->recording, cause->client);
   if (span->state == FP_STATE_PREEMPTED)
     {
       g_auto (FpCpuHolders) holders = { 0 };
@@ -252,15 +329,24 @@ add_set (FpJsonWriter *json, const char *key, const FpPathSet *set)
 static void
 add_contributor (FpJsonWriter *json, const FpRecording *recording, const FpContributor *contributor)
 {
+  const FpFunction *function = fp_contributor_get_function (contributor, recording);
+  g_autoptr (GArray) stack = fp_contributor_list_functions (contributor, recording);
+
   fp_json_begin_object (json, NULL);
   fp_json_add_thread (json, recording, contributor->portion.thread);
-  fp_json_add_string (json, "function",
-                      contributor->function != FP_NONE
-                          ? fp_functions_get (recording->functions, contributor->function)->name
-                          : NULL);
+  fp_json_add_string (json, "scope", fp_scope_get_key (contributor->scope));
+  fp_json_add_string (json, "function", function != NULL ? function->name : NULL);
+  fp_json_begin_array (json, "stack");
+  for (guint i = 0; i < stack->len; i++)
+    fp_json_add_string (
+        json, NULL,
+        fp_functions_get (recording->functions, g_array_index (stack, FpFunctionId, i))->name);
+  fp_json_end_array (json);
   fp_json_add_string (json, "state", fp_state_get_nick (contributor->state));
   add_interrupt (json, recording, contributor->portion.thread, contributor->interrupt);
   fp_json_add_int (json, "time", contributor->portion.time);
+  fp_json_add_int (json, "guessed", contributor->guessed);
+  add_thread_object (json, "on_behalf_of", recording, contributor->client);
   fp_json_begin_object (json, "longest");
   add_range (json, contributor->portion.longest);
   fp_json_end_object (json);
@@ -268,15 +354,44 @@ add_contributor (FpJsonWriter *json, const FpRecording *recording, const FpContr
 }
 
 static void
+add_changes (FpJsonWriter *json, const char *key, const GArray *changes)
+{
+  fp_json_begin_array (json, key);
+  for (guint i = 0; i < changes->len; i++)
+    {
+      const FpPathChange *change = &g_array_index (changes, FpPathChange, i);
+
+      fp_json_begin_object (json, NULL);
+      fp_json_add_string (json, "name", change->name);
+      fp_json_add_int (json, "before", change->before);
+      fp_json_add_int (json, "after", change->after);
+      fp_json_add_int (json, "change", change->after - change->before);
+      fp_json_end_object (json);
+    }
+  fp_json_end_array (json);
+}
+
+static void
+add_baseline (FpJsonWriter *json, const Report *report)
+{
+  fp_json_begin_object (json, "baseline");
+  add_range (json, report->baseline->range);
+  add_thread_object (json, "thread", report->baseline->recording, report->baseline->thread);
+  add_changes (json, "contributors", report->changes->contributors);
+  for (int kind = 0; kind < FP_N_SETS; kind++)
+    add_changes (json, sets[kind].key, report->changes->sets[kind]);
+  fp_json_end_object (json);
+}
+
+static void
 print_json (FpOutput *output, FpJsonWriter *json, gconstpointer data)
 {
-  const FpPathSummary *summary = ((const Report *)data)->summary;
+  const Report *report = data;
+  const FpPathSummary *summary = report->summary;
   const FpCriticalPath *path = summary->path;
 
   add_range (json, path->range);
-  fp_json_begin_object (json, "thread");
-  fp_json_add_thread (json, path->recording, path->thread);
-  fp_json_end_object (json);
+  add_thread_object (json, "thread", path->recording, path->thread);
 
   fp_json_begin_array (json, "segments");
   for (gsize i = 0; i < path->spans.len && fp_output_drain (output); i++)
@@ -290,14 +405,20 @@ print_json (FpOutput *output, FpJsonWriter *json, gconstpointer data)
   for (gsize i = 0; i < summary->contributors.len && fp_output_drain (output); i++)
     add_contributor (json, path->recording, &summary->contributors.data[i]);
   fp_json_end_array (json);
+  if (report->baseline != NULL)
+    add_baseline (json, report);
 }
 
 gboolean
-fp_report_path (const FpInvocation *call, FpCriticalPath *path, gsize n_rows, GError **error)
+fp_report_path (const FpInvocation *call, const FpPathReport *what, GError **error)
 {
-  g_autoptr (FpPathSummary) summary = fp_path_summary_new (path, NULL, error);
+  g_autoptr (FpPathSummary) summary = fp_path_summary_new (what->path, NULL, error);
+  g_auto (FpPathChanges) changes = { 0 };
 
-  return summary != NULL
-         && fp_invocation_report (call, &(FpReport){ print_text, print_json },
-                                  &(Report){ summary, n_rows }, error);
+  if (summary == NULL)
+    return FALSE;
+  if (what->baseline != NULL)
+    changes = fp_path_changes_find (what->baseline, what->path, what->normalize);
+  return fp_invocation_report (call, &(FpReport){ print_text, print_json },
+                               &(Report){ summary, what->n_rows, what->baseline, &changes }, error);
 }

@@ -8,6 +8,12 @@
 FpCriticalPath *
 fp_invocation_find_path (const FpInvocation *call, const char *pattern, GError **error);
 
-/* Text cuts each list at `n_rows`. */
-gboolean
-fp_report_path (const FpInvocation *call, FpCriticalPath *path, gsize n_rows, GError **error);
+typedef struct
+{
+  FpCriticalPath *path;
+  const FpCriticalPath *baseline; /* or NULL */
+  gboolean normalize;
+  gsize n_rows; /* at which text cuts each list */
+} FpPathReport;
+
+gboolean fp_report_path (const FpInvocation *call, const FpPathReport *what, GError **error);

@@ -127,6 +127,15 @@ fp_time_canvas_draw_hatching (const FpTimeCanvas *canvas, const cairo_rectangle_
                            fp_time_get_loss_color (palette, 0.9));
 }
 
+void
+fp_time_canvas_draw_dots (const FpTimeCanvas *canvas, int left, int right, int top)
+{
+  const FpPalette *palette = canvas->scene->palette;
+
+  for (int x = left; x < right; x++)
+    fp_time_canvas_fill (canvas, x, top, 1, 2, x % 4 < 2 ? palette->text : palette->background);
+}
+
 FpColor
 fp_time_get_loss_color (const FpPalette *palette, double strength)
 {

@@ -36,6 +36,9 @@ double fp_time_canvas_write (const FpTimeCanvas *canvas,
 /* The mark of an instant. */
 void fp_time_canvas_draw_diamond (const FpTimeCanvas *canvas, int x, int middle);
 
+/* The mark of a guess on a critical path: a dotted line. */
+void fp_time_canvas_draw_dots (const FpTimeCanvas *canvas, int left, int right, int top);
+
 /* The mark of lost events. */
 void fp_time_canvas_draw_hatching (const FpTimeCanvas *canvas, const cairo_rectangle_int_t *box);
 

@@ -517,6 +517,12 @@ fp_time_item_describe (const FpTimeModel *model, const FpTimeItem *item)
     }
   else if (track->path != NULL)
     g_ptr_array_add (lines, g_strdup_printf (_ ("%s of the critical path"), track->note));
+  if (item->kind == FP_ITEM_STATE && track->path != NULL
+      && fp_times_find_after (track->path->guess_edges.data, track->path->guess_edges.len,
+                              item->range.from)
+                 % 2
+             == 1)
+    g_ptr_array_add (lines, g_strdup (_ ("That this is on the path is a guess")));
   if (track->kind == FP_TRACK_GAUGE)
     g_ptr_array_add (lines, describe_gauge (fp_time_model_get_gauge (model, track)));
   if (item->kind == FP_ITEM_CALL

@@ -15,6 +15,7 @@
 enum
 {
   KEY_PATH = FP_N_STATES,
+  KEY_GUESS,
   KEY_INSTANT,
   KEY_LINK,
   KEY_LOSS,
@@ -29,6 +30,8 @@ get_label (const FpTimeModel *model, guint key)
     {
     case KEY_PATH:
       return model->path_time > 0 && !model->path_only ? _ ("Critical path") : NULL;
+    case KEY_GUESS:
+      return model->has_guesses ? _ ("A guess") : NULL;
     case KEY_INSTANT:
       return model->has_instants ? _ ("Tracepoint") : NULL;
     case KEY_LINK:
@@ -50,6 +53,8 @@ paint_swatch (const FpTimeCanvas *canvas, guint key, int x, int middle)
 
   if (key == KEY_INSTANT)
     fp_time_canvas_draw_diamond (canvas, x + SWATCH / 2, middle);
+  else if (key == KEY_GUESS)
+    fp_time_canvas_draw_dots (canvas, x, x + SWATCH, middle - 1);
   else if (key == KEY_LINK)
     fp_time_arrows_draw_key (canvas, x, middle, SWATCH);
   else if (key == KEY_LOSS)

@@ -64,6 +64,12 @@ add_span (FpTimeModel *model, const FpSpan *span)
   add_change (&(*part)->states, span->range.from,
               span->state != FP_STATE_ABSENT ? span->state : FP_STATE_UNKNOWN);
   add_change (&(*part)->states, span->range.to, FP_STATE_ABSENT);
+  if (span->is_guess)
+    {
+      FP_COLUMN_APPEND ((*part)->guess_edges, span->range.from);
+      FP_COLUMN_APPEND ((*part)->guess_edges, span->range.to);
+      model->has_guesses = TRUE;
+    }
   (*part)->time += span->range.to - span->range.from;
   model->path_time += span->range.to - span->range.from;
   if (model->path_threads.len > 0 && FP_COLUMN_LAST (model->path_threads) == span->thread)
@@ -420,6 +426,7 @@ path_part_free (FpPathPart *part)
   fp_state_summary_clear (&part->summary);
   FP_COLUMN_CLEAR (part->states.times);
   FP_COLUMN_CLEAR (part->states.changes);
+  FP_COLUMN_CLEAR (part->guess_edges);
   g_free (part);
 }
 

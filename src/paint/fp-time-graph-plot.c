@@ -85,6 +85,23 @@ paint_path_rails (const FpTimePlot *plot, int top, int height)
     }
 }
 
+static void
+paint_guesses (const FpTimePlot *plot, int top)
+{
+  const FpPathPart *part = plot->track->path;
+  const int left = plot->scene->plot.x;
+  gsize n = 0;
+
+  for (int x = 0; x < plot->width && part->guess_edges.len > 0; x++)
+    {
+      const FpTime middle = plot->edges[x] + (plot->edges[x + 1] - plot->edges[x]) / 2;
+
+      n = fp_times_gallop (part->guess_edges.data, part->guess_edges.len, n, middle + 1);
+      if (n % 2 == 1)
+        fp_time_canvas_draw_dots (plot->canvas, left + x, left + x + 1, top);
+    }
+}
+
 /* A column is as high as the greatest value in it, so that no peak is missed. */
 static void
 paint_gauge (FpTimePlot *plot, int top, int height)
@@ -159,6 +176,8 @@ paint_head (FpTimePlot *plot, FpTimeRow row, int top)
     paint_life (plot, top + 2 + height / 2);
   if (plot->track->path != NULL && !plot->model->path_only)
     paint_path_rails (plot, top + 2, height);
+  if (plot->track->path != NULL)
+    paint_guesses (plot, top + 2);
 }
 
 /* Of the instants in each cell of the axis's grid, the first. */

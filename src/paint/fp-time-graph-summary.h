@@ -114,17 +114,3 @@ fp_stack_cut (const FpStack *stacks, const FpStackId *jumps, FpStackId stack, gu
     stack = stacks[jumps[stack]].depth >= depth ? jumps[stack] : stacks[stack].parent;
   return stack;
 }
-
-/* How many times are before `time`, given that `n_known` are. Quickest when that is nearly all. */
-static inline gsize
-fp_times_gallop (const FpTime *times, gsize n, gsize n_known, FpTime time)
-{
-  gsize stride = 1;
-
-  for (; n_known + stride <= n && times[n_known + stride - 1] < time; stride *= 4)
-    n_known += stride;
-  for (stride /= 2; stride > 0; stride /= 2)
-    if (n_known + stride <= n && times[n_known + stride - 1] < time)
-      n_known += stride;
-  return n_known;
-}

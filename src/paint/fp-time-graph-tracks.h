@@ -23,6 +23,7 @@ typedef struct
   FpStates states;
   FpStateSummary summary;
   gint64 time;
+  FP_COLUMN (FpTime) guess_edges; /* the start and the end of each stretch that is a guess */
 } FpPathPart;
 
 typedef struct
@@ -57,6 +58,7 @@ struct FpTimeModel
 
   /* For the legend. */
   guint32 states_shown; /* a bit for each FpState */
+  gboolean has_guesses;
   gboolean has_instants;
   gboolean has_losses;
 };

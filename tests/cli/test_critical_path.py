@@ -100,7 +100,30 @@ class CriticalPath(CommandLineTest):
             self.assertEqual(held + segment["cpu_idle"], segment["end"] - segment["start"])
 
     def test_text(self):
-        self.assertRegex(self.run_cli(*PATH).stdout, r"2\d% in back_off \(stage-b\), waiting on a timer")
+        self.assertRegex(self.run_cli(*PATH).stdout, r"2\d% in stage_b › back_off, stage-b \(204\), waiting on a timer")
+
+    def test_the_recorded_program_is_the_default(self):
+        self.assertEqual(self.json("critical-path", PIPELINE)["thread"]["tid"], MAIN)
+
+    def test_a_part_of_a_wait_blames_whom_the_whole_does(self):
+        third = (SLEEP["end_ns"] - SLEEP["start_ns"]) // 3
+        part = "--from", SLEEP["start_ns"] + third, "--to", SLEEP["end_ns"] - third
+        segments = self.json("critical-path", PIPELINE, "-t", MAIN, *part)["segments"]
+        self.assertEqual([(s["tid"], s["state"]) for s in segments], [(SLEEP["tid"], "timer")])
+
+    def test_baseline(self):
+        before = "--baseline-from", START, "--baseline-to", SLEEP["start_ns"] - 10**7
+        baseline = self.json(*PATH, *before)["baseline"]
+        for name in ("by_thread", "by_status", "by_process", "contributors"):
+            self.assertEqual(sum(row["before"] for row in baseline[name]), before[3] - START, name)
+            self.assertEqual(sum(row["after"] for row in baseline[name]), END - START, name)
+        top = baseline["contributors"][0]
+        self.assertEqual((top["name"], top["before"]), ("stage_b › back_off, stage-b, timer", 0))
+        self.assertAlmostEqual(top["change"], SLEEP["end_ns"] - SLEEP["start_ns"], delta=10**7)
+        self.assertRegex(self.run_cli(*PATH, *before).stdout, r"\+\d+ ms +stage_b › back_off")
+        scaled = self.json(*PATH, *before, "--normalize")["baseline"]["by_status"]
+        self.assertAlmostEqual(sum(row["before"] for row in scaled), END - START, delta=len(scaled))
+        self.assertIn("flame", self.run_cli(*PATH, *before, "-f", "svg", status=2).stderr)
 
     def test_flame_graph(self):
         stacks = self.folded(PIPELINE, "--critical-path", MAIN, *RANGE)
@@ -120,8 +143,7 @@ class CriticalPath(CommandLineTest):
         self.assertTrue(svg.tag.endswith("svg"))
 
     def test_refusals(self):
-        self.assertIn("--thread", self.run_cli("critical-path", PIPELINE, status=2).stderr)
-        self.run_cli(*PATH, "--thread", "decoy", status=2)
+        self.assertIn("--thread", self.run_cli(*PATH, "--thread", "decoy", status=2).stderr)
         self.run_cli("flame", PIPELINE, "--critical-path", MAIN, "--thread", "decoy", status=2)
         done = self.run_cli("critical-path", PIPELINE / "trace/ust", "-t", MAIN, status=1)
         self.assertIn("sched_switch", done.stderr)

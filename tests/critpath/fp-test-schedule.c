@@ -31,6 +31,62 @@ fp_test_end_wait (FpBuilder *builder, guint32 thread, FpState cause, FpWakeup wa
   FP_COLUMN_APPEND (data->wakeups, wakeup);
 }
 
+static FpState
+parse_state (char letter)
+{
+  static const char letters[FP_N_STATES + 1] = "?RSIPBWTDNUXQE";
+
+  return (FpState)(strchr (letters, letter) - letters);
+}
+
+static void
+add_state (
+    FpBuilder *builder, guint32 thread, const char *word, const char *next, const char *names)
+{
+  const FpState state = parse_state (word[0]);
+  const char *cause = strchr (word, '<');
+  const char *place = strchr (word, '@');
+  const FpTime time = g_ascii_strtoll (word + 1, NULL, 10);
+
+  if (place != NULL)
+    {
+      g_autofree char *name = g_strndup (place + 1, strcspn (place + 1, "<"));
+      fp_test_add_state (builder, thread, time, FP_STATE_SYSCALL,
+                         fp_builder_intern (builder, name, -1));
+    }
+  fp_test_add_state (builder, thread, time, state, state == FP_STATE_PREEMPTED ? 0 : FP_NONE);
+  if (cause != NULL)
+    fp_test_end_wait (
+        builder, thread, state,
+        (FpWakeup){ g_ascii_strtoll (next + 1, NULL, 10),
+                    cause[1] != '\0' ? (guint32)(strchr (names, cause[1]) - names) : FP_NONE, 0,
+                    fp_builder_intern (builder, state == FP_STATE_WAIT_IRQ ? "gpu" : "", -1),
+                    g_str_has_suffix (word, "?") ? FP_WAKER_GUESSED_LOOPBACK : FP_WAKER_RECORDED });
+}
+
+FpBuilder *
+fp_test_begin_schedule (const char *script)
+{
+  FpBuilder *builder = fp_builder_new ("test", NULL);
+  g_auto (GStrv) lines = g_strsplit (script, "|", -1);
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  for (char **line = lines; *line != NULL; line++)
+    g_string_append_c (names, **line);
+  for (char **line = lines; *line != NULL; line++)
+    {
+      g_auto (GStrv) words = g_strsplit (*line, " ", -1);
+      const guint32 creator
+          = words[0][1] == '<' ? (guint32)(strchr (names->str, words[0][2]) - names->str) : FP_NONE;
+      const guint32 thread = fp_test_add_thread (builder, (char[]){ **line, '\0' }, creator,
+                                                 g_ascii_strtoll (words[1] + 1, NULL, 10));
+
+      for (char **word = words + 1; *word != NULL; word++)
+        add_state (builder, thread, word[0], word[1], names->str);
+    }
+  return builder;
+}
+
 FpRecording *
 fp_test_finish_schedule (FpBuilder *builder, FpTime end)
 {

@@ -14,6 +14,12 @@ fp_test_add_state (FpBuilder *builder, guint32 thread, FpTime time, FpState stat
 /* Gives the thread's last state, a blocked one, its cause. */
 void fp_test_end_wait (FpBuilder *builder, guint32 thread, FpState cause, FpWakeup wakeup);
 
+/* Threads are parted by "|". Each has a one-letter name, "<Y" if Y forked it, and a word for each
+ * state: a letter of "?RSIPBWTDNUXQE" in the order of FpState, and its start. "W10<X": X ends the
+ * wait. "T10<": an interrupt does. "B10": nothing does. "N10@poll<X?": it waits in the system call
+ * poll, and X is only guessed to end it. */
+FpBuilder *fp_test_begin_schedule (const char *script);
+
 /* Every thread lives until `end`. */
 FpRecording *fp_test_finish_schedule (FpBuilder *builder, FpTime end);
 

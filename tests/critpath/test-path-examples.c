@@ -1,57 +1,6 @@
 /* Small schedules whose paths follow from how they are built. */
-#include "critpath/fp-path-words.h"
+#include "critpath/fp-path-notes.h"
 #include "fp-test-schedule.h"
-
-static FpState
-parse_state (char letter)
-{
-  static const char letters[FP_N_STATES + 1] = "?RSIPBWTDNUXQE";
-
-  return (FpState)(strchr (letters, letter) - letters);
-}
-
-/* "W10<X": X ends the wait. "T10<": an interrupt does. "B10": nothing does. */
-static void
-add_state (
-    FpBuilder *builder, guint32 thread, const char *word, const char *next, const char *names)
-{
-  const FpState state = parse_state (word[0]);
-  const char *cause = strchr (word, '<');
-
-  fp_test_add_state (builder, thread, g_ascii_strtoll (word + 1, NULL, 10), state,
-                     state == FP_STATE_PREEMPTED ? 0 : FP_NONE);
-  if (cause != NULL)
-    fp_test_end_wait (
-        builder, thread, state,
-        (FpWakeup){ g_ascii_strtoll (next + 1, NULL, 10),
-                    cause[1] != '\0' ? (guint32)(strchr (names, cause[1]) - names) : FP_NONE, 0,
-                    fp_builder_intern (builder, state == FP_STATE_WAIT_IRQ ? "gpu" : "", -1) });
-}
-
-/* A line for each thread: its one-letter name, "<Y" if Y forked it, and a letter and a start time
- * for each state. */
-static FpBuilder *
-begin (const char *script)
-{
-  FpBuilder *builder = fp_builder_new ("test", NULL);
-  g_auto (GStrv) lines = g_strsplit (script, "|", -1);
-  g_autoptr (GString) names = g_string_new (NULL);
-
-  for (char **line = lines; *line != NULL; line++)
-    g_string_append_c (names, **line);
-  for (char **line = lines; *line != NULL; line++)
-    {
-      g_auto (GStrv) words = g_strsplit (*line, " ", -1);
-      const guint32 creator
-          = words[0][1] == '<' ? (guint32)(strchr (names->str, words[0][2]) - names->str) : FP_NONE;
-      const guint32 thread = fp_test_add_thread (builder, (char[]){ **line, '\0' }, creator,
-                                                 g_ascii_strtoll (words[1] + 1, NULL, 10));
-
-      for (char **word = words + 1; *word != NULL; word++)
-        add_state (builder, thread, word[0], word[1], names->str);
-    }
-  return builder;
-}
 
 static char *
 format_path (const FpCriticalPath *path)
@@ -68,6 +17,11 @@ format_path (const FpCriticalPath *path)
                               gap != FP_GAP_NONE ? fp_gap_get_key (gap)
                                                  : fp_state_get_nick (span->state),
                               (int)span->range.from, (int)span->range.to);
+      if (path->causes.data[i].guess != FP_GUESS_NONE)
+        g_string_append_printf (text, " (%s?)", fp_guess_get_key (path->causes.data[i].guess));
+      if (path->causes.data[i].client != FP_NONE)
+        g_string_append_printf (text, " for %s",
+                                path->recording->threads.data[path->causes.data[i].client].name);
     }
   return g_string_free (text, FALSE);
 }
@@ -149,11 +103,129 @@ static const Example examples[] = {
     "A running 0-10, X running 10-20, A running 20-30" },
 };
 
+/* Each is the shape of a mistake that a real program showed. The trace ends at 1000. */
+#define BUILD "M R0 W10<S R300 W302<T R600 W602<L R900|L<M R5 E900|S<M R8 E300|T<M R301 E600"
+#define PROXY                                                                                      \
+  "C R0 N10<X R990|X N0@poll<C R10 N20@poll<H R300 N302@poll<H R600 N602@poll<U R980|"             \
+  "U N0<X R15 T16< R975 N981|H T0< R298 N300<X R301 T303< R598 N600<X R601 T603"
+#define LOCK_WAIT "A R0 W100@poll<X R900|X R0 T5< R890"
+#define CHECKER "H T0< R298 N300<X R301 T303< R598 N600<X R601 T603< R898 N900<X R901 T903"
+
+static const Example real_shapes[] = {
+  { "side-steps", BUILD, { 0, 910 }, "M running 0-5, L running 5-900, M running 900-910" },
+  { "side-steps-part", BUILD, { 100, 400 }, "L running 100-400" },
+  { "health-check",
+    PROXY,
+    { 0, 995 },
+    "C running 0-10, X running 10-15, U running 15-16, U timer 16-975, U running 975-980, X "
+    "running "
+    "980-990, C running 990-995" },
+  { "health-check-part", PROXY, { 100, 500 }, "U timer 100-500" },
+  { "deadlock-timer",
+    "A R0 T100@poll< R500 W501@poll<X R900|X R0 T5< R890",
+    { 0, 900 },
+    "A running 0-100, X timer 100-890, X running 890-900" },
+  { "deadlock-timer-part",
+    "A R0 T100@poll< R500 W501@poll<X R900|X R0 T5< R890",
+    { 0, 300 },
+    "A running 0-100, X timer 100-300" },
+  { "deadlock-timer-with-no-stacks",
+    "A R0 T100< R500 W501<X R900|X R0",
+    { 0, 900 },
+    "A running 0-100, X running 100-501 (resumed?), X running 501-900" },
+  { "sleep-before-a-lock",
+    "A R0 T100@sleep< R500 W501@futex<X R900|X R0",
+    { 0, 900 },
+    "A running 0-100, A timer 100-500, A running 500-501, X running 501-900" },
+  { "lock-holder", LOCK_WAIT, { 0, 900 }, "A running 0-100, X timer 100-890, X running 890-900" },
+  { "contact-before-the-range",
+    "A R0 W400<X R900|X W0<A R20",
+    { 100, 900 },
+    "A running 100-400, X running 400-900" },
+  { "contact-in-the-range",
+    "A R0 W400<X R900|X W0<A R20",
+    { 0, 900 },
+    "A running 0-20, X running 20-900" },
+  { "bump-at-a-lock",
+    "A R0 W895<X R900|X<A R10",
+    { 0, 910 },
+    "A running 0-895, X running 895-900, A running 900-910" },
+  { "step-held-up-by-a-daemon",
+    "M R0 W10<S R300 W302<L R900|L<M R5 W500<D R700 E900|S<M R8 E300|D R0",
+    { 0, 900 },
+    "M running 0-5, L running 5-500, D running 500-700, L running 700-900" },
+  { "slowest-stage-first",
+    "A W0<X R310 W400<X R610 W700<X R910|X W0<Y R300 W311<Y R600 W611<Y R900|Y R0",
+    { 0, 910 },
+    "Y running 0-900, X running 900-910" },
+  { "busy-server",
+    "A R0 N100<X R200 N700<X R800|X R0",
+    { 0, 800 },
+    "A running 0-100, X running 100-200, A running 200-700, X running 700-800" },
+  { "producer",
+    "A R0 W100<X R200 W700<X R800|X R0",
+    { 0, 800 },
+    "A running 0-100, X running 100-800" },
+  { "another-client",
+    "A R0 N200<X R810|X N0<B R100|B R0 N101<X R800",
+    { 0, 810 },
+    "A running 0-200, X running 200-800 for B, X running 800-810" },
+  { "inferred-waker",
+    "A R0 N200<X? R800|X R0",
+    { 0, 810 },
+    "A running 0-200, X running 200-800 (loopback?), A running 800-810" },
+  { "timer-in-an-event-loop",
+    "C R0 N10<X R990|X N0@poll<C R10 N20@poll<H R300 N302@poll<H R600 T602@poll< R880|" CHECKER,
+    { 20, 880 },
+    "X timer 20-300 (timer?), X running 300-302, X timer 302-600 (timer?), X running 600-602, X "
+    "timer 602-880" },
+  { "only-other-clients",
+    "C R0 N10<X R990|X N0@poll<C R10 N20@poll<H R300 N302@poll<H R600|" CHECKER,
+    { 20, 990 },
+    "X other-clients 20-300, X running 300-302, X other-clients 302-600, X running 600-990" },
+  { "unasked-caller",
+    "C R0 N10<X R990|X N0@poll<C R10 N20@poll<P R900|P T0< R890",
+    { 20, 990 },
+    "P timer 20-890 (caller?), P running 890-900 (caller?), X running 900-990" },
+};
+
+static void
+test_real_shape (gconstpointer data)
+{
+  const Example *example = data;
+  g_autoptr (FpRecording) recording
+      = fp_test_finish_schedule (fp_test_begin_schedule (example->script), 1000);
+
+  assert_path (recording, 0, example->range, example->path);
+}
+
+/* W finishes the loop's job while the loop is awake for the health check. */
+static void
+test_unseen_reply (void)
+{
+  FpBuilder *builder = fp_test_begin_schedule (
+      "C R0 N10<X R910|X N0@poll<C R10 N20@poll<H R300 N302@poll<H R600 N602@poll<H R900|"
+      "W W0<X R15 B905|" CHECKER);
+  FpCpu cpu = { 0 };
+
+  for (int i = 0; i < 2; i++)
+    {
+      FP_COLUMN_APPEND (cpu.times, (FpTime[]){ 15, 905 }[i]);
+      FP_COLUMN_APPEND (cpu.threads, (guint32[]){ 2, FP_NONE }[i]);
+    }
+  FP_COLUMN_APPEND (fp_builder_get_capture (builder)->cpus, cpu);
+
+  g_autoptr (FpRecording) recording = fp_test_finish_schedule (builder, 1000);
+  assert_path (recording, 0, (FpRange){ 0, 910 },
+               "C running 0-10, X running 10-15, W running 15-900 (reply?), X running 900-910");
+}
+
 static void
 test_example (gconstpointer data)
 {
   const Example *example = data;
-  g_autoptr (FpRecording) recording = fp_test_finish_schedule (begin (example->script), 70);
+  g_autoptr (FpRecording) recording
+      = fp_test_finish_schedule (fp_test_begin_schedule (example->script), 70);
 
   assert_path (recording, 0, example->range, example->path);
 }
@@ -161,7 +233,8 @@ test_example (gconstpointer data)
 static void
 test_life (void)
 {
-  g_autoptr (FpRecording) recording = fp_test_finish_schedule (begin ("A R0|X<A P30 R35"), 70);
+  g_autoptr (FpRecording) recording
+      = fp_test_finish_schedule (fp_test_begin_schedule ("A R0|X<A P30 R35"), 70);
   g_autoptr (GError) error = NULL;
 
   assert_path (recording, 1, FP_RANGE_ALL, "X preempted 30-35, X running 35-70");
@@ -173,7 +246,8 @@ test_life (void)
 static void
 test_clock (void)
 {
-  g_autoptr (FpRecording) own = fp_test_finish_schedule (begin (A_WAITS "X R0 T20< R40"), 70);
+  g_autoptr (FpRecording) own
+      = fp_test_finish_schedule (fp_test_begin_schedule (A_WAITS "X R0 T20< R40"), 70);
   g_autoptr (FpRecording) moved = fp_recording_new (&(FpRecordingParts){
       &own->hosts.data[0].capture, 1, own->functions, &(FpClock){ .offset = 1000, .skew = 0.5 } });
 
@@ -185,7 +259,7 @@ test_clock (void)
 static void
 test_lost_events (void)
 {
-  FpBuilder *builder = begin ("A R0 B10 R20 B40 R50");
+  FpBuilder *builder = fp_test_begin_schedule ("A R0 B10 R20 B40 R50");
 
   fp_builder_add_loss (builder, &(FpLoss){ { 12, 14 }, 3, 0, FALSE });
   fp_builder_add_loss (builder, &(FpLoss){ { 42, 44 }, 3, 0, TRUE });
@@ -199,7 +273,8 @@ static void
 test_refusals (void)
 {
   g_autoptr (FpRecording) calls = fp_test_recording_from_calls ("+main@0 -@10");
-  g_autoptr (FpRecording) states = fp_test_finish_schedule (begin (TIMER_SCRIPT), 70);
+  g_autoptr (FpRecording) states
+      = fp_test_finish_schedule (fp_test_begin_schedule (TIMER_SCRIPT), 70);
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autoptr (GError) error = NULL;
 
@@ -221,146 +296,12 @@ test_refusals (void)
 static void
 test_suggestion (void)
 {
-  FpBuilder *builder = begin ("A R0 B10|L R0 B5 R10 B15 R20|X R0 B10 R20");
+  FpBuilder *builder = fp_test_begin_schedule ("A R0 B10|L R0 B5 R10 B15 R20|X R0 B10 R20");
 
   fp_builder_name_thread (builder, 1, fp_builder_intern (builder, "lttng-consumerd", -1));
 
   g_autoptr (FpRecording) recording = fp_test_finish_schedule (builder, 70);
   g_assert_cmpuint (fp_critical_path_suggest_thread (recording), ==, 2);
-}
-
-static FpPathSummary *
-summarize (FpBuilder *builder)
-{
-  g_autoptr (FpRecording) recording = fp_test_finish_schedule (builder, 70);
-  g_autoptr (FpCriticalPath) path = fp_test_path (recording, 0, FP_RANGE_ALL);
-
-  return fp_path_summary_new (path, NULL, NULL);
-}
-
-static void
-assert_set (const FpPathSet *set, const char *expected)
-{
-  g_autoptr (GString) text = g_string_new (NULL);
-
-  for (gsize i = 0; i < set->rows.len; i += 1 + set->rows.data[i].n_children)
-    for (guint32 j = 0; j <= set->rows.data[i].n_children; j++)
-      g_string_append_printf (text, "%s%s %d",
-                              j > 0   ? ", "
-                              : i > 0 ? "; "
-                                      : "",
-                              set->rows.data[i + j].name, (int)set->rows.data[i + j].time);
-  g_assert_cmpstr (text->str, ==, expected);
-}
-
-static void
-test_sets (void)
-{
-  g_autoptr (FpPathSummary) timer = summarize (begin (TIMER_SCRIPT));
-
-  assert_set (&timer->sets[FP_SET_BY_THREAD],
-              "X (2) 40, timer 15, preempted 5; A (1) 30, preempted 5");
-  assert_set (&timer->sets[FP_SET_BY_PROCESS], "X 40, timer 15, preempted 5; A 30, preempted 5");
-  assert_set (
-      &timer->sets[FP_SET_BY_STATUS],
-      "running 25; other-running 20, X (2) 20; timer 15, X (2) 15; preempted 10, X (2) 5, A (1) 5");
-}
-
-static void
-test_namesakes (void)
-{
-  FpBuilder *builder = begin (A_WAITS "X R0 W20<Y R40|Y R0");
-
-  fp_builder_name_thread (builder, 2, fp_builder_intern (builder, "X", -1));
-
-  g_autoptr (FpPathSummary) summary = summarize (builder);
-  assert_set (&summary->sets[FP_SET_BY_PROCESS], "X 40; A 30");
-}
-
-static void
-add_call (FpBuilder *builder, guint32 thread, const char *name, FpRange range)
-{
-  const FpFrameId frame = fp_builder_get_named_frame (
-      builder, fp_builder_intern (builder, name, -1), FP_NO_NAME, FP_NO_NAME);
-
-  fp_builder_add_step (builder, thread, 0, range.from,
-                       fp_builder_push_frame (builder, FP_EMPTY_STACK, frame), FP_STEP_ENTRY);
-  fp_builder_add_step (builder, thread, 0, range.to, FP_EMPTY_STACK, FP_STEP_EXIT);
-}
-
-static void
-test_contributors (void)
-{
-  static const char *const expected[]
-      = { "43% in nap (X), waiting on a timer", "21% in A (1), running",
-          "20% in A (1), waiting on the interrupt gpu", "10% in nap (X), running",
-          "6% in X (2), running" };
-  FpBuilder *builder = begin ("A R0 W9<X R50 Q56< R70|X R0 T10< R18 T20< R42");
-
-  add_call (builder, 1, "nap", (FpRange){ 5, 46 });
-
-  g_autoptr (FpPathSummary) summary = summarize (builder);
-  g_assert_cmpuint (summary->contributors.len, ==, G_N_ELEMENTS (expected));
-  for (gsize i = 0; i < G_N_ELEMENTS (expected); i++)
-    {
-      g_autofree char *text
-          = fp_contributor_describe (&summary->contributors.data[i], summary->path);
-      g_assert_cmpstr (text, ==, expected[i]);
-    }
-
-  const FpContributor *nap = &summary->contributors.data[0];
-  const FpTreeQuery query = fp_critical_path_get_query (summary->path, FP_GROUP_THREAD);
-  g_autoptr (FpCallTree) tree = fp_aggregate (summary->path->recording, &query, NULL, NULL);
-  g_assert_cmpint (nap->portion.longest.from, ==, 20);
-  g_assert_cmpint (nap->portion.longest.to, ==, 42);
-  g_assert_cmpuint (fp_contributor_find_node (nap, tree, FALSE), ==,
-                    fp_test_find_node (tree, "X (2);nap"));
-}
-
-static void
-test_kernel_frames (void)
-{
-  FpBuilder *builder = begin ("A T0< R70");
-  const FpFrameId caller = fp_builder_get_named_frame (
-      builder, fp_builder_intern (builder, "nap", -1), FP_NO_NAME, FP_NO_NAME);
-  const FpFrameId scheduler
-      = fp_builder_get_address_frame (builder, FP_NONE, G_MAXUINT64 - 99, TRUE, 0);
-
-  fp_builder_add_step (
-      builder, 0, 0, 0,
-      fp_builder_push_frame (builder, fp_builder_push_frame (builder, FP_EMPTY_STACK, caller),
-                             scheduler),
-      FP_STEP_INFERRED);
-  fp_builder_add_step (builder, 0, 0, 70, FP_EMPTY_STACK, FP_STEP_INFERRED);
-
-  g_autoptr (FpPathSummary) summary = summarize (builder);
-  g_autofree char *text = fp_contributor_describe (&summary->contributors.data[0], summary->path);
-  g_assert_cmpstr (text, ==, "100% in nap (A), waiting on a timer");
-}
-
-static void
-test_notes (void)
-{
-  FpBuilder *builder = begin ("A R0 P10 R50 B60|H P0 R12 B42");
-  FpCpu cpu = { 0 };
-
-  for (int i = 0; i < 4; i++)
-    {
-      FP_COLUMN_APPEND (cpu.times, (FpTime[]){ 0, 12, 42, 50 }[i]);
-      FP_COLUMN_APPEND (cpu.threads, (guint32[]){ FP_NONE, 1, FP_NONE, 0 }[i]);
-    }
-  FP_COLUMN_APPEND (fp_builder_get_capture (builder)->cpus, cpu);
-
-  g_autoptr (FpPathSummary) summary = summarize (builder);
-  g_autoptr (GArray) notes = fp_path_summary_list_notes (summary);
-  g_assert_cmpuint (notes->len, ==, 2);
-  g_assert_cmpstr (g_array_index (notes, FpPathNote, 0).text, ==, "A (1) waited 40 ns for a CPU.");
-  g_assert_cmpstr (g_array_index (notes, FpPathNote, 0).detail, ==,
-                   "Who had it: H (2) 75%, nobody (waking from idle) 25%.");
-  g_assert_true (
-      g_str_has_prefix (g_array_index (notes, FpPathNote, 1).text, "10 ns is unexplained"));
-  g_assert_true (
-      g_str_has_suffix (g_array_index (notes, FpPathNote, 1).detail, "Record until it wakes."));
 }
 
 int
@@ -372,15 +313,16 @@ main (int argc, char **argv)
       g_autofree char *name = g_strconcat ("/path/example/", examples[i].name, NULL);
       g_test_add_data_func (name, &examples[i], test_example);
     }
+  for (gsize i = 0; i < G_N_ELEMENTS (real_shapes); i++)
+    {
+      g_autofree char *name = g_strconcat ("/path/shape/", real_shapes[i].name, NULL);
+      g_test_add_data_func (name, &real_shapes[i], test_real_shape);
+    }
+  g_test_add_func ("/path/unseen-reply", test_unseen_reply);
   g_test_add_func ("/path/life", test_life);
   g_test_add_func ("/path/clock", test_clock);
   g_test_add_func ("/path/lost-events", test_lost_events);
   g_test_add_func ("/path/refusals", test_refusals);
   g_test_add_func ("/path/suggestion", test_suggestion);
-  g_test_add_func ("/path/sets", test_sets);
-  g_test_add_func ("/path/namesakes", test_namesakes);
-  g_test_add_func ("/path/contributors", test_contributors);
-  g_test_add_func ("/path/kernel-frames", test_kernel_frames);
-  g_test_add_func ("/path/notes", test_notes);
   return g_test_run ();
 }

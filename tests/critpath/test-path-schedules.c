@@ -1,5 +1,5 @@
-/* Random schedules. The simulation works out every thread's path forwards, tick by tick: at a
- * wake-up, the sleeper's ticks since it fell asleep become copies of the waker's. */
+/* Schedules that no program would make: random wake-ups, many at one time, and long chains.
+ * Whatever the path is, it covers its range with states that its threads were really in. */
 #include "critpath/fp-path-summary.h"
 #include "fp-test-schedule.h"
 
@@ -10,16 +10,9 @@
 
 typedef struct
 {
-  FpThreadId thread;
   FpState state;
-} Tick;
-
-typedef struct
-{
-  FpState state;
-  FpTime since;
   FpStackId stack;
-  Tick path[N_TICKS];
+  FpState states[N_TICKS]; /* as a path names them; a wait is only FP_STATE_BLOCKED */
 } Actor;
 
 typedef struct
@@ -41,20 +34,14 @@ static void
 enter (Simulation *simulation, guint32 thread, FpState state)
 {
   simulation->actors[thread].state = state;
-  simulation->actors[thread].since = simulation->now;
   fp_test_add_state (simulation->builder, thread, simulation->now, state, FP_NONE);
 }
 
 static void
 wake (Simulation *simulation, guint32 thread, FpState cause, guint32 waker)
 {
-  Actor *actor = &simulation->actors[thread];
-
-  if (actor->state != FP_STATE_BLOCKED)
+  if (simulation->actors[thread].state != FP_STATE_BLOCKED)
     return;
-  for (FpTime time = actor->since; time < simulation->now; time++)
-    actor->path[time]
-        = waker != FP_NONE ? simulation->actors[waker].path[time] : (Tick){ thread, cause };
   fp_test_end_wait (simulation->builder, thread, cause,
                     (FpWakeup){ simulation->now, waker, FP_NONE });
   enter (simulation, thread, FP_STATE_PREEMPTED);
@@ -68,8 +55,6 @@ spawn (Simulation *simulation, guint32 creator)
 
   const guint32 thread
       = fp_test_add_thread (simulation->builder, "actor", creator, simulation->now);
-  if (creator != FP_NONE)
-    simulation->actors[thread] = simulation->actors[creator];
   simulation->actors[thread].stack = FP_EMPTY_STACK;
   simulation->n_actors++;
   enter (simulation, thread, FP_STATE_PREEMPTED);
@@ -133,17 +118,17 @@ simulate (Simulation *simulation)
         {
           const FpState state = simulation->actors[thread].state;
 
-          simulation->actors[thread].path[simulation->now]
-              = (Tick){ thread, state == FP_STATE_SYSCALL  ? FP_STATE_USER
-                                : state == FP_STATE_EXITED ? FP_STATE_UNKNOWN
-                                                           : state };
+          simulation->actors[thread].states[simulation->now]
+              = state == FP_STATE_SYSCALL  ? FP_STATE_USER
+                : state == FP_STATE_EXITED ? FP_STATE_UNKNOWN
+                                           : state;
         }
     }
   return fp_test_finish_schedule (simulation->builder, N_TICKS);
 }
 
 static void
-assert_ticks (const FpCriticalPath *path, FpRange range, const Tick *ticks)
+assert_states (const FpCriticalPath *path, FpRange range, const Actor *actors)
 {
   FpTime time = range.from;
 
@@ -154,10 +139,8 @@ assert_ticks (const FpCriticalPath *path, FpRange range, const Tick *ticks)
       g_assert_cmpint (span->range.from, ==, time);
       g_assert_cmpint (span->range.to, >, time);
       for (; time < span->range.to; time++)
-        {
-          g_assert_cmpuint (span->thread, ==, ticks[time].thread);
-          g_assert_cmpint (span->state, ==, ticks[time].state);
-        }
+        g_assert_cmpint (fp_state_is_blocked (span->state) ? FP_STATE_BLOCKED : span->state, ==,
+                         actors[span->thread].states[time]);
     }
   g_assert_cmpint (time, ==, range.to);
 }
@@ -207,7 +190,7 @@ test_random_schedules (void)
               = { from, seed % 2 == 0 ? N_TICKS : from + 1 + pick (simulation, N_TICKS - from) };
           g_autoptr (FpCriticalPath) path = fp_test_path (recording, thread, range);
 
-          assert_ticks (path, range, simulation->actors[thread].path);
+          assert_states (path, range, simulation->actors);
           assert_sums (path, range.to - range.from);
           for (gsize i = 0; i < path->spans.len; i++)
             n_foreign_spans += path->spans.data[i].thread != thread;
@@ -215,6 +198,47 @@ test_random_schedules (void)
     }
   /* The schedules are worth testing only if they hand over a lot. */
   g_assert_cmpuint (n_foreign_spans, >, (gsize)100 * N_SEEDS);
+}
+
+/* Thread i has the tick i. */
+static void
+assert_relay (const FpCriticalPath *path)
+{
+  g_assert_cmpuint (path->spans.len, ==, CHAIN_LENGTH + 1);
+  for (guint32 i = 0; i <= CHAIN_LENGTH; i++)
+    {
+      g_assert_cmpuint (path->spans.data[i].thread, ==, i);
+      g_assert_cmpint (path->spans.data[i].range.from, ==, i);
+      g_assert_cmpint (path->causes.data[i].guess, ==, FP_GUESS_NONE);
+    }
+}
+
+/* Each thread works until half way to its turn, and then waits for the one before it. */
+static void
+test_long_queue (void)
+{
+  FpBuilder *builder = fp_builder_new ("test", NULL);
+
+  for (guint32 i = 0; i <= CHAIN_LENGTH; i++)
+    {
+      fp_test_add_thread (builder, "link", FP_NONE, 0);
+      fp_test_add_state (builder, i, 0, FP_STATE_USER, FP_NONE);
+      if (i == 0)
+        continue;
+      fp_test_add_state (builder, i, i / 2, FP_STATE_BLOCKED, FP_NONE);
+      fp_test_end_wait (builder, i, FP_STATE_WAIT_THREAD, (FpWakeup){ i, i - 1, FP_NONE });
+      fp_test_add_state (builder, i, i, FP_STATE_USER, FP_NONE);
+    }
+
+  g_autoptr (FpRecording) recording = fp_test_finish_schedule (builder, CHAIN_LENGTH + 1);
+  g_autoptr (FpCriticalPath) path = fp_test_path (recording, CHAIN_LENGTH, FP_RANGE_ALL);
+  const FpSpan *first = &path->spans.data[0];
+
+  /* No contact: the last thread keeps its own work, and the relay explains its wait. */
+  g_assert_cmpuint (first->thread, ==, CHAIN_LENGTH);
+  g_assert_cmpint (first->range.to, ==, CHAIN_LENGTH / 2);
+  g_assert_cmpuint (path->spans.len, ==, CHAIN_LENGTH / 2 + 2);
+  g_assert_false (first->is_guess);
 }
 
 /* Each thread sleeps from the start until the one before it has run for a tick. */
@@ -236,11 +260,8 @@ test_long_chain (void)
 
   g_autoptr (FpRecording) recording = fp_test_finish_schedule (builder, CHAIN_LENGTH + 1);
   g_autoptr (FpCriticalPath) path = fp_test_path (recording, CHAIN_LENGTH, FP_RANGE_ALL);
-  g_autofree Tick *ticks = g_new0 (Tick, CHAIN_LENGTH + 1);
 
-  for (guint32 i = 0; i <= CHAIN_LENGTH; i++)
-    ticks[i] = (Tick){ i, FP_STATE_USER };
-  assert_ticks (path, (FpRange){ 0, CHAIN_LENGTH + 1 }, ticks);
+  assert_relay (path);
   assert_sums (path, CHAIN_LENGTH + 1);
 }
 
@@ -250,5 +271,6 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/path/random-schedules", test_random_schedules);
   g_test_add_func ("/path/long-chain", test_long_chain);
+  g_test_add_func ("/path/long-queue", test_long_queue);
   return g_test_run ();
 }

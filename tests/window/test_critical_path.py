@@ -5,7 +5,7 @@ import subprocess
 
 from harness import PIPELINE, WindowTest, seconds
 
-SLEEP = re.compile(r"^\d+% in back_off \(stage-b\), waiting on a timer$")
+SLEEP = re.compile(r"^\d+% in stage_b › back_off, stage-b \(204\), waiting on a timer$")
 
 
 class CriticalPathPage(WindowTest):

@@ -43,3 +43,17 @@ GQuark fp_error_quark (void);
 
 /* The first index whose time is later than `time`, or `n` if there is none. */
 gsize fp_times_find_after (const FpTime *times, gsize n, FpTime time);
+
+/* How many times are before `time`, given that `n_known` are. Quickest when that is nearly all. */
+static inline gsize
+fp_times_gallop (const FpTime *times, gsize n, gsize n_known, FpTime time)
+{
+  gsize stride = 1;
+
+  for (; n_known + stride <= n && times[n_known + stride - 1] < time; stride *= 4)
+    n_known += stride;
+  for (stride /= 2; stride > 0; stride /= 2)
+    if (n_known + stride <= n && times[n_known + stride - 1] < time)
+      n_known += stride;
+  return n_known;
+}

@@ -17,7 +17,8 @@ typedef struct
 {
   FpRange range;
   FpThreadId thread;
-  FpState state;
+  FpState state : 8;
+  guint is_guess : 1; /* a critical path may be wrong to have it */
 } FpSpan;
 
 typedef struct

@@ -4,51 +4,16 @@
 
 #include <glib/gi18n.h>
 
-#define MAX_PREEMPTION_NOTES 3
-#define MAX_HOLDERS 3
+#define SEPARATOR " › "
+#define MIN_OWN_FRAMES 2
+#define MAX_OWN_FRAMES 3
 
-/* Every hand-over waits a moment for a CPU, which is not worth a note. */
-#define MIN_PREEMPTED_SHARE 0.01
+/* Less than this is rounding, and more than this is all. */
+#define SLIGHT_SHARE 0.05
+#define NEARLY_ALL 0.9
 
-static const struct
-{
-  const char *key;
-  const char *reason;
-  const char *remedy;
-} gaps[FP_N_GAPS] = {
-  [FP_GAP_NONE] = { NULL },
-  [FP_GAP_NOT_ALIVE]
-  = { "not-alive", N_ ("The thread had ended."), N_ ("Choose a range within its life.") },
-  [FP_GAP_NOT_TRACED] = { "not-traced", N_ ("The time lies outside the trace."),
-                          N_ ("Choose a range within it, or record for longer.") },
-  [FP_GAP_CLOCKS] = { "clocks",
-                      N_ ("The clocks have a packet arriving before it was sent, so the whole wait "
-                          "for it counts as transit."),
-                      N_ ("Have the clocks corrected, or set the host’s offset.") },
-  [FP_GAP_NO_STATE] = { "no-state", N_ ("No event tells what the thread was doing."),
-                        N_ ("Record sched_switch, sched_process_fork and "
-                            "lttng_statedump_process_state, from before the program starts.") },
-  [FP_GAP_LOST_EVENTS] = { "lost-events", N_ ("The tracer discarded events there."),
-                           N_ ("Record with larger buffers (--subbuf-size), or fewer events.") },
-  [FP_GAP_NEVER_WOKEN] = { "never-woken", N_ ("The thread was still asleep when the trace ended."),
-                           N_ ("Record until it wakes.") },
-  [FP_GAP_NO_WAKEUP] = { "no-wakeup", N_ ("The trace lacks the wake-up that ended the wait."),
-                         N_ ("Record sched_waking and sched_wakeup_new on every CPU.") },
-  [FP_GAP_NO_WAKER] = { "no-waker", N_ ("The wake-up came from no known thread or device."),
-                        N_ ("Record sched_waking with irq_handler_*, irq_softirq_*, "
-                            "timer_hrtimer_expire_* and block_rq_complete.") },
-  [FP_GAP_CYCLE] = { "cycle", N_ ("The events have threads waking each other while both slept."),
-                     N_ ("Record the scheduler’s events on every CPU, with no filter.") },
-};
-
-const char *
-fp_gap_get_key (FpGap gap)
-{
-  return gaps[gap].key;
-}
-
-static char *
-format_rough_share (gint64 part, gint64 whole)
+char *
+fp_format_rough_share (gint64 part, gint64 whole)
 {
   const double share = (double)part / (double)whole;
 
@@ -56,172 +21,199 @@ format_rough_share (gint64 part, gint64 whole)
   return share < 0.01 ? fp_format_share (share) : g_strdup_printf (_ ("%.*f%%"), 0, 100 * share);
 }
 
-static char *
-describe_state (FpState state, const char *share, const char *place)
+const char *
+fp_state_get_phrase (FpState state)
 {
-  /* Translators: in these, a percentage and a place such as "parse (worker)" */
-  switch (state)
+  /* Translators: these end a sentence such as "28% in parse, worker (8), running" */
+  static const char *const phrases[FP_N_STATES] = {
+    [FP_STATE_USER] = N_ ("running"),
+    [FP_STATE_INTERRUPTED] = N_ ("interrupted"),
+    [FP_STATE_PREEMPTED] = N_ ("waiting for a CPU"),
+    [FP_STATE_BLOCKED] = N_ ("blocked with no known cause"),
+    [FP_STATE_WAIT_TIMER] = N_ ("waiting on a timer"),
+    [FP_STATE_WAIT_BLOCK_DEVICE] = N_ ("waiting on a disk"),
+    [FP_STATE_WAIT_NETWORK] = N_ ("waiting on the network"),
+    [FP_STATE_WAIT_USER_INPUT] = N_ ("waiting on user input"),
+    [FP_STATE_WAIT_IPI] = N_ ("waiting on another CPU"),
+    [FP_STATE_WAIT_IRQ] = N_ ("waiting on an interrupt"),
+  };
+
+  return phrases[state] != NULL ? _ (phrases[state]) : _ ("in an unknown state");
+}
+
+static const char *
+get_file_name (const char *path)
+{
+  const char *slash = strrchr (path, '/');
+
+  return slash != NULL ? slash + 1 : path;
+}
+
+/* As against a library's, or that of a language's runtime that is linked into the program. */
+static gboolean
+is_programs_own (const FpFunction *function)
+{
+  static const char *const runtimes[]
+      = { "__", "std::", "core::", "alloc::", "runtime.", "runtime/", "syscall.", "internal/" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (runtimes); i++)
+    if (g_str_has_prefix (function->name, runtimes[i]))
+      return FALSE;
+  return strstr (get_file_name (function->binary), ".so") == NULL;
+}
+
+/* Adds the innermost named callers that pass `filter`, if there is one. Past the first few, it
+ * stops where the stack has a hole. Returns how many it added. */
+static guint
+prepend_callers (GString *text,
+                 const GArray *stack,
+                 const FpFunctions *functions,
+                 gboolean (*filter) (const FpFunction *),
+                 guint limit)
+{
+  FpFunctionId last = g_array_index (stack, FpFunctionId, stack->len - 1);
+  guint n_added = 0;
+
+  for (guint i = stack->len - 1; i-- > 0 && n_added < limit;)
     {
-    case FP_STATE_USER:
-      return g_strdup_printf (_ ("%s in %s, running"), share, place);
-    case FP_STATE_INTERRUPTED:
-      return g_strdup_printf (_ ("%s in %s, interrupted"), share, place);
-    case FP_STATE_PREEMPTED:
-      return g_strdup_printf (_ ("%s in %s, waiting for a CPU"), share, place);
-    case FP_STATE_WAIT_TIMER:
-      return g_strdup_printf (_ ("%s in %s, waiting on a timer"), share, place);
-    case FP_STATE_WAIT_BLOCK_DEVICE:
-      return g_strdup_printf (_ ("%s in %s, waiting on a disk"), share, place);
-    case FP_STATE_WAIT_NETWORK:
-      return g_strdup_printf (_ ("%s in %s, waiting on the network"), share, place);
-    case FP_STATE_WAIT_USER_INPUT:
-      return g_strdup_printf (_ ("%s in %s, waiting on user input"), share, place);
-    case FP_STATE_WAIT_IPI:
-      return g_strdup_printf (_ ("%s in %s, waiting on another CPU"), share, place);
-    case FP_STATE_WAIT_IRQ:
-      return g_strdup_printf (_ ("%s in %s, waiting on an interrupt"), share, place);
-    case FP_STATE_BLOCKED:
-      return g_strdup_printf (_ ("%s in %s, blocked with no known cause"), share, place);
-    default:
-      return g_strdup_printf (_ ("%s in %s, in an unknown state"), share, place);
+      const FpFunctionId id = g_array_index (stack, FpFunctionId, i);
+      const FpFunction *function = fp_functions_get (functions, id);
+
+      if (function->is_unnamed || (filter != NULL && !filter (function)))
+        {
+          if (n_added >= MIN_OWN_FRAMES)
+            break;
+        }
+      else if (id != last)
+        {
+          g_string_prepend (g_string_prepend (text, SEPARATOR), function->name);
+          last = id;
+          n_added++;
+        }
     }
+  return n_added;
+}
+
+char *
+fp_contributor_name_frames (const FpContributor *contributor, const FpRecording *recording)
+{
+  const FpFunction *innermost = fp_contributor_get_function (contributor, recording);
+
+  if (innermost == NULL)
+    return NULL;
+
+  g_autoptr (GArray) stack = fp_contributor_list_functions (contributor, recording);
+  const gboolean is_own = !innermost->is_unnamed && is_programs_own (innermost);
+  GString *text = g_string_new (innermost->name);
+
+  if (innermost->is_unnamed)
+    g_string_printf (text, "[%s]",
+                     innermost->binary[0] != '\0' ? get_file_name (innermost->binary)
+                                                  : _ ("unknown code"));
+  if (prepend_callers (text, stack, recording->functions, is_programs_own, MAX_OWN_FRAMES - is_own)
+          == 0
+      && !is_own)
+    prepend_callers (text, stack, recording->functions, NULL, 1);
+  if (contributor->is_spread)
+    g_string_append (text, SEPARATOR "…");
+  return g_string_free (text, FALSE);
+}
+
+static char *
+name_threads (const FpContributor *contributor, const FpRecording *recording)
+{
+  const FpThreadInfo *thread = &recording->threads.data[contributor->portion.thread];
+
+  if (contributor->scope == FP_SCOPE_THREAD)
+    return g_strdup (thread->label);
+  if (contributor->scope == FP_SCOPE_ANY)
+    /* Translators: as in "4% in several threads, waiting for a CPU" */
+    return g_strdup (_ ("several threads"));
+  /* Translators: as in "40% in several threads of cc1, running" */
+  return g_strdup_printf (_ ("several threads of %s"),
+                          recording->processes.data[thread->process].name);
+}
+
+static char *
+describe_state (const FpContributor *contributor, const FpRecording *recording)
+{
+  const FpThreadInfo *thread = &recording->threads.data[contributor->portion.thread];
+
+  if (contributor->interrupt == FP_NO_NAME)
+    return g_strdup (fp_state_get_phrase (contributor->state));
+  return g_strdup_printf (
+      _ ("waiting on the interrupt %s"),
+      fp_capture_get_name (recording->hosts.data[thread->host].capture, contributor->interrupt));
 }
 
 char *
 fp_contributor_describe (const FpContributor *contributor, const FpCriticalPath *path)
 {
   const FpRecording *recording = path->recording;
-  const FpThreadInfo *thread = &recording->threads.data[contributor->portion.thread];
-  const FpCapture *capture = recording->hosts.data[thread->host].capture;
+  const double guessed = (double)contributor->guessed / (double)contributor->portion.time;
   g_autofree char *share
-      = format_rough_share (contributor->portion.time, fp_critical_path_get_length (path));
-  g_autofree char *name
-      = recording->hosts.len > 1
-            ? g_strconcat (recording->hosts.data[thread->host].name, ":", thread->name, NULL)
-            : g_strdup (thread->name);
-  g_autofree char *place
-      = contributor->function == FP_NONE
-            ? g_strdup (thread->label)
-            : g_strdup_printf ("%s (%s)",
-                               fp_functions_get (recording->functions, contributor->function)->name,
-                               name);
+      = fp_format_rough_share (contributor->portion.time, fp_critical_path_get_length (path));
+  g_autofree char *frames = fp_contributor_name_frames (contributor, recording);
+  g_autofree char *threads = name_threads (contributor, recording);
+  g_autofree char *state = describe_state (contributor, recording);
+  GString *text = g_string_new (NULL);
 
-  if (contributor->interrupt != FP_NO_NAME)
-    return g_strdup_printf (_ ("%s in %s, waiting on the interrupt %s"), share, place,
-                            fp_capture_get_name (capture, contributor->interrupt));
-  return describe_state (contributor->state, share, place);
+  if (frames != NULL)
+    /* Translators: "28%", "main › parse", "worker (8)" and "running" */
+    g_string_printf (text, _ ("%s in %s, %s, %s"), share, frames, threads, state);
+  else
+    /* Translators: "28%", "worker (8)" and "running" */
+    g_string_printf (text, _ ("%s in %s, %s"), share, threads, state);
+  if (contributor->client != FP_NONE)
+    /* Translators: it follows "28% in parse, server (8), running" */
+    g_string_append_printf (text, _ (", on behalf of %s"),
+                            recording->threads.data[contributor->client].label);
+  if (guessed >= SLIGHT_SHARE)
+    g_string_append_printf (text, " (%s)",
+                            guessed >= NEARLY_ALL ? _ ("a guess") : _ ("partly a guess"));
+  return g_string_free (text, FALSE);
 }
 
 static char *
-describe_holders (const FpPreemption *preemption, const FpRecording *recording)
+describe_parents (const FpRecording *recording, const FpHost *host, guint32 parent)
 {
-  g_autoptr (GString) list = g_string_new (NULL);
+  const guint32 grandparent = host->capture->processes.data[parent].parent;
+  const FpProcessInfo *processes = &recording->processes.data[host->first_process];
 
-  if (preemption->holders.list.len == 0)
-    return g_strdup (_ ("The trace does not tell who had it."));
-  for (gsize i = 0; i < MIN (preemption->holders.list.len, MAX_HOLDERS); i++)
-    {
-      const FpCpuHolder *holder = &preemption->holders.list.data[i];
-      g_autofree char *share = format_rough_share (holder->time, preemption->portion.time);
-
-      g_string_append_printf (list, "%s%s %s", i > 0 ? ", " : "",
-                              holder->thread != FP_NONE
-                                  ? recording->threads.data[holder->thread].label
-                                  : _ ("nobody (waking from idle)"),
-                              share);
-    }
-  if (preemption->holders.list.len <= MAX_HOLDERS)
-    /* Translators: "it" is the CPU, and %s lists threads with their shares */
-    return g_strdup_printf (_ ("Who had it: %s."), list->str);
-
-  const gulong n_others = preemption->holders.list.len - MAX_HOLDERS;
-  return g_strdup_printf (
-      ngettext ("Who had it: %s, and %'lu other.", "Who had it: %s, and %'lu others.", n_others),
-      list->str, n_others);
+  if (grandparent == FP_NONE)
+    /* Translators: a process */
+    return g_strdup_printf (_ ("started by %s"), processes[parent].label);
+  /* Translators: a process, and that one's parent */
+  return g_strdup_printf (_ ("started by %s under %s"), processes[parent].label,
+                          processes[grandparent].label);
 }
 
-static FpPathNote
-describe_preemption (const FpPreemption *preemption, const FpRecording *recording)
+char *
+fp_thread_describe_origin (const FpRecording *recording, FpThreadId thread)
 {
-  g_autofree char *time = fp_format_duration ((double)preemption->portion.time);
+  const FpThreadInfo *info = &recording->threads.data[thread];
+  const FpHost *host = &recording->hosts.data[info->host];
+  const FpProcess *process = &host->capture->processes.data[info->data->process];
+  const FpNameId command
+      = process->command_line != FP_NO_NAME ? process->command_line : process->executable;
+  g_autofree char *parents
+      = process->parent != FP_NONE ? describe_parents (recording, host, process->parent) : NULL;
 
-  return (FpPathNote){ preemption->portion, FP_STATE_PREEMPTED,
-                       /* Translators: a thread and a duration */
-                       g_strdup_printf (_ ("%s waited %s for a CPU."),
-                                        recording->threads.data[preemption->portion.thread].label,
-                                        time),
-                       describe_holders (preemption, recording) };
+  if (command == FP_NO_NAME)
+    return g_steal_pointer (&parents);
+  return g_strjoin (", ", fp_capture_get_name (host->capture, command), parents, NULL);
 }
 
-/* What is missing may have been recorded, and only not loaded. */
-static char *
-explain_gap (FpGap gap, const FpCapture *capture)
+char *
+fp_contributor_describe_origin (const FpContributor *contributor, const FpRecording *recording)
 {
-  const char *reason = _ (gaps[gap].reason);
-  const char *remedy = _ (gaps[gap].remedy);
-  const gboolean has_switches = capture->cpus.len > 0;
+  const FpProcessId own = recording->threads.data[contributor->portion.thread].process;
+  const FpProcessInfo *processes = recording->processes.data;
 
-  if (capture->is_partial
-      && (gap == FP_GAP_NO_STATE || gap == FP_GAP_NOT_TRACED || gap == FP_GAP_NEVER_WOKEN))
-    {
-      reason = gap == FP_GAP_NO_STATE
-                   ? _ ("No event in the loaded range tells what the thread was doing.")
-               : gap == FP_GAP_NOT_TRACED
-                   ? _ ("The time lies outside the loaded range.")
-                   : _ ("The thread was still asleep when the loaded range ended.");
-      remedy = _ ("Load a wider range.");
-    }
-  else if (gap == FP_GAP_NO_STATE && has_switches)
-    remedy = _ (
-        "Start recording before the program starts, on every CPU, and include sched_process_fork.");
-  return g_strjoin (" ", reason, remedy, NULL);
-}
-
-static FpPathNote
-describe_unexplained (const FpUnexplained *unexplained, const FpRecording *recording)
-{
-  g_autofree char *time = fp_format_duration ((double)unexplained->portion.time);
-  const FpThreadInfo *thread = &recording->threads.data[unexplained->portion.thread];
-  const FpState state = unexplained->gap == FP_GAP_CLOCKS     ? FP_STATE_WAIT_NETWORK
-                        : unexplained->gap <= FP_GAP_NO_STATE ? FP_STATE_UNKNOWN
-                                                              : FP_STATE_BLOCKED;
-
-  return (FpPathNote){
-    unexplained->portion, state,
-    /* Translators: a duration and a thread */
-    g_strdup_printf (_ ("%s is unexplained, with the longest stretch in %s."), time, thread->label),
-    explain_gap (unexplained->gap, recording->hosts.data[thread->host].capture)
-  };
-}
-
-static void
-clear_note (gpointer data)
-{
-  FpPathNote *note = data;
-
-  g_free (note->text);
-  g_free (note->detail);
-}
-
-GArray *
-fp_path_summary_list_notes (const FpPathSummary *summary)
-{
-  const FpCriticalPath *path = summary->path;
-  const double least = MIN_PREEMPTED_SHARE * (double)fp_critical_path_get_length (path);
-  GArray *notes = g_array_new (FALSE, FALSE, sizeof (FpPathNote));
-
-  g_array_set_clear_func (notes, clear_note);
-  for (gsize i = 0; i < MIN (summary->preemptions.len, MAX_PREEMPTION_NOTES)
-                    && (double)summary->preemptions.data[i].portion.time >= least;
+  for (FpProcessId i = 0; contributor->scope == FP_SCOPE_THREAD && i < recording->processes.len;
        i++)
-    {
-      const FpPathNote note = describe_preemption (&summary->preemptions.data[i], path->recording);
-      g_array_append_val (notes, note);
-    }
-  for (gsize i = 0; i < summary->unexplained.len; i++)
-    {
-      const FpPathNote note = describe_unexplained (&summary->unexplained.data[i], path->recording);
-      g_array_append_val (notes, note);
-    }
-  return notes;
+    if (i != own && processes[i].host == processes[own].host
+        && g_str_equal (processes[i].name, processes[own].name))
+      return fp_thread_describe_origin (recording, contributor->portion.thread);
+  return NULL;
 }

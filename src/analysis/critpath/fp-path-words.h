@@ -1,22 +1,24 @@
-/* A path's summary in plain, translated words. */
+/* A path's contributors in plain, translated words. */
 #pragma once
 
-#include "critpath/fp-path-summary.h"
+#include "critpath/fp-contributors.h"
 
-/* "28% in back_off (stage-b), waiting on a timer". */
+/* "87% in pg_sleep › WaitLatch › epoll_wait, postgres (251), waiting on a timer". */
 char *fp_contributor_describe (const FpContributor *contributor, const FpCriticalPath *path);
 
-/* What else a reader of the path should know. */
-typedef struct
-{
-  FpPortion portion;
-  FpState state;
-  char *text;
-  char *detail; /* who had the CPU, or which events would explain a wait */
-} FpPathNote;
+/* The few frames that name it, as above. NULL where its stack is empty. */
+char *fp_contributor_name_frames (const FpContributor *contributor, const FpRecording *recording);
 
-/* FpPathNotes on the largest preemptions, and on all that is unexplained. */
-GArray *fp_path_summary_list_notes (const FpPathSummary *summary);
+/* "waiting on a timer". */
+const char *fp_state_get_phrase (FpState state);
 
-/* The word in machine formats: "no-wakeup". */
-const char *fp_gap_get_key (FpGap gap);
+/* With no decimals, from 1% on. */
+char *fp_format_rough_share (gint64 part, gint64 whole);
+
+/* What tells a thread's process from others of its name: "/usr/bin/sleep, started by sh (130) under
+ * make (128)". NULL where the trace tells nothing. */
+char *fp_thread_describe_origin (const FpRecording *recording, FpThreadId thread);
+
+/* The same, but only for a contributor in one thread whose process has namesakes. */
+char *fp_contributor_describe_origin (const FpContributor *contributor,
+                                      const FpRecording *recording);

@@ -52,18 +52,21 @@ fp_export_contributors_csv (GOutputStream *stream,
   g_auto (FpOutput) output = { 0 };
 
   fp_output_init (&output, stream, cancellable);
-  g_string_append (output.text, "thread,function,state,time_ns\r\n");
+  g_string_append (output.text, "thread,function,state,time_ns,scope,guessed_ns,on_behalf_of\r\n");
   for (gsize i = 0; i < summary->contributors.len && fp_output_drain (&output); i++)
     {
       const FpContributor *row = &summary->contributors.data[i];
+      const FpFunction *function = fp_contributor_get_function (row, recording);
 
       fp_csv_append_text (output.text, recording->threads.data[row->portion.thread].key);
       fp_csv_append_text (g_string_append_c (output.text, ','),
-                          row->function != FP_NONE
-                              ? fp_functions_get (recording->functions, row->function)->name
-                              : "");
-      g_string_append_printf (output.text, ",%s,%" G_GINT64_FORMAT "\r\n",
-                              fp_state_get_nick (row->state), row->portion.time);
+                          function != NULL ? function->name : "");
+      g_string_append_printf (output.text, ",%s,%" G_GINT64_FORMAT ",%s,%" G_GINT64_FORMAT ",",
+                              fp_state_get_nick (row->state), row->portion.time,
+                              fp_scope_get_key (row->scope), row->guessed);
+      fp_csv_append_text (output.text,
+                          row->client != FP_NONE ? recording->threads.data[row->client].key : "");
+      g_string_append (output.text, "\r\n");
     }
   return fp_output_finish (&output, error);
 }

@@ -86,10 +86,12 @@ fp_functions_bind (FpFunctions *functions,
   if (id == FP_NONE)
     {
       id = functions->functions.len;
-      FP_COLUMN_APPEND (functions->functions,
-                        (FpFunction){ fp_names_get (functions->names, name), binary,
-                                      keep (functions, function->file), function->line,
-                                      function->is_unnamed, function->is_per_file });
+      FP_COLUMN_APPEND (
+          functions->functions,
+          (FpFunction){ fp_names_get (functions->names, name), binary,
+                        keep (functions, function->file), function->line,
+                        function->is_unnamed || g_str_has_prefix (function->name, "0x"),
+                        function->is_per_file });
       fp_index_insert (&functions->by_name, name, place, id);
     }
   ((FpFunctionId *)functions->by_frame->pdata[capture])[frame] = id;
