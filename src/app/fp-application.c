@@ -2,8 +2,8 @@
 
 #include "app/fp-application.h"
 
-#include "app/fp-settings.h"
 #include "app/fp-window-actions.h"
+#include "app/state/fp-settings.h"
 
 #include <glib/gi18n.h>
 

@@ -2,8 +2,8 @@
 
 #include "app/fp-export-actions.h"
 
-#include "app/fp-chooser.h"
-#include "app/fp-ui.h"
+#include "app/parts/fp-chooser.h"
+#include "app/parts/fp-ui.h"
 #include "export/fp-callgrind-export.h"
 #include "export/fp-output.h"
 #include "export/fp-overwrite.h"

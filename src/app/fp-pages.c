@@ -1,11 +1,11 @@
 #include "config.h"
 
-#include "app/fp-clocks-page.h"
-#include "app/fp-flame-page.h"
-#include "app/fp-functions-page.h"
-#include "app/fp-path-page.h"
-#include "app/fp-timeline-page.h"
 #include "app/fp-window.h"
+#include "app/pages/clocks/fp-clocks-page.h"
+#include "app/pages/critical-path/fp-path-page.h"
+#include "app/pages/flame/fp-flame-page.h"
+#include "app/pages/functions/fp-functions-page.h"
+#include "app/pages/timeline/fp-timeline-page.h"
 
 #include <glib/gi18n.h>
 

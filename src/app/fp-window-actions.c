@@ -2,10 +2,10 @@
 
 #include "app/fp-window-actions.h"
 
-#include "app/fp-chooser.h"
-#include "app/fp-range-dialog.h"
 #include "app/fp-shortcuts.h"
-#include "app/fp-warnings.h"
+#include "app/parts/fp-chooser.h"
+#include "app/parts/fp-range-dialog.h"
+#include "app/parts/fp-warnings.h"
 
 #include <glib/gi18n.h>
 

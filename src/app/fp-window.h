@@ -1,8 +1,8 @@
 /* The main window. It only puts the parts together: they talk through the view state. */
 #pragma once
 
-#include "app/fp-loader.h"
-#include "app/fp-page.h"
+#include "app/pages/fp-page.h"
+#include "app/state/fp-loader.h"
 
 #define FP_TYPE_WINDOW (fp_window_get_type ())
 G_DECLARE_FINAL_TYPE (FpWindow, fp_window, FP, WINDOW, AdwApplicationWindow)

@@ -1,7 +1,7 @@
 #include "cli/fp-baseline-options.h"
 #include "cli/fp-commands.h"
 #include "cli/fp-path-report.h"
-#include "paint/fp-time-graph-picture.h"
+#include "paint/timeline/fp-time-graph-picture.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,6 @@
 #include "cli/fp-commands.h"
 #include "cli/fp-sync-report.h"
-#include "paint/fp-clock-picture.h"
+#include "paint/clocks/fp-clock-picture.h"
 
 #include <glib/gi18n.h>
 

@@ -3,7 +3,7 @@
 #include "cli/fp-terminal.h"
 #include "export/fp-chrome-export.h"
 #include "paint/fp-heading.h"
-#include "paint/fp-time-graph-picture.h"
+#include "paint/timeline/fp-time-graph-picture.h"
 
 #include <glib/gi18n.h>
 

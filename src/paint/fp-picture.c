@@ -3,7 +3,7 @@
 #include "paint/fp-picture.h"
 
 #include "base/fp-text.h"
-#include "paint/fp-flame-paint.h"
+#include "paint/flame/fp-flame-paint.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>

@@ -1,9 +1,9 @@
 /* Pictures as files. Any thread may write one. */
 #pragma once
 
-#include "paint/fp-flame-extent.h"
-#include "paint/fp-flame-search.h"
-#include "paint/fp-flame-style.h"
+#include "paint/flame/fp-flame-extent.h"
+#include "paint/flame/fp-flame-search.h"
+#include "paint/flame/fp-flame-style.h"
 
 typedef enum
 {

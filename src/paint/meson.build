@@ -1,16 +1,5 @@
 paint_sources = files(
-  'fp-clock-map.c',
-  'fp-clock-picture.c',
-  'fp-clock-plot-time.c',
-  'fp-clock-plot-transits.c',
-  'fp-clock-plot.c',
   'fp-cost-bar.c',
-  'fp-flame-extent.c',
-  'fp-flame-layout.c',
-  'fp-flame-paint.c',
-  'fp-flame-scene.c',
-  'fp-flame-search.c',
-  'fp-flame-style.c',
   'fp-heading.c',
   'fp-label-cache.c',
   'fp-legend.c',
@@ -21,26 +10,12 @@ paint_sources = files(
   'fp-plot-frame.c',
   'fp-state-look.c',
   'fp-state-split.c',
-  'fp-time-graph-arrows.c',
   'fp-time-graph-axis.c',
-  'fp-time-graph-calls.c',
-  'fp-time-graph-canvas.c',
-  'fp-time-graph-columns.c',
-  'fp-time-graph-digest.c',
-  'fp-time-graph-gauge.c',
-  'fp-time-graph-item.c',
-  'fp-time-graph-legend.c',
-  'fp-time-graph-links.c',
-  'fp-time-graph-matches.c',
-  'fp-time-graph-model.c',
-  'fp-time-graph-paint.c',
-  'fp-time-graph-picture.c',
-  'fp-time-graph-plot.c',
-  'fp-time-graph-rows.c',
-  'fp-time-graph-scene.c',
-  'fp-time-graph-states.c',
-  'fp-time-graph-summary.c',
 )
+
+subdir('clocks')
+subdir('flame')
+subdir('timeline')
 
 paint_deps = [
   analysis_dep,

@@ -1,31 +1,26 @@
 widgets_sources = files(
-  'fp-cost-cell.c',
-  'fp-change-grid.c',
-  'fp-clock-view.c',
   'fp-canvas.c',
+  'fp-change-grid.c',
+  'fp-cost-cell.c',
   'fp-figures.c',
-  'fp-flame-actions.c',
-  'fp-flame-bar.c',
-  'fp-flame-canvas.c',
-  'fp-flame-input.c',
-  'fp-flame-navigator.c',
-  'fp-flame-tooltip.c',
-  'fp-flame-view.c',
   'fp-focus.c',
   'fp-formula-field.c',
   'fp-histogram-view.c',
   'fp-if-room.c',
+  'fp-index-model.c',
   'fp-job.c',
   'fp-lists.c',
   'fp-overview.c',
+  'fp-row-feed.c',
   'fp-state-bar.c',
+  'fp-table.c',
   'fp-theme.c',
-  'fp-time-graph-input.c',
-  'fp-time-graph-navigation.c',
-  'fp-time-graph-view.c',
-  'fp-time-graph.c',
   'fp-wrap-box.c',
 )
+
+subdir('clocks')
+subdir('flame')
+subdir('timeline')
 
 widgets_deps = [paint_dep, gtk_deps]
 

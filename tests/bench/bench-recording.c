@@ -2,8 +2,8 @@
  * Times what follows a load, and prints a line "NAME SECONDS" for each figure. */
 #include "critpath/fp-path-summary.h"
 #include "load/fp-load.h"
-#include "paint/fp-flame-paint.h"
-#include "paint/fp-time-graph-paint.h"
+#include "paint/flame/fp-flame-paint.h"
+#include "paint/timeline/fp-time-graph-paint.h"
 
 #define WIDTH 1600
 #define HEIGHT 900

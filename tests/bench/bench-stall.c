@@ -5,7 +5,7 @@
 #include "app/fp-application.h"
 #include "app/fp-window-actions.h"
 #include "fp-probe.h"
-#include "widgets/fp-flame-view.h"
+#include "widgets/flame/fp-flame-view.h"
 
 #define SETTLE_MILLISECONDS 1000
 #define LOOK_MILLISECONDS 50

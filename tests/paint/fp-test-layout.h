@@ -1,7 +1,7 @@
 /* Flame graph layouts for tests, from folded stacks. */
 #pragma once
 
-#include "paint/fp-flame-layout.h"
+#include "paint/flame/fp-flame-layout.h"
 #include "support/fp-test-recording.h"
 
 static inline FpFlameLayout *

@@ -1,6 +1,6 @@
 /* Flame graphs of derived types: their widths and their colours. */
 #include "fp-test-recording.h"
-#include "paint/fp-flame-layout.h"
+#include "paint/flame/fp-flame-layout.h"
 
 static FpFlameLayout *
 lay_out (const FpSum *widths, const FpSum *colors)

@@ -1,4 +1,4 @@
-#include "paint/fp-flame-paint.h"
+#include "paint/flame/fp-flame-paint.h"
 #include "paint/fp-picture.h"
 #include "paint/fp-test-layout.h"
 

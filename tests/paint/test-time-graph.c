@@ -1,7 +1,7 @@
 #include "fp-test-recording.h"
-#include "paint/fp-time-graph-arrows.h"
-#include "paint/fp-time-graph-paint.h"
-#include "paint/fp-time-graph-picture.h"
+#include "paint/timeline/fp-time-graph-arrows.h"
+#include "paint/timeline/fp-time-graph-paint.h"
+#include "paint/timeline/fp-time-graph-picture.h"
 
 #define EPOCH G_GINT64_CONSTANT (1798202546123456789)
 

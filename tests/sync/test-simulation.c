@@ -1,7 +1,7 @@
 /* Hosts with known clocks, on links with jitter and loss. */
 #include "fp-test-network.h"
-#include "paint/fp-clock-map.h"
-#include "paint/fp-clock-plot.h"
+#include "paint/clocks/fp-clock-map.h"
+#include "paint/clocks/fp-clock-plot.h"
 
 #define MAX_HOSTS 50
 #define DURATION 60e9

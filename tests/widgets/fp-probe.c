@@ -1,8 +1,8 @@
 #include "fp-probe.h"
 
-#include "paint/fp-time-graph-arrows.h"
-#include "widgets/fp-flame-view-private.h"
-#include "widgets/fp-time-graph-view.h"
+#include "paint/timeline/fp-time-graph-arrows.h"
+#include "widgets/flame/fp-flame-view-private.h"
+#include "widgets/timeline/fp-time-graph-view.h"
 
 /* What is wanted is always a first child, or a first child's. */
 static gpointer

@@ -1,9 +1,9 @@
 /* What the widgets that draw themselves have on screen, for tests to read and aim at. */
 #pragma once
 
-#include "widgets/fp-flame-view.h"
+#include "widgets/flame/fp-flame-view.h"
 #include "widgets/fp-formula-field.h"
-#include "widgets/fp-time-graph.h"
+#include "widgets/timeline/fp-time-graph.h"
 
 /* What it shows, untranslated, a line each:
  *   zoom: main;parse       ("all" when zoomed out)

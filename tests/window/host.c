@@ -1,15 +1,15 @@
 /* The real application, which also answers each command on its standard input with one line of
  * JSON; see run_command(). It quits when that input ends. */
 #include "app/fp-application.h"
-#include "app/fp-chooser.h"
 #include "app/fp-window.h"
+#include "app/parts/fp-chooser.h"
 #include "base/fp-json-writer.h"
 #include "base/fp-locale.h"
 #include "fp-probe.h"
 #include "paint/fp-names.h"
-#include "widgets/fp-flame-view.h"
+#include "widgets/flame/fp-flame-view.h"
 #include "widgets/fp-formula-field.h"
-#include "widgets/fp-time-graph.h"
+#include "widgets/timeline/fp-time-graph.h"
 
 #include <gdk/x11/gdkx.h>
 #include <malloc.h>

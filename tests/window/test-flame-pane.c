@@ -1,5 +1,5 @@
 /* The two passes in which the flame graph of a large recording is made. */
-#include "app/fp-flame-pane.h"
+#include "app/pages/flame/fp-flame-pane.h"
 #include "fp-test-recording.h"
 
 #include <adwaita.h>

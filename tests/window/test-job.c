@@ -1,4 +1,4 @@
-#include "app/fp-view-state.h"
+#include "app/state/fp-view-state.h"
 
 static int n_freed;
 

@@ -1,4 +1,4 @@
-#include "app/fp-row-feed.h"
+#include "widgets/fp-row-feed.h"
 
 static guint
 count (FpIndexModel *model)

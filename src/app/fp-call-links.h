@@ -1,6 +1,0 @@
-#pragma once
-
-#include "widgets/fp-flame-view.h"
-
-/* Adds the items that lead from a frame to the timeline and to a critical path. */
-void fp_call_links_attach (FpFlameView *view);

@@ -1,7 +1,0 @@
-#pragma once
-
-#include "app/fp-view-state.h"
-#include "widgets/fp-time-graph.h"
-
-/* While `graph` is on screen, the window's search steps through the matching calls in it. */
-void fp_call_search_attach (FpTimeGraph *graph, FpViewState *state);

@@ -1,7 +1,0 @@
-#pragma once
-
-#include "app/fp-view-state.h"
-#include "widgets/fp-flame-view.h"
-
-/* When a function is selected on another page, `view` selects its widest frame once on screen. */
-void fp_function_link_attach (FpFlameView *view, FpViewState *state);

@@ -1,0 +1,16 @@
+app_sources += files(
+  'fp-advice-view.c',
+  'fp-baseline-bar.c',
+  'fp-chooser.c',
+  'fp-metric-picker.c',
+  'fp-notices.c',
+  'fp-panes.c',
+  'fp-range-bar.c',
+  'fp-range-dialog.c',
+  'fp-search-bar.c',
+  'fp-thread-list.c',
+  'fp-thread-rows.c',
+  'fp-ui.c',
+  'fp-warnings.c',
+  'fp-welcome.c',
+)

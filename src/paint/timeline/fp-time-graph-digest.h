@@ -1,0 +1,41 @@
+/* The summaries of a whole recording, which all its time graphs share. Any thread may use it. */
+#pragma once
+
+#include "model/fp-recording.h"
+#include "paint/timeline/fp-time-graph-gauge.h"
+#include "paint/timeline/fp-time-graph-summary.h"
+
+typedef struct
+{
+  FpStateSummary states;
+  FP_COLUMN (FpLaneSummary) lanes; /* the recorded ones, or else the inferred one */
+} FpThreadDigest;
+
+typedef struct
+{
+  FpStackId *jumps;
+  guint8 *stack_tints; /* of the innermost frame */
+  FpStateSummary *cpus;
+  FpGaugeSummary *gauges;
+  /* Losses that overlap are one. Their ranges are on the reference clock, and never empty. */
+  FP_COLUMN (FpLoss) losses;
+  FP_COLUMN (FpTime) loss_ends;
+} FpHostDigest;
+
+typedef struct
+{
+  FpRecording *recording;
+  grefcount references;
+  FpHostDigest *hosts;
+  FpThreadDigest **threads; /* each made when it is first wanted */
+} FpTimeDigest;
+
+/* A reference to the recording's one digest, which is made if nothing holds one. */
+FpTimeDigest *fp_time_digest_get (FpRecording *recording);
+void fp_time_digest_unref (FpTimeDigest *digest);
+
+/* The first call for a thread reads all its columns. */
+const FpThreadDigest *fp_time_digest_get_thread (FpTimeDigest *digest, FpThreadId thread);
+
+/* The index of the first loss that ends after `time`, or the number of losses. */
+gsize fp_host_digest_find_loss (const FpHostDigest *host, FpTime time);

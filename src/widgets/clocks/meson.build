@@ -1,0 +1,3 @@
+widgets_sources += files(
+  'fp-clock-view.c',
+)

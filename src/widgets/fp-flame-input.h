@@ -1,6 +1,0 @@
-/* What the pointer, fingers and keys do on a flame graph's canvas. */
-#pragma once
-
-#include "widgets/fp-flame-canvas.h"
-
-void fp_flame_input_attach (FpFlameCanvas *canvas);
