@@ -51,6 +51,18 @@ test_round_trip (void)
 }
 
 static void
+test_empty_file (void)
+{
+  g_autofree char *path = write_file ("");
+  g_autoptr (GPtrArray) none = fp_type_file_load (path, NULL);
+  g_autoptr (GPtrArray) one = fp_definitions_with (none, "X", "", "Ir");
+
+  g_assert_cmpuint (none->len, ==, 0);
+  g_assert_true (save (path, none, one));
+  g_assert_no_errno (unlink (path));
+}
+
+static void
 test_keeps_what_others_wrote (void)
 {
   g_autofree char *path = write_file (HEADER "[Type A]\r\nFormula=Ir\r\n[Type B]\nFormula=Dr\n");
@@ -184,6 +196,7 @@ main (int argc, char **argv)
   folder = scratch;
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/type-file/round-trip", test_round_trip);
+  g_test_add_func ("/type-file/empty-file", test_empty_file);
   g_test_add_func ("/type-file/keeps-what-others-wrote", test_keeps_what_others_wrote);
   g_test_add_func ("/type-file/keeps-both-edits", test_keeps_both_edits);
   g_test_add_func ("/type-file/saves-at-once", test_saves_at_once);

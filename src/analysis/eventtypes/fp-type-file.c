@@ -66,11 +66,12 @@ read_definitions (GKeyFile *keys, const char *path, GError **error)
 
   const gsize start = g_str_has_prefix (text, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0;
   if (!g_key_file_load_from_data (keys, text + start, length - start,
-                                  G_KEY_FILE_KEEP_COMMENTS | G_KEY_FILE_KEEP_TRANSLATIONS, error)
-      || !check_version (keys, error))
+                                  G_KEY_FILE_KEEP_COMMENTS | G_KEY_FILE_KEEP_TRANSLATIONS, error))
     return NULL;
 
   g_auto (GStrv) groups = g_key_file_get_groups (keys, NULL);
+  if (groups[0] != NULL && !check_version (keys, error))
+    return NULL;
   for (char **group = groups; *group != NULL; group++)
     if (g_str_has_prefix (*group, TYPE_PREFIX) && !read_definition (keys, *group, list, error))
       return NULL;
