@@ -192,6 +192,15 @@ class ClocksPage(WindowTest):
         for edge in (0, 1):
             self.assertAlmostEqual(after.at(edge)[0], before.at(edge)[0], delta=2)
 
+    def test_a_folder_of_many_files(self):
+        folder = self.folder()
+        for i in range(40):
+            (folder / f"{i}.json").write_text('[{"ph": "X", "name": "compile", "ts": 0, "dur": 1}]')
+        app = self.start(folder)
+        app.frame("compile")
+        app.click("Clocks")
+        app.find("No Clocks to Correct")
+
     def test_export(self):
         app = self.open(RPC, env=WITH_CHOOSER)
         path = self.folder() / "clocks.png"
