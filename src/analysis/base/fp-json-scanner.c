@@ -124,16 +124,19 @@ read_unusual_string (FpJsonScanner *scanner, FpJsonToken *token, const char *at)
         if (*at == '"')
           escaped_quote = is_closing (at, end) ? at : NULL;
       }
-    else if (is_closing (at, end) || escaped_quote != NULL)
-      {
-        const FpJsonKind kind
-            = close_string (scanner, token, is_closing (at, end) ? at : escaped_quote);
-
-        /* Such a key is a string that was cut, and the start of whatever was written next. */
-        return kind == FP_JSON_KEY && has_raw_quote ? FP_JSON_BAD : kind;
-      }
     else
-      has_raw_quote = TRUE;
+      {
+        const char *closing = is_closing (at, end) ? at : escaped_quote;
+
+        if (closing != NULL)
+          {
+            const FpJsonKind kind = close_string (scanner, token, closing);
+
+            /* Such a key is a string that was cut, and the start of whatever was written next. */
+            return kind == FP_JSON_KEY && has_raw_quote ? FP_JSON_BAD : kind;
+          }
+        has_raw_quote = TRUE;
+      }
 
   if (!scanner->has_more && escaped_quote != NULL && escaped_quote + 1 < end
       && escaped_quote[1] == '}')
@@ -271,7 +274,7 @@ append_escape (GString *text, const char *at, const char *end)
 {
   static const char letters[] = "\"\\/bfnrt'";
   static const char meanings[] = "\"\\/\b\f\n\r\t'";
-  const char *letter = end - at > 1 ? memchr (letters, at[1], strlen (letters)) : NULL;
+  const char *letter = end - at > 1 && at[1] != '\0' ? strchr (letters, at[1]) : NULL;
   const int unit = parse_code_unit (at, end);
 
   if (letter != NULL)
