@@ -2,6 +2,9 @@
 
 #define NO_FIELD FP_CHROME_N_FIELDS
 
+/* The list and the record are two of the levels. */
+#define MAX_MEMBER_DEPTH (FP_JSON_MAX_DEPTH - 2)
+
 void
 fp_chrome_record_clear (FpChromeRecord *record)
 {
@@ -102,7 +105,7 @@ fp_chrome_record_read (FpChromeRecord *record, FpJsonScanner *scanner)
           scanner->at = key.start - 1;
           return FP_JSON_KEY;
         }
-      if (!fp_json_is_value (fp_json_read_value (scanner, &value, FP_JSON_MAX_DEPTH)))
+      if (!fp_json_is_value (fp_json_read_value (scanner, &value, MAX_MEMBER_DEPTH)))
         return value.kind;
       if (field < FP_CHROME_STACK && value.kind <= FP_JSON_WORD)
         set_scalar (record, field, &value);
