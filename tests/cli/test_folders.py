@@ -25,6 +25,13 @@ class Folders(TextInputTest):
         self.assertEqual(self.stacks(self.scratch), {"Frontend": 300 * 2000})
         self.assertEqual(self.warnings(self.scratch), "")
 
+    def test_the_sums_of_clang_are_not_counted_again(self):
+        events = [{"ph": "X", "name": "Frontend", "tid": 1, "ts": 0, "dur": 5},
+                  {"ph": "X", "name": "Total Frontend", "tid": 2, "ts": 0, "dur": 5, "args": {"count": 1, "avg ms": 0}},
+                  {"ph": "X", "name": "Total Recall", "tid": 3, "ts": 0, "dur": 1}]
+        self.write(json.dumps(events), "a.json")
+        self.assertEqual(self.stacks(self.scratch), {"Frontend": 5000, "Total Recall": 1000})
+
     def test_folded_stacks(self):
         self.write("a;b 1\n", "1.folded")
         self.write("a;b 2\n", "2.folded")

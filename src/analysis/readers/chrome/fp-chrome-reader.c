@@ -450,6 +450,14 @@ add_timed_event (const Event *event, guchar phase)
   fp_builder_count_events (reader->builder, 0, event->time, event->time);
 }
 
+/* clang ends its trace with the sum of each kind of slice, as a slice on a thread of its own. */
+static gboolean
+is_clang_sum (const Event *event)
+{
+  return fp_slice_has_prefix (get (event, FP_CHROME_NAME), "Total ")
+         && fp_slice_find (get (event, FP_CHROME_ARGS), "\"avg ms\"") != NULL;
+}
+
 static void
 add_record (const FpChromeRecord *record, gpointer data)
 {
@@ -470,6 +478,8 @@ add_record (const FpChromeRecord *record, gpointer data)
     return;
 
   fp_builder_get_capture (reader->builder)->n_events++;
+  if (phase == 'X' && is_clang_sum (&event))
+    return;
   identify (&event);
   if (phase == 'M')
     add_name (&event);
