@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "base/fp-locale.h"
+#include "base/fp-shortage.h"
 #include "cli/fp-commands.h"
 #include "cli/fp-terminal.h"
 
@@ -67,6 +68,7 @@ int
 main (int argc, char **argv)
 {
   fp_locale_init ();
+  fp_shortage_watch ("flamepath-cli", NULL);
   /* A closed pipe is then an error like any other, and temporary files are still removed. */
   signal (SIGPIPE, SIG_IGN);
   g_setenv ("GIO_USE_VFS", "local", TRUE);

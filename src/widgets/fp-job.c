@@ -12,6 +12,7 @@ typedef struct
   gpointer input;
   gpointer result;
   GError *error;
+  GError *interruption; /* from fp_jobs_fail_all(), and under its lock */
 } Run;
 
 struct _FpJob
@@ -34,6 +35,9 @@ typedef struct
 G_DEFINE_FINAL_TYPE (FpJob, fp_job, G_TYPE_OBJECT)
 
 static GParamSpec *slow_property;
+
+G_LOCK_DEFINE_STATIC (working);
+static GSList *working; /* the GTasks that are on a worker */
 
 static void
 release (gpointer data, gpointer user_data)
@@ -90,6 +94,7 @@ run_free (gpointer data)
   fp_release_later (run->input, run->funcs->free_input);
   fp_release_later (run->result, run->funcs->free_result);
   g_clear_error (&run->error);
+  g_clear_error (&run->interruption);
   g_free (run);
 }
 
@@ -100,8 +105,14 @@ run_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancel
 
   /* A job fills every core, and frames must not queue behind it. Its own threads inherit this. */
   setpriority (PRIO_PROCESS, gettid (), WORKER_NICENESS);
+  G_LOCK (working);
+  working = g_slist_prepend (working, task);
+  G_UNLOCK (working);
   if (!g_cancellable_is_cancelled (cancellable))
     run->result = run->funcs->run (run->input, cancellable, &run->error);
+  G_LOCK (working);
+  working = g_slist_remove (working, task);
+  G_UNLOCK (working);
   g_clear_pointer (&run->input, run->funcs->free_input);
   g_task_return_boolean (task, TRUE);
 }
@@ -134,7 +145,37 @@ on_run_ended (GObject *source, GAsyncResult *result, gpointer user_data)
       return;
     }
   become_idle (self);
-  self->funcs->done (self->owner, g_steal_pointer (&run->result), run->error);
+  if (run->interruption != NULL)
+    self->funcs->done (self->owner, NULL, run->interruption);
+  else
+    self->funcs->done (self->owner, g_steal_pointer (&run->result), run->error);
+}
+
+static void
+on_interrupted (gpointer data)
+{
+  g_autoptr (GTask) task = data;
+
+  on_run_ended (g_task_get_source_object (task), G_ASYNC_RESULT (task), NULL);
+}
+
+gboolean
+fp_jobs_fail_all (const GError *error)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&G_LOCK_NAME (working));
+
+  for (const GSList *link = working; link != NULL; link = link->next)
+    {
+      GTask *task = link->data;
+      Run *run = g_task_get_task_data (task);
+
+      if (run->interruption != NULL)
+        continue;
+      run->interruption = g_error_copy (error);
+      g_cancellable_cancel (g_task_get_cancellable (task));
+      g_idle_add_once (on_interrupted, g_object_ref (task));
+    }
+  return working != NULL;
 }
 
 void

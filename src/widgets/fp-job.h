@@ -8,7 +8,7 @@ typedef struct
   /* On a worker: it may touch only `input`. Returns NULL, with an error, on failure. */
   gpointer (*run) (gpointer input, GCancellable *cancellable, GError **error);
   /* On the main thread, unless the run was cancelled. It takes `result`, which is NULL if `error`
-   * is set. */
+   * is set. Any run can fail, for lack of memory. */
   void (*done) (gpointer owner, gpointer result, const GError *error);
   /* Both are called on a worker. */
   GDestroyNotify free_input;
@@ -33,6 +33,10 @@ gboolean fp_job_is_running (FpJob *self);
 
 /* The "slow" property: the job has run for long enough that the user should be told. */
 gboolean fp_job_is_slow (FpJob *self);
+
+/* From any thread: cancels every run, and gives its owner `error` without waiting for it to end.
+ * Returns whether there was any. */
+gboolean fp_jobs_fail_all (const GError *error);
 
 /* Calls `destroy` on a worker, since freeing a tree or a recording can take several frames. */
 void fp_release_later (gpointer data, GDestroyNotify destroy);

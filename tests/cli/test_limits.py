@@ -3,6 +3,7 @@
 import functools
 import gzip
 import io
+import json
 import os
 import subprocess
 import tarfile
@@ -57,6 +58,36 @@ class LimitsTest(CommandLineTest):
     def test_more_threads_than_fit(self):
         self.skip_under_sanitizer()
         self.assert_refused("input.*memory", b"".join(b"a %d 1.0: 1 cycles: 1 f (/a)\n" % i for i in range(10**6)))
+
+    def test_threads(self):
+        lines = b"".join(b"a %d 1.0: 1 cycles:\n" % (i + 1) for i in range(10**6 + 1))
+        self.assert_refused("input.*1,?000,?000 threads", lines, mebibytes=3000)
+
+    def test_memory_that_runs_out_after_the_load(self):
+        """One stack in 3,000 threads is quick to read, but makes 30,000,000 nodes by thread."""
+        self.skip_under_sanitizer()
+        frames = {i: {"name": "f", "parent": i - 1} if i > 1 else {"name": "f"} for i in range(1, 10_001)}
+        samples = [{"pid": 1, "tid": tid, "ts": tid, "sf": 10_000, "weight": 1} for tid in range(3000)]
+        data = json.dumps({"traceEvents": [], "stackFrames": frames, "samples": samples}).encode()
+        self.assertEqual(self.run_capped(data, verb="info", mebibytes=300).returncode, 0)
+        for mebibytes in (200, 300):
+            self.assert_refused(
+                "^flamepath-cli: The trace does not fit in", data, "--group=thread", verb="flame", mebibytes=mebibytes
+            )
+
+    def test_many_event_types_cost_what_their_samples_do(self):
+        """A cost for each of 900 types in each of 36,000 nodes would take 250 MiB in every table."""
+        stacks = [[b"f%d_%d" % (i, depth) for depth in range(20)] for i in range(1800)]
+        data = b"".join(
+            b"a 1 1.0: %d e%d:\n%s\n" % (i + 1, i % 900, b"".join(b"\t1 %s (/a)\n" % f for f in reversed(stack)))
+            for i, stack in enumerate(stacks)
+        )
+        options = {"verb": "flame", "mebibytes": 300}
+        done = self.run_capped(data, "--metric=e7", "--format=folded", "--group=none", **options)
+        expected = {f"{b';'.join(stacks[i]).decode()} {i + 1}" for i in (7, 907)}
+        self.assertEqual(set(done.stdout.splitlines()), expected, done.stderr)
+        done = self.run_capped(data, "--baseline", self.scratch / "input", "--group=thread", **options)
+        self.assertEqual(done.returncode, 0, done.stderr)
 
     def test_inversion(self):
         """Calls nested n deep have n(n + 1)/2 frames, and as many inverted nodes if all differ."""

@@ -83,16 +83,16 @@ check_tree (const FpCallTree *tree)
       fp_fuzz_check_text (fp_call_tree_get_name (tree, node));
       for (gsize type = 0; type < fp_call_tree_get_recording (tree)->types.len; type++)
         {
-          gint64 sum = fp_call_tree_get_self (tree, node)[type];
+          gint64 sum = fp_costs_get (fp_call_tree_get_self (tree, node), type);
 
           if (sum == FP_COST_UNKNOWN)
             continue;
           g_assert_cmpint (sum, >=, 0);
           for (FpNodeId child = nodes[node].first_child; child != FP_NONE;
                child = nodes[child].next_sibling)
-            if (fp_call_tree_get_total (tree, child)[type] != FP_COST_UNKNOWN)
-              sum += fp_call_tree_get_total (tree, child)[type];
-          g_assert_cmpint (sum, ==, fp_call_tree_get_total (tree, node)[type]);
+            if (fp_costs_get (fp_call_tree_get_total (tree, child), type) != FP_COST_UNKNOWN)
+              sum += fp_costs_get (fp_call_tree_get_total (tree, child), type);
+          g_assert_cmpint (sum, ==, fp_costs_get (fp_call_tree_get_total (tree, node), type));
         }
     }
 }

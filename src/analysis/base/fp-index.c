@@ -11,6 +11,7 @@ grow (FpIndex *index)
   const gsize old_size = old != NULL ? index->mask + 1 : 0;
   const gsize size = MAX (FIRST_SIZE, 2 * old_size);
 
+  fp_shortage_check (size * sizeof (FpIndexSlot));
   index->slots = g_new (FpIndexSlot, size);
   fp_prefer_huge_pages (index->slots);
   /* A fresh page that is read before it is written would fault twice. */

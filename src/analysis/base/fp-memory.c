@@ -118,6 +118,21 @@ fp_memory_get_room (void)
   return subtract (MIN (available, addresses), RESERVE);
 }
 
+GError *
+fp_memory_error_new (void)
+{
+  const gsize available = fp_memory_get_available ("/");
+  const gsize addresses = get_address_room ();
+  g_autofree char *size = g_format_size_full (get_own_use ("RssAnon:") + MIN (available, addresses),
+                                              G_FORMAT_SIZE_IEC_UNITS);
+
+  return g_error_new (
+      FP_MEMORY_ERROR, FP_MEMORY_ERROR_TOO_LARGE,
+      _ ("The trace does not fit in the %s of memory that can be had. Open a range of it "
+         "instead: on the command line, with --load-from and --load-to."),
+      size);
+}
+
 void
 fp_memory_guard_init (FpMemoryGuard *guard, const FpProgress *progress)
 {
@@ -142,11 +157,7 @@ check (FpMemoryGuard *self)
   if ((double)room > still_needed)
     return TRUE;
 
-  g_autofree char *size = g_format_size_full (used + room, G_FORMAT_SIZE_IEC_UNITS);
-  g_set_error (&self->error, FP_MEMORY_ERROR, FP_MEMORY_ERROR_TOO_LARGE,
-               _ ("The trace does not fit in the %s of memory that can be had. Open a range of it "
-                  "instead: on the command line, with --load-from and --load-to."),
-               size);
+  self->error = fp_memory_error_new ();
   return FALSE;
 }
 

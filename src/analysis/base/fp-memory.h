@@ -12,6 +12,9 @@ typedef enum
   FP_MEMORY_ERROR_TOO_LARGE
 } FpMemoryError;
 
+/* Says how much memory there is, and what to do about it. */
+GError *fp_memory_error_new (void);
+
 typedef struct
 {
   const FpProgress *progress; /* or NULL, if what is left says nothing of what it will take */

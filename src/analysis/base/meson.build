@@ -15,6 +15,7 @@ analysis_sources += files(
   'fp-progress.c',
   'fp-temp-folder.c',
   'fp-search.c',
+  'fp-shortage.c',
   'fp-text.c',
   'fp-time-parse.c',
 )

@@ -198,9 +198,10 @@ fp_call_tree_get_calls (const FpCallTree *tree, FpNodeId node)
 
   if (tree->calls_type == FP_NONE || kind == FP_NODE_STATE)
     return -1;
-  return fp_tally_get_costs (kind == FP_NODE_FUNCTION && !tree->is_inverted ? &tree->self
-                                                                            : &tree->total,
-                             node)[tree->calls_type];
+
+  const FpTally *tally
+      = kind == FP_NODE_FUNCTION && !tree->is_inverted ? &tree->self : &tree->total;
+  return fp_costs_get (fp_tally_get_costs (tally, node), tree->calls_type);
 }
 
 const FpStatistic *

@@ -70,15 +70,6 @@ fp_yardstick_measure (const FpYardstick *yardstick, const gint64 *before, const 
   return change;
 }
 
-static gboolean
-has_costs (const gint64 *costs, gsize n_types)
-{
-  for (gsize i = 0; i < n_types; i++)
-    if (costs[i] != 0 && costs[i] != FP_COST_UNKNOWN)
-      return TRUE;
-  return FALSE;
-}
-
 FpPresence
 fp_yardstick_find_presence (const FpYardstick *yardstick,
                             const gint64 *before,
@@ -89,9 +80,9 @@ fp_yardstick_find_presence (const FpYardstick *yardstick,
   /* In a differential folded file the sides are two types of the same stacks. */
   const gboolean by_value = !g_str_equal (yardstick->before->name, yardstick->after->name);
   const gboolean in_before = by_value ? fp_metric_evaluate (yardstick->before, before).number != 0
-                                      : has_costs (before, n_before);
+                                      : fp_costs_has_any (before, n_before);
   const gboolean in_after = by_value ? fp_metric_evaluate (yardstick->after, after).number != 0
-                                     : has_costs (after, n_after);
+                                     : fp_costs_has_any (after, n_after);
 
   return in_before == in_after ? FP_IN_BOTH : in_before ? FP_ONLY_BEFORE : FP_ONLY_AFTER;
 }

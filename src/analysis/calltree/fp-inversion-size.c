@@ -12,6 +12,9 @@
 /* Too few to be worth asking how much memory there is. */
 #define FEW_FRAMES 50000
 
+/* What a node takes where its costs are listed: nearly all have few. */
+#define WORDS_PER_LIST 8
+
 /* A stack that is being followed outwards. */
 typedef struct
 {
@@ -25,19 +28,15 @@ typedef FP_COLUMN (Walker) Walkers;
 gboolean
 fp_call_tree_has_self_cost (const FpCallTree *tree, FpNodeId node)
 {
-  const gint64 *costs = fp_call_tree_get_self (tree, node);
-
-  for (gsize type = 0; type < tree->self.n_types; type++)
-    if (costs[type] != 0 && costs[type] != FP_COST_UNKNOWN)
-      return TRUE;
-  return FALSE;
+  return fp_costs_has_any (fp_call_tree_get_self (tree, node), tree->self.n_types);
 }
 
 static guint64
 count_affordable_nodes (const FpCallTree *tree)
 {
   const FpTally *self = &tree->self;
-  const gsize n_costs = self->n_types + (self->state_times.len > 0 ? FP_N_STATES : 0);
+  const gsize n_costs = (self->blank_list != NULL ? WORDS_PER_LIST : self->n_types)
+                        + (self->state_times.len > 0 ? FP_N_STATES : 0);
   gsize size = sizeof (FpNode) + 2 * n_costs * sizeof (gint64);
 
   for (int time = 0; time < FP_N_CALL_TIMES; time++)

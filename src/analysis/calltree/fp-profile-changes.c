@@ -1,6 +1,6 @@
 #include "calltree/fp-profile-changes.h"
 
-#include "calltree/fp-tally.h"
+#include "calltree/fp-profile-private.h"
 
 /* A side's costs, with a row for each change. */
 typedef struct
@@ -92,13 +92,8 @@ add_up (Sums *sums, const Places *places, const FpProfileSide *side, GError **er
       g_autofree char *key = get_key (places, get_function (side, row));
       const guint place = GPOINTER_TO_UINT (g_hash_table_lookup (places->by_key, key));
 
-      for (guint32 type = 0; type < sums->self.n_types; type++)
-        {
-          fp_tally_add_cost (&sums->self, place, type,
-                             fp_profile_get_self (side->profile, row)[type]);
-          fp_tally_add_cost (&sums->total, place, type,
-                             fp_profile_get_total (side->profile, row)[type]);
-        }
+      fp_tally_add_costs (&sums->self, place, &side->profile->self, row);
+      fp_tally_add_costs (&sums->total, place, &side->profile->total, row);
     }
   return fp_tally_check (&sums->self, error) && fp_tally_check (&sums->total, error);
 }
@@ -106,7 +101,8 @@ add_up (Sums *sums, const Places *places, const FpProfileSide *side, GError **er
 static gint64
 get_calls (const Sums *sums, guint32 calls_type, guint place)
 {
-  return calls_type != FP_NONE ? fp_tally_get_costs (&sums->self, place)[calls_type] : -1;
+  return calls_type != FP_NONE ? fp_costs_get (fp_tally_get_costs (&sums->self, place), calls_type)
+                               : -1;
 }
 
 static double

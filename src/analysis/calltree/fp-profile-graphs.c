@@ -25,15 +25,15 @@ static void
 forget_calls (const FpProfile *profile, FpTally *tally, guint32 row)
 {
   if (profile->tree->calls_type != FP_NONE)
-    fp_tally_get_costs (tally, row)[profile->tree->calls_type] = 0;
+    *fp_tally_edit_cost (tally, row, profile->tree->calls_type) = 0;
 }
 
 void
-fp_profile_reset_graph_types (const FpProfile *profile, gint64 *costs, gint64 value)
+fp_profile_reset_graph_types (const FpProfile *profile, FpTally *tally, guint32 row, gint64 value)
 {
   for (gsize type = 0; profile->is_graph_type != NULL && type < profile->self.n_types; type++)
     if (profile->is_graph_type[type])
-      costs[type] = value;
+      *fp_tally_edit_cost (tally, row, type) = value;
 }
 
 /* The sums by row that totals come from. Calls of a function by itself are in none. */
@@ -108,7 +108,7 @@ set_total (const Totals *totals, guint32 row)
 
   for (gsize type = 0; type < profile->self.n_types; type++)
     if (profile->is_graph_type[type])
-      fp_tally_get_costs (&profile->total, row)[type]
+      *fp_tally_edit_cost (&profile->total, row, type)
           = MAX (fp_tally_get_costs (&totals->sums[LEAVING], row)[type],
                  fp_tally_get_costs (&totals->sums[other], row)[type]);
 }
@@ -230,7 +230,7 @@ fp_profile_read_graph_neighbors (const FpProfile *profile,
 
   for (guint32 row = 0; row < neighbors->functions.len; row++)
     {
-      fp_profile_reset_graph_types (profile, fp_tally_get_costs (&neighbors->total, row), 0);
+      fp_profile_reset_graph_types (profile, &neighbors->total, row, 0);
       forget_calls (profile, &neighbors->self, row);
     }
   for (const FpGraphView *view = profile->graphs.data;
@@ -258,9 +258,8 @@ fp_profile_read_graph_neighbors (const FpProfile *profile,
       neighbors->sum[type]
           = MAX (neighbors->sum[type], fp_profile_get_total (neighbors, row)[type]);
   for (guint i = 0; i < nesting->len; i++)
-    fp_profile_reset_graph_types (
-        profile, fp_tally_get_costs (&neighbors->total, g_array_index (nesting, guint32, i)),
-        FP_COST_UNKNOWN);
+    fp_profile_reset_graph_types (profile, &neighbors->total, g_array_index (nesting, guint32, i),
+                                  FP_COST_UNKNOWN);
 }
 
 static void

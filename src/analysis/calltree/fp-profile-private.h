@@ -34,8 +34,9 @@ guint32 fp_profile_get_row (FpProfile *profile, FpFunctionId function);
 /* Replaces the totals that the tree gave with those of `graphs`, and finds their cycles. */
 void fp_profile_read_graphs (FpProfile *profile);
 
-/* Sets a cost vector to `value` in every type that the graphs have. */
-void fp_profile_reset_graph_types (const FpProfile *profile, gint64 *costs, gint64 value);
+/* Sets a row to `value` in every type that the graphs have. */
+void
+fp_profile_reset_graph_types (const FpProfile *profile, FpTally *tally, guint32 row, gint64 value);
 
 /* Replaces what the tree gave `neighbors` with the graphs' edges. */
 void fp_profile_read_graph_neighbors (const FpProfile *profile,

@@ -6,7 +6,7 @@ fp_profile_new_empty (FpCallTree *tree, const gint64 *sum)
   FpProfile *profile = g_atomic_rc_box_new0 (FpProfile);
 
   profile->tree = fp_call_tree_ref (tree);
-  profile->sum = g_memdup2 (sum, tree->self.n_types * sizeof *sum);
+  profile->sum = fp_costs_to_array (sum, tree->self.n_types);
   fp_tally_init (&profile->self, tree->recording);
   fp_tally_init (&profile->total, tree->recording);
   return profile;
@@ -156,8 +156,7 @@ fp_profile_group (const FpProfile *profile,
   if (!add_tree (groups, &(Selection){ group_by_function, FP_NONE }, cancellable, error))
     return NULL;
   for (guint32 group = 0; group < n_groups; group++)
-    fp_profile_reset_graph_types (profile, fp_tally_get_costs (&groups->total, group),
-                                  FP_COST_UNKNOWN);
+    fp_profile_reset_graph_types (profile, &groups->total, group, FP_COST_UNKNOWN);
   return check_sums (g_steal_pointer (&groups), error);
 }
 
@@ -242,7 +241,7 @@ gint64
 fp_profile_get_calls (const FpProfile *profile, guint32 row)
 {
   return profile->tree->calls_type != FP_NONE
-             ? fp_profile_get_self (profile, row)[profile->tree->calls_type]
+             ? fp_costs_get (fp_profile_get_self (profile, row), profile->tree->calls_type)
              : -1;
 }
 

@@ -50,7 +50,7 @@ hand_over (const Pass *pass, FpNodeId to, const FpTally *costs, FpNodeId from)
   fp_tally_add_costs (&pass->target->self, to, costs, from);
   if (calls_type != FP_NONE)
     fp_tally_add_cost (&pass->target->self, to, calls_type,
-                       -fp_tally_get_costs (costs, from)[calls_type]);
+                       -fp_costs_get (fp_tally_get_costs (costs, from), calls_type));
 }
 
 static guint8 *

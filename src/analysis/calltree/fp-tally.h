@@ -11,7 +11,11 @@ typedef struct
   gsize n_rows;
   gboolean overflowed;
 
+  /* With few types the rows are arrays, side by side in `costs`. With many they are `lists`, and
+   * those that were never written share `blank_list`. */
   FP_COLUMN (gint64) costs;
+  FP_COLUMN (FpCostList *) lists;
+  FpCostList *blank_list; /* or NULL */
   /* These have no rows until one is written, and then all. */
   FP_COLUMN (FpStatistic) statistics[FP_N_CALL_TIMES];
   FP_COLUMN (gint64) state_times;
@@ -23,24 +27,38 @@ guint32 fp_tally_add_row (FpTally *tally);
 void fp_tally_use_statistic (FpTally *tally, FpCallTime time);
 void fp_tally_use_state_times (FpTally *tally);
 
-static inline gint64 *
+static inline const gint64 *
 fp_tally_get_costs (const FpTally *tally, gsize row)
 {
-  return tally->costs.data + row * tally->n_types;
+  return G_UNLIKELY (tally->blank_list != NULL) ? &tally->lists.data[row]->mark
+                                                : tally->costs.data + row * tally->n_types;
+}
+
+gint64 *fp_tally_edit_listed_cost (FpTally *tally, gsize row, guint32 type);
+
+/* The pointer lasts until the next change to the table. */
+static inline gint64 *
+fp_tally_edit_cost (FpTally *tally, gsize row, guint32 type)
+{
+  return G_UNLIKELY (tally->blank_list != NULL) ? fp_tally_edit_listed_cost (tally, row, type)
+                                                : &tally->costs.data[row * tally->n_types + type];
 }
 
 /* An unknown cost adds nothing, and the first known one starts from zero. */
 static inline void
 fp_tally_add_cost (FpTally *tally, gsize row, guint32 type, gint64 amount)
 {
-  gint64 *cost = fp_tally_get_costs (tally, row) + type;
-
   if (G_UNLIKELY (amount == FP_COST_UNKNOWN))
     return;
+
+  gint64 *cost = fp_tally_edit_cost (tally, row, type);
   if (*cost == FP_COST_UNKNOWN)
-    *cost = amount;
-  else if (G_UNLIKELY (__builtin_add_overflow (*cost, amount, cost) || *cost == FP_COST_UNKNOWN))
-    tally->overflowed = TRUE;
+    *cost = 0;
+  if (G_UNLIKELY (__builtin_add_overflow (*cost, amount, cost) || *cost <= FP_COST_LIST_MARK))
+    {
+      tally->overflowed = TRUE;
+      *cost = 0;
+    }
 }
 
 /* Costs and state times. The two tables may be the same one. */

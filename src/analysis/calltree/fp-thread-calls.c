@@ -228,13 +228,6 @@ replay_steps (Replay *replay, const FpLane *lane, gsize first, gsize end, FpTime
     }
 }
 
-static inline gint64 *
-get_costs (FpThreadSums *sums, FpStackId stack)
-{
-  const guint32 row = fp_thread_sums_get_row (sums, stack);
-  return fp_tally_get_costs (&sums->tally, row);
-}
-
 /* Gives the counts and times that replay_steps() would, but never branches on a step's kind. */
 static void
 count_steps (const Replay *replay, const FpLane *lane, gsize first, gsize end, FpTime until)
@@ -248,18 +241,19 @@ count_steps (const Replay *replay, const FpLane *lane, gsize first, gsize end, F
 
   for (guint32 depth = 1; depth <= replay->depth; depth++)
     if (replay->open[depth].is_counted)
-      get_costs (sums, replay->open[depth].stack)[calls_type]++;
+      fp_tally_add_cost (&sums->tally, fp_thread_sums_get_row (sums, replay->open[depth].stack),
+                         calls_type, 1);
   for (gsize i = first, n_entries = 0;; i++)
     {
       const FpTime to = i < end ? fp_clock_to_reference (&clock, lane->times.data[i]) : until;
 
       if (stack != FP_EMPTY_STACK && (n_entries | (time_type != FP_NONE && to > from)))
         {
-          gint64 *costs = get_costs (sums, stack);
+          const guint32 row = fp_thread_sums_get_row (sums, stack);
 
-          costs[calls_type] += (gint64)n_entries;
+          *fp_tally_edit_cost (&sums->tally, row, calls_type) += (gint64)n_entries;
           if (time_type != FP_NONE)
-            costs[time_type] += to - from;
+            *fp_tally_edit_cost (&sums->tally, row, time_type) += to - from;
         }
       if (i >= end || fp_poll_cancelled (i + 1, sums->cancellable, NULL))
         return;

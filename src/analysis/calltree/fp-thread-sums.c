@@ -156,7 +156,7 @@ fp_thread_sums_add_time (FpThreadSums *sums,
         continue;
 
       const guint32 row = get_span_row (sums, stack, span);
-      fp_tally_get_costs (&sums->tally, row)[time_type] += piece.to - piece.from;
+      *fp_tally_edit_cost (&sums->tally, row, time_type) += piece.to - piece.from;
       if (states->times.len > 0)
         add_states (&walk, row, piece);
       if (has_counters)

@@ -76,7 +76,7 @@ evaluate_sum (const FpSum *sum, const gint64 *costs)
     return unknown;
   for (guint i = 0; i < sum->n_terms; i++)
     {
-      const gint64 cost = costs[sum->terms[i].type];
+      const gint64 cost = fp_costs_get (costs, sum->terms[i].type);
 
       if (cost == FP_COST_UNKNOWN)
         return unknown;

@@ -2,6 +2,7 @@
  * the ratio of two such sums. It is applied after aggregation. Immutable. */
 #pragma once
 
+#include "eventtypes/fp-costs.h"
 #include "model/fp-recording.h"
 
 typedef enum
@@ -19,9 +20,6 @@ typedef struct
   gint64 mantissa;
   double number; /* the nearest double; NAN where unknown */
 } FpValue;
-
-/* Stands in a cost vector for a cost that the input cannot give. */
-#define FP_COST_UNKNOWN G_MININT64
 
 typedef struct
 {

@@ -1,4 +1,5 @@
 analysis_sources += files(
+  'fp-costs.c',
   'fp-decimal.c',
   'fp-definitions.c',
   'fp-event-types.c',

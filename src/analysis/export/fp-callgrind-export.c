@@ -120,7 +120,7 @@ write_costs (Export *export, const gint64 *costs)
 {
   for (gsize i = 0; i < export->types.len; i++)
     g_string_append_printf (export->text, " %" G_GINT64_FORMAT,
-                            MAX (costs[export->types.data[i]], 0));
+                            MAX (fp_costs_get (costs, export->types.data[i]), 0));
   g_string_append_c (export->text, '\n');
 }
 
@@ -132,7 +132,7 @@ write_function (Export *export, FpNodeId id)
   gboolean is_used = export->examples.data[nodes[id].id] != FP_ROOT_NODE;
 
   for (gsize i = 0; i < export->types.len; i++)
-    is_used |= self[i] > 0;
+    is_used |= fp_costs_get (self, i) > 0;
   if (!is_used)
     return;
 

@@ -5,7 +5,7 @@
 
 #include <glib/gi18n.h>
 
-#define MAX_THREADS 4000000
+#define MAX_THREADS 1000000
 #define MAX_TYPES 1000
 
 FpBuilder *

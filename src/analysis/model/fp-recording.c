@@ -114,6 +114,7 @@ add_threads (FpRecording *recording, guint32 index)
                                         to_reference (host, thread->life) });
       recording->has_calls |= thread->lanes.len > 0 && thread->lanes.data[0].steps.len > 0;
       recording->has_samples |= thread->samples.times.len > 0;
+      recording->has_graphs |= thread->graphs.len > 0;
       recording->has_states |= thread->states.times.len > 0;
     }
 }

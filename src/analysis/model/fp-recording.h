@@ -46,7 +46,7 @@ typedef struct
   FP_COLUMN (FpHost) hosts;
   FP_COLUMN (FpThreadInfo) threads;
   FP_COLUMN (FpProcessInfo) processes;
-  /* A cost vector has one gint64 for each of these. The first is the default. */
+  /* A cost vector has a cost for each of these. The first is the default. */
   FP_COLUMN (FpRealType) types;
   FpFunctions *functions;
   FpSync *sync;        /* messages and clocks; NULL in a recording that fp_load() did not make */
@@ -60,6 +60,7 @@ typedef struct
   gboolean has_calls;
   gboolean has_samples;
   gboolean has_states;
+  gboolean has_graphs;
 } FpRecording;
 
 typedef struct

@@ -56,6 +56,10 @@ on_measured (gpointer owner, gpointer result, const GError *error)
   };
   const FpRangeBar *self = owner;
   g_autofree FpActivity *activity = result;
+
+  if (activity == NULL)
+    return;
+
   const gboolean has_kind = activity->kind != FP_ACTIVITY_SAMPLES
                             || fp_view_state_get_recording (self->state)->has_samples;
 

@@ -144,6 +144,8 @@ on_checked (gpointer owner, gpointer result, const GError *error)
 {
   FpWelcome *self = owner;
 
+  if (result == NULL)
+    return;
   g_ptr_array_unref (self->recents);
   self->recents = result;
   for (guint i = 0; i < self->recents->len; i++)

@@ -71,9 +71,10 @@ choose_scale (const FpFlameLayout *layout)
               * pow (10, scale);
     }
   for (guint i = 0; i < sum->n_terms; i++)
-    if (costs[sum->terms[i].type] != FP_COST_UNKNOWN)
-      reach += fabs ((double)sum->terms[i].factor * (double)costs[sum->terms[i].type])
-               * pow (10, scale - sum->scale);
+    if (fp_costs_get (costs, sum->terms[i].type) != FP_COST_UNKNOWN)
+      reach
+          += fabs ((double)sum->terms[i].factor * (double)fp_costs_get (costs, sum->terms[i].type))
+             * pow (10, scale - sum->scale);
   for (; scale > 0 && reach > 0x1p62; scale--)
     reach /= 10;
   return scale;

@@ -237,7 +237,7 @@ on_suggested (gpointer owner, gpointer result, const GError *error)
   FpViewState *state = fp_page_get_state (owner);
   g_autofree FpThreadId *thread = result;
 
-  if (fp_view_state_get_path_thread (state) == FP_NONE)
+  if (thread != NULL && fp_view_state_get_path_thread (state) == FP_NONE)
     fp_view_state_set_path_thread (state, *thread);
 }
 

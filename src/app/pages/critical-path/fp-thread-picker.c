@@ -104,6 +104,8 @@ on_found (gpointer owner, gpointer threads, const GError *error)
 {
   FpThreadPicker *self = owner;
 
+  if (threads == NULL)
+    return;
   g_array_unref (self->listed);
   self->listed = threads;
   fp_index_model_reset (self->model, self->listed->len);

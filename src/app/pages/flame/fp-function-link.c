@@ -63,7 +63,7 @@ on_found (gpointer owner, gpointer result, const GError *error)
   g_autofree FpNodeId *node = result;
 
   /* The layout may be about to change to one that has it. */
-  if (*node == FP_NONE)
+  if (node == NULL || *node == FP_NONE)
     return;
   self->wanted = FP_NONE;
   fp_flame_view_set_selected_node (self->view, *node);

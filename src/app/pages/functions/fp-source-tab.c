@@ -196,6 +196,11 @@ on_listed (gpointer owner, gpointer listing, const GError *error)
 
   g_clear_pointer (&self->listing, fp_source_listing_free);
   self->listing = listing;
+  if (error != NULL)
+    {
+      fp_function_tab_set_message (owner, error->message);
+      return;
+    }
   fp_function_tab_set_message (owner,
                                self->listing->lines.len == 0 ? self->listing->problem : NULL);
   if (self->listing->files[0] == NULL)
