@@ -1,12 +1,4 @@
 analysis_sources += files(
-  'fp-builder-calls.c',
-  'fp-builder-inferred.c',
-  'fp-builder-mappings.c',
-  'fp-builder-moves.c',
-  'fp-builder-queue.c',
-  'fp-builder-repairs.c',
-  'fp-builder-stacks.c',
-  'fp-builder.c',
   'fp-capture.c',
   'fp-clock.c',
   'fp-functions.c',
@@ -18,3 +10,5 @@ analysis_sources += files(
   'fp-state.c',
   'fp-sync.c',
 )
+
+subdir('builder')

@@ -2,7 +2,7 @@
  * that are known, which changes nothing that threads share; then one core deals with what stopped
  * them. Nothing here depends on the number of cores, so neither does the result. */
 #include "base/fp-parallel.h"
-#include "model/fp-builder-private.h"
+#include "model/builder/fp-builder-private.h"
 
 /* What fits a core's cache beside the stacks. */
 #define CALLS_PER_ROUND 65536

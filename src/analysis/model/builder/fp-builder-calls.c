@@ -1,6 +1,6 @@
 /* From function entries and exits to a stack timeline. */
 #include "base/fp-huge-pages.h"
-#include "model/fp-call-tracker.h"
+#include "model/builder/fp-call-tracker.h"
 
 void
 fp_call_tracker_free (FpCallTracker *tracker)

@@ -1,5 +1,5 @@
 /* Frames, the trie of stacks, and the columns that refer to them. */
-#include "model/fp-builder-private.h"
+#include "model/builder/fp-builder-private.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* The open calls of one thread while it is built, and what is in doubt about them. */
 #pragma once
 
-#include "model/fp-builder-private.h"
+#include "model/builder/fp-builder-private.h"
 
 typedef struct
 {

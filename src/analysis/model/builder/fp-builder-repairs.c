@@ -1,5 +1,5 @@
 /* Mends entries and exits that do not nest, by the rules in docs/call-trees.md. */
-#include "model/fp-call-tracker.h"
+#include "model/builder/fp-call-tracker.h"
 
 #include <glib/gi18n.h>
 

@@ -1,5 +1,5 @@
 /* Rewrites the steps of a lane that prove to have been inside other calls. */
-#include "model/fp-call-tracker.h"
+#include "model/builder/fp-call-tracker.h"
 
 typedef struct
 {

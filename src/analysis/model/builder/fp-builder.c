@@ -1,6 +1,6 @@
 /* The builder's life, and its threads, processes and event types. */
 #include "base/fp-text.h"
-#include "model/fp-builder-private.h"
+#include "model/builder/fp-builder-private.h"
 #include "model/fp-roles.h"
 
 #include <glib/gi18n.h>

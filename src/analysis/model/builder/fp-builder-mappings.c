@@ -1,5 +1,5 @@
 /* What each process had mapped and when, and from that the binary behind each address. */
-#include "model/fp-builder-private.h"
+#include "model/builder/fp-builder-private.h"
 
 void
 fp_process_draft_clear (FpProcessDraft *process)

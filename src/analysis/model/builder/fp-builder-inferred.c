@@ -1,7 +1,7 @@
 /* The stack of a thread that has states but no recorded calls: from its samples, or failing that
  * its system calls. docs/thread-states.md has the rules. */
 #include "base/fp-parallel.h"
-#include "model/fp-builder-private.h"
+#include "model/builder/fp-builder-private.h"
 
 typedef struct
 {

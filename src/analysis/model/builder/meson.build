@@ -1,0 +1,10 @@
+analysis_sources += files(
+  'fp-builder-calls.c',
+  'fp-builder-inferred.c',
+  'fp-builder-mappings.c',
+  'fp-builder-moves.c',
+  'fp-builder-queue.c',
+  'fp-builder-repairs.c',
+  'fp-builder-stacks.c',
+  'fp-builder.c',
+)
