@@ -15,6 +15,7 @@ foreach name : [
   'names',
   'overwriting',
   'perf',
+  'ranges',
   'event_types',
 ]
   test('cli-' + name, python, args: [tap_runner, files('test_@0@.py'.format(name))],

@@ -29,20 +29,13 @@ class CriticalPath(CommandLineTest):
         self.assertCountEqual(self.check_choices("lttng-consumerd", *part), tids)
         self.assertRegex(self.check_choices("lttng-consumerd", PIPELINE.parent / "rpc")[0][0], r"^\w+:\d+$")
 
-    def test_a_partly_loaded_trace_needs_a_wider_range(self):
+    def test_time_outside_the_loaded_range_needs_a_wider_one(self):
         start, end = SLEEP["start_ns"], SLEEP["end_ns"]
-        ms = 1_000_000
-        for tid, first, last, status in (
-            (MAIN, start - 50 * ms, end - ms, 0),
-            (SLEEP["tid"], start - 50 * ms, end - ms, 0),
-            (SLEEP["tid"], start - ms, start + 200 * ms, 0),
-            (MAIN, start + 100 * ms, start + 200 * ms, 1),
-        ):
-            with self.subTest(tid=tid, first=first):
-                part = "--load-from", first, "--load-to", last
-                result = self.run_cli("critical-path", PIPELINE, "-t", tid, *part, status=status)
-                self.assertIn("Load a wider range", result.stdout + result.stderr)
-                self.assertNotIn("Record", result.stdout + result.stderr)
+        part = "critical-path", PIPELINE, "-t", MAIN, "--load-from", start + 10**8, "--load-to", end
+        self.assertNotIn("Load a wider range", self.run_cli(*part).stdout)
+        text = self.run_cli(*part, "--from", start).stdout
+        self.assertIn("Load a wider range", text)
+        self.assertNotIn("Record", text)
 
     def test_recorded_switches_are_not_asked_for(self):
         path = self.scratch / "perf.txt"

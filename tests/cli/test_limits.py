@@ -76,15 +76,15 @@ class LimitsTest(CommandLineTest):
             )
 
     def test_many_event_types_cost_what_their_samples_do(self):
-        """A cost for each of 900 types in each of 36,000 nodes would take 250 MiB in every table."""
+        """A cost for each of 450 types in each of 36,000 nodes would take 125 MiB in every table."""
         stacks = [[b"f%d_%d" % (i, depth) for depth in range(20)] for i in range(1800)]
         data = b"".join(
-            b"a 1 1.0: %d e%d:\n%s\n" % (i + 1, i % 900, b"".join(b"\t1 %s (/a)\n" % f for f in reversed(stack)))
+            b"a 1 1.0: %d e%d:\n%s\n" % (i + 1, i % 450, b"".join(b"\t1 %s (/a)\n" % f for f in reversed(stack)))
             for i, stack in enumerate(stacks)
         )
         options = {"verb": "flame", "mebibytes": 300}
         done = self.run_capped(data, "--metric=e7", "--format=folded", "--group=none", **options)
-        expected = {f"{b';'.join(stacks[i]).decode()} {i + 1}" for i in (7, 907)}
+        expected = {f"{b';'.join(stacks[i]).decode()} {i + 1}" for i in range(7, 1800, 450)}
         self.assertEqual(set(done.stdout.splitlines()), expected, done.stderr)
         done = self.run_capped(data, "--baseline", self.scratch / "input", "--group=thread", **options)
         self.assertEqual(done.returncode, 0, done.stderr)

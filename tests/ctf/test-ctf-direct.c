@@ -200,8 +200,8 @@ static void
 test_range (gconstpointer decoder)
 {
   FpTestStream stream = make_stream (0, 10, 5);
-  FpReadOptions options
-      = { GPOINTER_TO_INT (decoder), { FP_BOUND_FROM_START, 120 }, { FP_BOUND_ABSOLUTE, 330 } };
+  FpReadOptions options = { GPOINTER_TO_INT (decoder), .from = { FP_BOUND_FROM_START, 120 },
+                            .to = { FP_BOUND_ABSOLUTE, 330 } };
   g_autofree char *folder = fp_test_path ("t");
   g_autoptr (GError) error = NULL;
   FpSurvey survey;
@@ -223,13 +223,14 @@ test_range (gconstpointer decoder)
   g_assert_cmpint (survey.range.from, ==, 100);
   g_assert_cmpint (survey.range.to, ==, 591);
 
-  fp_test_set_read_options ((FpReadOptions){ options.decoder, { FP_BOUND_ABSOLUTE, 1000 } });
+  fp_test_set_read_options (
+      (FpReadOptions){ options.decoder, .from = { FP_BOUND_ABSOLUTE, 1000 } });
   g_assert_null (fp_test_try_load ("t", &error));
   g_assert_error (error, FP_ERROR, FP_ERROR_INPUT);
 }
 
 static void
-test_packets_outside_the_range_are_not_read (void)
+test_damage_outside_the_range (void)
 {
   FpTestStream stream = make_stream (0, 4, 5);
 
@@ -239,7 +240,7 @@ test_packets_outside_the_range_are_not_read (void)
 
   g_autoptr (FpRecording) recording = fp_test_load ("t");
   g_assert_cmpuint (recording->n_events, ==, 20);
-  g_assert_cmpuint (fp_test_count_warnings (recording, "Cannot read*"), ==, 0);
+  g_assert_cmpuint (fp_test_count_warnings (recording, "Cannot read*"), ==, 1);
 }
 
 static void
@@ -387,7 +388,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/ctf/range/direct", GINT_TO_POINTER (FP_DECODER_DIRECT), test_range);
   g_test_add_data_func ("/ctf/range/babeltrace", GINT_TO_POINTER (FP_DECODER_BABELTRACE),
                         test_range);
-  g_test_add_func ("/ctf/range/skips-packets", test_packets_outside_the_range_are_not_read);
+  g_test_add_func ("/ctf/range/damage-outside-the-range", test_damage_outside_the_range);
   g_test_add_func ("/ctf/direct/uncovered", test_uncovered_metadata);
   g_test_add_func ("/ctf/direct/uncovered-event", test_uncovered_event);
   g_test_add_func ("/ctf/direct/metadata-errors", test_metadata_errors);

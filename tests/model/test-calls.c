@@ -55,9 +55,12 @@ record (const char *script)
 
 /* "m 10,m;a 5" */
 static void
-assert_stacks (FpRecording *recording, const char *type, const char *expected)
+assert_query (FpRecording *recording,
+              const FpTreeQuery *query,
+              const char *type,
+              const char *expected)
 {
-  g_autoptr (FpCallTree) tree = fp_test_tree (recording, FP_GROUP_NONE);
+  g_autoptr (FpCallTree) tree = fp_aggregate (recording, query, NULL, NULL);
   g_autofree char *folded = fp_test_fold (tree, type);
   g_autoptr (GString) text = g_string_new (g_strdelimit (g_strchomp (folded), "\n", ','));
 
@@ -68,6 +71,12 @@ assert_stacks (FpRecording *recording, const char *type, const char *expected)
       g_string_replace (text, hex, (char[]){ *name, '\0' }, 0);
     }
   g_assert_cmpstr (text->str, ==, expected);
+}
+
+static void
+assert_stacks (FpRecording *recording, const char *type, const char *expected)
+{
+  assert_query (recording, &(FpTreeQuery){ FP_RANGE_ALL }, type, expected);
 }
 
 typedef struct
@@ -189,6 +198,172 @@ test_threads_at_once (void)
                  "m 3,m;a 3,m;c 3,m;c;a 29997,m;c;a;b 29994,m;c;a;d 3,m;c;a;d;e 3");
   assert_stacks (recording, FP_TYPE_TIME,
                  "m 90,m;a 30,m;c 300000,m;c;a 599910,m;c;a;b 299940,m;c;a;d 30,m;c;a;d;e 30");
+}
+
+/* Mostly calls that nest, among longjmps, callbacks, losses and exits with no entry. */
+static GStrv
+invent_events (GRand *random)
+{
+  g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
+  g_autoptr (GString) open = g_string_new ("mab");
+
+  for (guint i = 0; i < 1500; i++)
+    {
+      const int dice = g_rand_int_range (random, 0, 200);
+      const char callee = (char)g_rand_int_range (random, 'a', 'g');
+      const char top = open->str[open->len - 1];
+
+      if (dice < 3)
+        g_strv_builder_add (words, "!");
+      if (dice < 6 && dice % 2 == 0)
+        g_string_append_c (open, callee);
+      else if (dice < 6)
+        g_string_truncate (open, MAX (open->len - 1, 1));
+      else if (open->len == 1 || (dice < 100 && open->len < 7))
+        {
+          g_strv_builder_add (words, (char[]){ '+', callee, dice < 9 ? 'm' : top, '\0' });
+          g_string_append_c (open, callee);
+        }
+      else
+        {
+          g_strv_builder_add (words, (char[]){ '-', top, open->str[open->len - 2], '\0' });
+          g_string_truncate (open, open->len - 1);
+        }
+    }
+  return g_strv_builder_end (words);
+}
+
+static FpRecording *
+record_range (GStrv words, FpRange range)
+{
+  FpBuilder *builder = fp_builder_new ("test", NULL);
+
+  fp_builder_keep_only (builder, range);
+  for (FpTime i = 0; words[i] != NULL; i++)
+    {
+      play (builder, fp_builder_get_thread (builder, 1, 1, 0), 10 * i, words[i]);
+      fp_builder_trim_calls (builder);
+    }
+  return fp_test_recording_from_builder (builder);
+}
+
+static void
+test_loaded_range (void)
+{
+  static const char *const types[] = { FP_TYPE_TIME, FP_TYPE_CALLS };
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+
+  for (guint round = 0; round < 30; round++)
+    {
+      g_auto (GStrv) words = invent_events (random);
+      g_autoptr (FpRecording) whole = record_range (words, FP_RANGE_ALL);
+
+      for (guint i = 0; i < 10; i++)
+        {
+          const FpTime from = (FpTime)5 * g_rand_int_range (random, 0, 2800);
+          const FpRange range
+              = { from, from + (FpTime)5 * g_rand_int_range (random, 1, 1 << i << 1) };
+          g_autoptr (FpRecording) part = record_range (words, range);
+          g_autoptr (FpCallTree) loaded = fp_test_tree (part, FP_GROUP_NONE);
+          g_autoptr (FpCallTree) selected
+              = fp_aggregate (whole, &(FpTreeQuery){ range }, NULL, NULL);
+
+          for (gsize type = 0; type < G_N_ELEMENTS (types); type++)
+            {
+              g_autofree char *expected = fp_test_fold (selected, types[type]);
+              g_autofree char *actual = fp_test_fold (loaded, types[type]);
+
+              g_assert_cmpstr (actual, ==, expected);
+            }
+        }
+    }
+}
+
+static void
+test_trimming_bounds_memory (void)
+{
+  FpBuilder *builder = fp_builder_new ("test", NULL);
+  const guint32 thread = fp_builder_get_thread (builder, 1, 1, 0);
+
+  fp_builder_keep_only (builder, (FpRange){ 200000, 200400 });
+  play (builder, thread, 0, "+m !");
+  for (FpTime round = 1; round < 10000; round++)
+    {
+      play (builder, thread, 40 * round, "+am +ba -ba -am");
+      fp_builder_trim_calls (builder);
+      g_assert_cmpuint (fp_builder_get_capture (builder)->threads.data[0].lanes.data[0].steps.len,
+                        <, 200);
+    }
+
+  g_autoptr (FpRecording) recording = fp_test_recording_from_builder (builder);
+  assert_stacks (recording, FP_TYPE_TIME, "m 100,m;a 200,m;a;b 100");
+}
+
+typedef struct
+{
+  const char *name;
+  const char *parent; /* from time 0 */
+  const char *child;  /* from time 65 */
+  const char *time;   /* of the child */
+  const char *calls;
+} ForkCase;
+
+static const ForkCase fork_cases[] = {
+  { "parent-waits", "+m +am +ba", "+cb -cb +cb", "m;a;b 10,m;a;b;c 10", "m;a;b;c 2" },
+  { "parent-goes-on", "+m +dm +bd -bd -dm +am +ba -ba -am +em +fe -fe", "+cb -cb", "m;a;b;c 10",
+    "m;a;b;c 1" },
+  { "parent-has-returned", "+m +am +ba -ba -am +em -em +em", "+cb -cb", "m;a;b;c 10", "m;a;b;c 1" },
+  { "child-returns", "+m +am +ba", "-ba +ca -ca -am -m", "m 10,m;a 20,m;a;c 10", "m;a;c 1" },
+  { "child-is-inlined", "+m +am -am +dm", "+c*a -c", "m;a;c 10", "m;a;c 1" },
+  { "same-program-again", "+ma +am -am", "+ma +bm -bm -m", "m 20,m;b 10", "m 1,m;b 1" },
+};
+
+static void
+assert_child (FpRecording *recording, const char *time, const char *calls)
+{
+  const FpTreeQuery query = { FP_RANGE_ALL, .threads = &(FpThreadId){ 1 }, .n_threads = 1 };
+
+  assert_query (recording, &query, FP_TYPE_TIME, time);
+  assert_query (recording, &query, FP_TYPE_CALLS, calls);
+}
+
+static void
+test_fork (gconstpointer data)
+{
+  const ForkCase *test = data;
+
+  for (is_queueing = FALSE; is_queueing <= TRUE; is_queueing++)
+    {
+      FpBuilder *builder = fp_builder_new ("test", NULL);
+
+      play (builder, fp_builder_get_thread (builder, 1, 1, 0), 0, test->parent);
+      play (builder, fp_builder_get_thread (builder, 2, 2, 65), 65, test->child);
+
+      g_autoptr (FpRecording) recording = fp_test_recording_from_builder (builder);
+      assert_child (recording, test->time, test->calls);
+      g_assert_cmpuint (recording->warnings->len, ==, 0);
+    }
+  is_queueing = FALSE;
+}
+
+/* With no call sites, only the kernel's word can tell. A new thread inherits nothing. */
+static void
+test_fork_in_kernel_trace (void)
+{
+  for (gint64 pid = 1; pid <= 2; pid++)
+    {
+      FpBuilder *builder = fp_builder_new ("test", NULL);
+      const guint32 parent = fp_builder_get_thread (builder, 1, 1, 0);
+
+      play (builder, parent, 0, "+m +a");
+
+      const guint32 child = fp_builder_start_thread (builder, pid, 2, parent, 15);
+      play (builder, parent, 20, "- +b");
+      play (builder, child, 40, "+c -");
+
+      g_autoptr (FpRecording) recording = fp_test_recording_from_builder (builder);
+      assert_child (recording, pid == 2 ? "m;a 25,m;a;c 10" : "c 10", pid == 2 ? "m;a;c 1" : "c 1");
+    }
 }
 
 static void
@@ -388,6 +563,15 @@ main (int argc, char **argv)
       g_test_add_data_func (queued, &cases[i], test_queued_case);
       g_test_add_data_func (costs_only, &cases[i], test_costs_only);
     }
+  for (gsize i = 0; i < G_N_ELEMENTS (fork_cases); i++)
+    {
+      g_autofree char *path = g_strconcat ("/calls/fork/", fork_cases[i].name, NULL);
+
+      g_test_add_data_func (path, &fork_cases[i], test_fork);
+    }
+  g_test_add_func ("/calls/fork/in-kernel-trace", test_fork_in_kernel_trace);
+  g_test_add_func ("/calls/loaded-range", test_loaded_range);
+  g_test_add_func ("/calls/trimming-bounds-memory", test_trimming_bounds_memory);
   g_test_add_func ("/calls/uncounted-in-range", test_uncounted_in_range);
   g_test_add_func ("/calls/threads-at-once", test_threads_at_once);
   g_test_add_func ("/calls/mappings", test_mappings);

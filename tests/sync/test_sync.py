@@ -79,11 +79,11 @@ class Sync(CommandLineTest):
         for host in ("client", "client#2"):
             self.assertEqual(self.json("critical-path", two, "--thread", f"{host}:2")["thread"]["host"], host)
 
-    def test_host_outside_the_loaded_range_is_left_out(self):
+    def test_a_loaded_range_is_on_the_corrected_clocks(self):
         # The client's clock is the earliest, by more than two seconds.
-        info = self.json("info", RPC, "--load-from", "+1s", "--load-to", "+2s")
-        self.assertLessEqual(info["end"] - info["start"], 10**9)
-        self.assertEqual(sum("is left out" in warning for warning in info["warnings"]), 2)
+        whole, part = self.json("info", RPC), self.json("info", RPC, "--load-from", "+1s", "--load-to", "+2s")
+        self.assertEqual(part["hosts"], whole["hosts"])
+        self.assertEqual((part["start"], part["end"]), (whole["start"] + 10**9, whole["start"] + 2 * 10**9))
 
     def test_true_clocks_are_within_the_accuracy(self):
         result = self.json("sync", RPC, "--reference", "client")

@@ -139,6 +139,10 @@ class App:
             self._stop()
             raise
 
+    @property
+    def pid(self) -> int:
+        return self._host.pid
+
     @staticmethod
     def _read_line(process: subprocess.Popen[bytes]) -> str:
         assert process.stdout

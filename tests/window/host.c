@@ -5,6 +5,7 @@
 #include "app/parts/fp-chooser.h"
 #include "base/fp-json-writer.h"
 #include "base/fp-locale.h"
+#include "base/fp-shortage.h"
 #include "fp-probe.h"
 #include "paint/fp-names.h"
 #include "widgets/flame/fp-flame-view.h"
@@ -541,6 +542,7 @@ main (int argc, char **argv)
 
   g_log_set_writer_func (write_log, NULL, NULL);
   fp_locale_init ();
+  fp_shortage_watch ("flamepath", fp_jobs_fail_all);
   application = fp_application_new ();
   g_signal_connect_after (application, "startup", G_CALLBACK (on_startup), NULL);
   return g_application_run (G_APPLICATION (application), argc, argv);

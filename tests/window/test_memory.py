@@ -1,6 +1,9 @@
-"""What a trace took is given back when it is closed."""
+"""What a trace took is given back when it is closed, and the window outlives a lack of memory."""
 
+import json
 import os
+import re
+import resource
 from pathlib import Path
 from statistics import median
 
@@ -31,3 +34,20 @@ class Memory(WindowTest):
         if HAS_EXACT_COUNT:
             self.assertLess(median(growth), MOST_BYTES_A_ROUND, sizes)
         self.assertLess(sizes[-1] - sizes[14], 1 << 20, sizes)
+
+    def test_running_out_after_the_load(self):
+        """One stack in 400 threads is quick to read, but makes 20,000,000 nodes by thread."""
+        if HAS_EXACT_COUNT:
+            self.skipTest("A sanitizer cannot run under a limit on memory")
+        frames = {i: {"name": "f", "parent": i - 1} if i > 1 else {"name": "f"} for i in range(1, 50_001)}
+        samples = [{"pid": 1, "tid": tid, "ts": tid, "sf": 50_000, "weight": 1} for tid in range(400)]
+        trace = self.folder() / "deep.json"
+        trace.write_text(json.dumps({"traceEvents": [], "stackFrames": frames, "samples": samples}))
+        app = self.start(PIPELINE)
+        app.frame("main")
+        used = int(re.search(r"VmData:\s*(\d+)", Path(f"/proc/{app.pid}/status").read_text())[1]) << 10
+        resource.prlimit(app.pid, resource.RLIMIT_DATA, (used + (300 << 20),) * 2)
+        app.ask("open", trace)
+        app.find(re.compile("^The trace does not fit in"))
+        app.ask("open", PIPELINE)
+        app.frame("main")

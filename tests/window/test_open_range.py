@@ -35,6 +35,16 @@ class OpenRange(WindowTest):
         self.assertAlmostEqual(start, 0.25 * 2.8729, delta=0.05)
         self.assertAlmostEqual(end, 0.75 * 2.8729, delta=0.05)
 
+    def test_several_hosts_are_on_corrected_clocks(self):
+        """By their own clocks, the hosts begin seconds apart."""
+        app = self.start(PIPELINE.parent / "rpc")
+        overview = app.find(type="FpOverview")
+        app.drag(overview.at(0.25), overview.at(0.75))
+        start, end = self.ask_for_range(app)
+        self.assertAlmostEqual(end / start, 3, delta=0.2)
+        share = app.find(re.compile("^Opens ")).text
+        self.assertAlmostEqual(float(re.search(r"which is ([\d.]+)", share)[1]), 50, delta=2)
+
     def test_a_stretch_is_recent_beside_the_whole(self):
         app = self.start(PIPELINE / "trace")
         app.frame("all")

@@ -17,6 +17,7 @@ analysis_sources += files(
   'fp-search.c',
   'fp-shortage.c',
   'fp-text.c',
+  'fp-thinning.c',
   'fp-time-parse.c',
 )
 analysis_deps += [

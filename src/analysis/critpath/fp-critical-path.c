@@ -82,13 +82,9 @@ fp_critical_path_new (FpRecording *recording,
 
   if (!recording->has_states)
     {
-      g_set_error (
-          error, FP_ERROR, FP_ERROR_INPUT,
-          recording->hosts.data[recording->threads.data[thread].host].capture->is_partial
-              ? _ ("A critical path needs the kernel's scheduler events, and the loaded range has "
-                   "none. Load a wider range")
-              : _ ("A critical path needs the kernel's sched_switch and sched_waking events, "
-                   "and the recording has none"));
+      g_set_error (error, FP_ERROR, FP_ERROR_INPUT,
+                   _ ("A critical path needs the kernel's sched_switch and sched_waking events, "
+                      "and the recording has none"));
       return NULL;
     }
   if (!fit_range (recording, thread, &range, error))

@@ -140,14 +140,9 @@ explain_gap (FpGap gap, const FpCapture *capture)
   const char *remedy = _ (gaps[gap].remedy);
   const gboolean has_switches = capture->cpus.len > 0;
 
-  if (capture->is_partial
-      && (gap == FP_GAP_NO_STATE || gap == FP_GAP_NOT_TRACED || gap == FP_GAP_NEVER_WOKEN))
+  if (capture->is_partial && gap == FP_GAP_NOT_TRACED)
     {
-      reason = gap == FP_GAP_NO_STATE
-                   ? _ ("No event in the loaded range tells what the thread was doing.")
-               : gap == FP_GAP_NOT_TRACED
-                   ? _ ("The time lies outside the loaded range.")
-                   : _ ("The thread was still asleep when the loaded range ended.");
+      reason = _ ("The time lies outside the loaded range.");
       remedy = _ ("Load a wider range.");
     }
   else if (gap == FP_GAP_NO_STATE && has_switches)

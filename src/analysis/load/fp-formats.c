@@ -108,10 +108,6 @@ fp_formats_read_file (FpReadContext *context, const char *path, GError **error)
       refuse (input, error);
       return FALSE;
     }
-  if (!(context->format->gives & (FP_GIVES_RANGES | FP_GIVES_FILES))
-      && (context->options.from.kind != FP_BOUND_NONE || context->options.to.kind != FP_BOUND_NONE))
-    fp_read_context_warn (context, _ ("Only CTF can be loaded in part, so “%s” is read whole."),
-                          name);
   if (read_input (context, input, error))
     return TRUE;
   g_prefix_error (error, "%s: ", name);

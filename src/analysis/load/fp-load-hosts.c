@@ -54,6 +54,9 @@ fp_load_more (const FpRecording *recording,
 {
   FpLoadOptions new_only = *options;
 
+  /* A new host can move the start, and the clock, that the range is on. */
+  if (fp_read_options_has_range (&options->read))
+    return fp_load (options, progress, cancellable, error);
   new_only.paths += n_read;
   new_only.sync = (FpSyncOptions){ 0 };
 

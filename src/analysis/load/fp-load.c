@@ -4,6 +4,7 @@
 #include "load/fp-archive.h"
 #include "load/fp-find.h"
 #include "load/fp-formats.h"
+#include "load/fp-load-range.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -228,6 +229,70 @@ read_round (Load *load, const char *const *paths, GError **error)
   return is_read;
 }
 
+/* Of the hosts that were read, and of the folders that were found. */
+static FpOutline *
+make_outline (const FpReadContext *context,
+              const GArray *found,
+              const FpLoadOptions *options,
+              FpSurvey *survey,
+              GError **error)
+{
+  g_autoptr (FpOutline) outline = fp_outline_new (context);
+  FpSurvey result = { 0 };
+
+  for (const FpInputFormat *const *format = fp_formats; *format != NULL; format++)
+    {
+      g_autoptr (GPtrArray) folders = list_folders (found, *format);
+
+      if (folders->len > 0)
+        result.n_bytes += fp_outline_add_folders (outline, *format, folders, survey != NULL);
+    }
+  if (!fp_outline_finish (outline, &options->sync, &result.range, error))
+    return NULL;
+  result.is_timed = result.range.from < result.range.to;
+  if (survey != NULL)
+    *survey = result;
+  return g_steal_pointer (&outline);
+}
+
+static gboolean
+choose_range (Load *load, GError **error)
+{
+  g_autoptr (FpOutline) outline
+      = make_outline (&load->context, load->found, load->options, NULL, error);
+
+  if (outline != NULL)
+    fp_outline_apply (outline, &load->context);
+  return outline != NULL;
+}
+
+static gboolean
+report_range (FpReadContext *context, const GPtrArray *captures, GError **error)
+{
+  gboolean is_timed = FALSE, has_time = FALSE;
+
+  for (guint i = 0; i < captures->len; i++)
+    {
+      const FpCapture *capture = captures->pdata[i];
+
+      is_timed |= capture->timed;
+      has_time |= capture->timed
+                  && (capture->range.from < capture->range.to
+                      || memcmp (&capture->range, &capture->whole_range, sizeof (FpRange)) == 0);
+    }
+  if (is_timed && !has_time)
+    {
+      g_set_error_literal (error, FP_ERROR, FP_ERROR_INPUT,
+                           _ ("The trace has no event in the range to load."));
+      return FALSE;
+    }
+  fp_read_context_warn (context, "%s",
+                        is_timed
+                            ? _ ("This recording is partial: only a range of the trace was loaded.")
+                            : _ ("This recording has no times, so all of it was loaded."));
+  return TRUE;
+}
+
 /* Folders come last, so that one host's traces merge even when they come in several archives. */
 static gboolean
 read_paths (Load *load, GError **error)
@@ -243,6 +308,8 @@ read_paths (Load *load, GError **error)
       if (!read_round (load, (const char *[]){ root, NULL }, error))
         return FALSE;
     }
+  if (fp_read_options_has_range (&context->options) && !choose_range (load, error))
+    return FALSE;
   for (const FpInputFormat *const *format = fp_formats; *format != NULL; format++)
     {
       g_autoptr (GPtrArray) folders = list_folders (load->found, *format);
@@ -368,6 +435,8 @@ fp_load (const FpLoadOptions *options,
       relabel_warnings (archives, capture->warnings);
       g_ptr_array_add (captures, capture);
     }
+  if (fp_read_options_has_range (&options->read) && !report_range (&load.context, captures, error))
+    return NULL;
 
   const FpRecordingParts parts = { .captures = (FpCapture **)captures->pdata,
                                    .n_captures = captures->len,
@@ -389,15 +458,9 @@ fp_load_survey (const FpLoadOptions *options,
   for (gsize i = 0; options->paths[i] != NULL; i++)
     if (!fp_find_traces (&context, options->paths[i], found, error))
       return FALSE;
-  for (const FpInputFormat *const *format = fp_formats; *format != NULL && !survey->is_timed;
-       format++)
-    {
-      g_autoptr (GPtrArray) folders = list_folders (found, *format);
 
-      if (folders->len > 0)
-        (*format)->survey (&context, folders, survey);
-    }
-  return !g_cancellable_set_error_if_cancelled (cancellable, error);
+  g_autoptr (FpOutline) outline = make_outline (&context, found, options, survey, error);
+  return outline != NULL;
 }
 
 FpRecording *

@@ -21,8 +21,15 @@ FpRecording *fp_load (const FpLoadOptions *options,
                       GCancellable *cancellable,
                       GError **error);
 
-/* Of those traces that can be loaded in part. It reads little but metadata and packet headers,
- * unless a trace needs libbabeltrace2. */
+/* What is known of some folders of traces before they are loaded. */
+typedef struct
+{
+  gsize n_bytes;
+  gboolean is_timed;
+  FpRange range; /* from the first event to the last, on the reference clock */
+} FpSurvey;
+
+/* Reads little, unless there are clocks to correct or a trace needs libbabeltrace2. */
 gboolean fp_load_survey (const FpLoadOptions *options,
                          FpSurvey *survey,
                          GCancellable *cancellable,

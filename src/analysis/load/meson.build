@@ -4,5 +4,6 @@ analysis_sources += files(
   'fp-foreign-formats.c',
   'fp-formats.c',
   'fp-load-hosts.c',
+  'fp-load-range.c',
   'fp-load.c',
 )

@@ -2,6 +2,7 @@
  * processes are indices into the capture's columns. */
 #pragma once
 
+#include "base/fp-thinning.h"
 #include "model/fp-capture.h"
 
 typedef struct FpBuilder FpBuilder;
@@ -112,8 +113,11 @@ fp_builder_add_sample (FpBuilder *builder, guint32 thread, FpTime time, const Fp
 void fp_builder_add_step (
     FpBuilder *builder, guint32 thread, guint lane, FpTime time, FpStackId stack, FpStepKind kind);
 
+/* One of the program's own tracepoints, in order of time for each thread. */
+void fp_builder_add_instant (FpBuilder *builder, guint32 thread, FpTime time, FpNameId name);
+
 /* Instrumented calls, in order of time for each thread. They are kept right through lost events,
- * longjmp and a trace that starts inside calls. */
+ * longjmp, forks and a trace that starts inside calls. */
 
 typedef struct
 {
@@ -143,5 +147,20 @@ void fp_builder_add_calls (
 /* Call events are complete only from `time`, as in a snapshot whose buffers wrapped at different
  * times. A call whose entry is missing is not taken to be older. */
 void fp_builder_set_calls_complete_from (FpBuilder *builder, FpTime time);
+
+/* Loading a range. The builder is still given every event, so that the range holds just what it
+ * would in the whole. The capture is cut to it at the end. */
+
+void fp_builder_keep_only (FpBuilder *builder, FpRange range);
+FpRange fp_builder_get_kept_range (const FpBuilder *builder);
+
+/* A reader that goes in order of time calls these now and then, so that memory follows the range.
+ */
+void fp_builder_trim_calls (FpBuilder *builder);
+void fp_builder_trim_cpu (const FpBuilder *builder, FpCpu *cpu);
+
+/* `states` are to be those of `thread`, whose wake-ups and samples are trimmed too unless it is
+ * FP_NONE. The first and the last two always stay. */
+FpThinning fp_builder_trim_states (FpBuilder *builder, guint32 thread, FpStates *states);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FpBuilder, fp_builder_free)

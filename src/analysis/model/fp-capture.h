@@ -269,6 +269,7 @@ typedef struct
   gboolean is_partial;       /* only a range of the trace was loaded */
   gboolean has_dwarf_stacks; /* perf unwound them without frame pointers */
   FpRange range;             /* from the first event to the last */
+  FpRange whole_range;       /* likewise, with what a partial one left out */
   guint64 n_events;
   guint64 n_lost_events;
 

@@ -2,6 +2,8 @@
 
 #define MAX_CPUS 65536
 
+#define MAX_PACKETS_OUTSIDE_RANGE 1000000
+
 /* A driver hands the kernel no more packets at once. */
 #define MAX_CANDIDATES 64
 
@@ -35,6 +37,8 @@ struct FpNetworkBuilder
 {
   FpCapture *capture;
   FpNetwork *network;
+  FpRange kept;
+  gsize n_outside;
   FpFlowTable flows;
   FP_COLUMN (Cpu) cpus;
   FpIndex writers; /* (flow, thread) for each thread that sent on a flow, and (flow, FP_NONE) */
@@ -47,7 +51,20 @@ fp_network_builder_new (FpCapture *capture)
 
   builder->capture = capture;
   builder->network = &capture->network;
+  builder->kept = FP_RANGE_ALL;
   return builder;
+}
+
+void
+fp_network_builder_set_kept_range (FpNetworkBuilder *builder, FpRange range)
+{
+  builder->kept = range;
+}
+
+static gboolean
+is_outside (const FpNetworkBuilder *builder, const FpPacket *packet)
+{
+  return packet->time < builder->kept.from || packet->time >= builder->kept.to;
 }
 
 static gboolean
@@ -85,6 +102,10 @@ fp_network_builder_add (FpNetworkBuilder *builder,
                         FpPacket packet,
                         FpPacketPlace place)
 {
+  if (is_outside (builder, &packet) && builder->n_outside++ >= MAX_PACKETS_OUTSIDE_RANGE)
+    return;
+  if (is_outside (builder, &packet) && packet.is_sent)
+    packet.thread = place.runner;
   packet.flow = fp_flow_table_add (&builder->flows, flow, 0);
   if (packet.flow == builder->network->flows.len)
     FP_COLUMN_APPEND (builder->network->flows, *flow);
@@ -175,7 +196,10 @@ find_senders (FpNetworkBuilder *builder)
     {
       FpPacket *packet = &builder->network->packets.data[i];
 
-      if (packet->is_sent && packet->thread == FP_NONE)
+      if (is_outside (builder, packet))
+        packet->thread
+            = is_driver_thread (builder->capture, packet->thread) ? FP_NONE : packet->thread;
+      else if (packet->is_sent && packet->thread == FP_NONE)
         packet->thread = find_sender (builder->capture, packet);
       if (packet->is_sent && packet->thread != FP_NONE)
         {

@@ -9,10 +9,15 @@ typedef struct FpNetworkBuilder FpNetworkBuilder;
 typedef struct
 {
   guint64 buffer;
-  guint device; /* a hash of its name */
+  guint device;   /* a hash of its name */
+  guint32 runner; /* the thread that ran there, or FP_NONE. Only used outside the kept range */
 } FpPacketPlace;
 
 FpNetworkBuilder *fp_network_builder_new (FpCapture *capture);
+
+/* See fp_builder_keep_only(). Packets outside the range stay too, up to a limit: clocks are fitted
+ * to them, and one of them may end a wait that began inside. */
+void fp_network_builder_set_kept_range (FpNetworkBuilder *builder, FpRange range);
 
 /* In order of time. It sets the packet's flow. A packet that passes several devices, as with a bond
  * or a bridge, is kept once. */

@@ -119,19 +119,25 @@ add_threads (FpRecording *recording, guint32 index)
     }
 }
 
+static FpRange
+join_ranges (FpRange a, FpRange b)
+{
+  return (FpRange){ MIN (a.from, b.from), MAX (a.to, b.to) };
+}
+
 static void
 add_totals (FpRecording *recording, const FpHost *host)
 {
   const FpCapture *capture = host->capture;
   const FpRange range = to_reference (host, capture->range);
+  const FpRange whole = to_reference (host, capture->whole_range);
 
   recording->n_events += capture->n_events;
   recording->n_lost_events += capture->n_lost_events;
   if (!capture->timed)
     return;
-  recording->range = recording->timed ? (FpRange){ MIN (recording->range.from, range.from),
-                                                   MAX (recording->range.to, range.to) }
-                                      : range;
+  recording->range = recording->timed ? join_ranges (recording->range, range) : range;
+  recording->whole_range = recording->timed ? join_ranges (recording->whole_range, whole) : whole;
   recording->timed = TRUE;
 }
 

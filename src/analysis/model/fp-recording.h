@@ -55,6 +55,7 @@ typedef struct
 
   gboolean timed;
   FpRange range;
+  FpRange whole_range; /* of the traces, which is wider if only a part of them was loaded */
   guint64 n_events;
   guint64 n_lost_events;
   gboolean has_calls;

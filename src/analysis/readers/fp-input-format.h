@@ -18,18 +18,9 @@ typedef enum
 typedef enum
 {
   FP_GIVES_PACKETS = 1 << 0, /* from which the clocks of its hosts are corrected */
-  FP_GIVES_RANGES = 1 << 1,  /* it obeys the `from` and `to` of FpReadOptions */
-  FP_GIVES_FILES = 1 << 2,   /* it only unpacks, and adds to the context's `archives` */
-  FP_GIVES_NAMES = 1 << 3,   /* it applies symbols as it reads, so new ones need another read */
+  FP_GIVES_FILES = 1 << 1,   /* it only unpacks, and adds to the context's `archives` */
+  FP_GIVES_NAMES = 1 << 2,   /* it applies symbols as it reads, so new ones need another read */
 } FpGives;
-
-/* What is known of some traces before they are loaded. */
-typedef struct
-{
-  gsize n_bytes;
-  gboolean is_timed;
-  FpRange range; /* from the first event to the last, on the hosts' own clocks */
-} FpSurvey;
 
 struct FpInputFormat
 {
@@ -44,7 +35,9 @@ struct FpInputFormat
 
   /* A format of folders has these two instead, which get all of its folders at once. */
   gboolean (*read_folders) (FpReadContext *context, const GPtrArray *folders, GError **error);
-  void (*survey) (FpReadContext *context, const GPtrArray *folders, FpSurvey *survey);
+  /* Gives each host's builder only what places it in time: its start, its end if `needs_end`, and
+   * its packets if there are several hosts. Returns the size of the traces in bytes. */
+  gsize (*outline) (FpReadContext *context, const GPtrArray *folders, gboolean needs_end);
 
   /* Optional, for traces that are known by their names. Appends the path of each one at or below
    * `path`. Finding none is no error. */

@@ -9,7 +9,7 @@ typedef struct
   enum
   {
     FP_BOUND_NONE,
-    FP_BOUND_ABSOLUTE,   /* on each host's own clock */
+    FP_BOUND_ABSOLUTE,   /* on the reference host's clock */
     FP_BOUND_FROM_START, /* after the first event of any of the traces */
   } kind;
   FpTime time;
@@ -18,8 +18,13 @@ typedef struct
 typedef struct
 {
   FpDecoder decoder;
-  /* Only CTF is cut to these: other inputs are read whole, with a warning. */
   FpLoadBound from;
   FpLoadBound to;
   guint n_folded_counts; /* at the end of each line of folded stacks: 1, 2, or 0 to guess */
 } FpReadOptions;
+
+static inline gboolean
+fp_read_options_has_range (const FpReadOptions *options)
+{
+  return options->from.kind != FP_BOUND_NONE || options->to.kind != FP_BOUND_NONE;
+}

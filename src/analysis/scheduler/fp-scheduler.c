@@ -143,37 +143,6 @@ fp_scheduler_add_event (FpScheduler *scheduler, const FpKernelEvent *event)
   return get_thread (track);
 }
 
-void
-fp_scheduler_recall_event (FpScheduler *scheduler, const FpKernelEvent *event)
-{
-  const FpTime time = event->at.time;
-  FpTrack *track;
-
-  switch (event->kind)
-    {
-    case FP_KERNEL_FORK:
-      track = fp_scheduler_get_track (scheduler, &event->fork.parent, time);
-      if (event->fork.child.tid > 0)
-        fp_scheduler_start_track (scheduler, &event->fork.child, track, time);
-      break;
-    case FP_KERNEL_EXEC:
-      track
-          = fp_scheduler_get_track (scheduler, &(FpTask){ event->exec.tid, event->exec.tid }, time);
-      if (track != NULL)
-        fp_scheduler_exec (scheduler, track, event->exec.filename, time);
-      break;
-    case FP_KERNEL_EXIT:
-      if ((track = fp_scheduler_get_track (scheduler, &event->exit, time)) != NULL)
-        fp_builder_end_thread (scheduler->builder, track->thread, time);
-      break;
-    case FP_KERNEL_LISTING:
-      add_listing (scheduler, event);
-      break;
-    default:
-      break;
-    }
-}
-
 guint32
 fp_scheduler_get_thread (FpScheduler *scheduler, const FpTask *task, FpTime time)
 {
@@ -250,7 +219,7 @@ finish_cpu (FpScheduler *self, FpCpuTrack *cpu)
 static void
 warn_of_missing_events (const FpScheduler *self)
 {
-  if (self->has_switches && !self->has_wakes && !self->capture->is_partial)
+  if (self->has_switches && !self->has_wakes)
     fp_builder_warn (self->builder, _ ("The trace has no wake-ups, so no wait has a cause. Record "
                                        "the event sched_waking too."));
   else if (self->has_switches && self->has_unchecked_wakers && !self->has_timers)

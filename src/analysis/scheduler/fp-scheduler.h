@@ -18,15 +18,17 @@ void fp_scheduler_finish (FpScheduler *scheduler);
  * in which it fired, or FP_NONE for the idle task or where the event does not say. */
 guint32 fp_scheduler_add_event (FpScheduler *scheduler, const FpKernelEvent *event);
 
-/* For a birth, exec, exit or listing outside the loaded range: takes who its threads are, and no
- * state. */
-void fp_scheduler_recall_event (FpScheduler *scheduler, const FpKernelEvent *event);
-
 /* The CPU's events are missing from `at.time` to `until`. A CPU of FP_NONE means all of them. */
 void fp_scheduler_lose (FpScheduler *scheduler, FpMoment at, FpTime until);
 
 /* For what the trace says of processes beside its events. The ids are those of `current`. */
 FpProcessNotes *fp_scheduler_get_process_notes (FpScheduler *scheduler);
+
+/* See fp_builder_trim_states(). */
+void fp_scheduler_trim (FpScheduler *scheduler);
+
+/* The thread on the CPU; FP_NONE in an interrupt too. Once trimmed, the states no longer tell. */
+guint32 fp_scheduler_get_running (const FpScheduler *scheduler, guint32 cpu);
 
 /* The builder's thread for the task, or FP_NONE for the idle task. */
 guint32 fp_scheduler_get_thread (FpScheduler *scheduler, const FpTask *task, FpTime time);

@@ -6,6 +6,7 @@ analysis_sources += files(
   'fp-scheduler-namespace.c',
   'fp-scheduler-processes.c',
   'fp-scheduler-threads.c',
+  'fp-scheduler-trim.c',
   'fp-scheduler-wakeups.c',
   'fp-scheduler.c',
 )

@@ -190,7 +190,7 @@ try_margin (Problem *problem, double margin, FpClock *clocks)
   for (gsize i = 0; i < problem->sync->hosts.len; i++)
     {
       clocks[i] = hosts[i].clock;
-      if (!apply_change (&clocks[i], &problem->changes[i], problem->captures[i]->range))
+      if (!apply_change (&clocks[i], &problem->changes[i], problem->captures[i]->whole_range))
         return FALSE;
     }
   if (find_least_transit (problem, clocks) < 0)

@@ -181,7 +181,7 @@ grow_tree (Graph *graph, guint32 root, FpClockStatus status)
       const FpClock step
           = pair->hosts[0] == id ? pair->fit.middle : fp_clock_invert (&pair->fit.middle);
       const FpClock *onward = &sync->hosts.data[parent].clock;
-      const FpRange range = graph->draft->captures[id]->range;
+      const FpRange range = graph->draft->captures[id]->whole_range;
 
       if (!graph->nodes[parent].has_clock || !fp_clock_is_sound (&step, range))
         continue;

@@ -35,7 +35,7 @@ add_hosts (FpSync *sync, FpCapture *const *captures, guint n_captures)
       FP_COLUMN_APPEND (
           sync->hosts,
           (FpSyncHost){ .name = g_strdup (*name != '\0' ? name : "unnamed"),
-                        .clock.origin = captures[i]->timed ? captures[i]->range.from : 0,
+                        .clock.origin = captures[i]->timed ? captures[i]->whole_range.from : 0,
                         .parent = FP_NONE,
                         .pair = FP_NONE,
                         .accuracy = NAN });
@@ -96,8 +96,8 @@ get_distance (FpTime from, FpTime to)
 static double
 measure_pair (const FpSyncDraft *draft, const FpHostPair *pair)
 {
-  const FpRange first = draft->captures[pair->hosts[0]]->range;
-  const FpRange second = draft->captures[pair->hosts[1]]->range;
+  const FpRange first = draft->captures[pair->hosts[0]]->whole_range;
+  const FpRange second = draft->captures[pair->hosts[1]]->whole_range;
   const FpClock back = fp_clock_invert (&pair->fit.middle);
   const double length = (double)(first.to - first.from);
   double widest = 0;
@@ -125,7 +125,7 @@ fit_pairs (FpSyncDraft *draft)
       if (draft->sync->analysis == FP_SYNC_REGRESSION)
         fp_fit_regression (pair);
       if (fp_fit_is_usable (&pair->fit)
-          && !fp_clock_is_sound (&pair->fit.middle, draft->captures[pair->hosts[0]]->range))
+          && !fp_clock_is_sound (&pair->fit.middle, draft->captures[pair->hosts[0]]->whole_range))
         pair->fit.quality = FP_QUALITY_FAIL;
       pair->accuracy = fp_fit_is_usable (&pair->fit) ? measure_pair (draft, pair) : NAN;
     }
@@ -135,7 +135,7 @@ static void
 measure_host (const FpSyncDraft *draft, guint32 id)
 {
   const FpSync *sync = draft->sync;
-  const FpRange range = draft->captures[id]->range;
+  const FpRange range = draft->captures[id]->whole_range;
   FpSyncHost *host = &sync->hosts.data[id];
 
   if (host->status != FP_CLOCK_FITTED && host->status != FP_CLOCK_REFERENCE)

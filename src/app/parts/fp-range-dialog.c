@@ -16,7 +16,7 @@ struct _FpRangeDialog
 {
   AdwWindow parent_instance;
   FpSources *sources;
-  FpRange selection; /* on the trace's clock, or FP_RANGE_ALL */
+  FpRange selection; /* from the start of the trace, or FP_RANGE_ALL */
   FpJob *job;
   FpSurvey survey;
   FpRange range; /* from the start; empty while the entries hold none */
@@ -89,10 +89,9 @@ static FpRange
 suggest_range (const FpRangeDialog *self)
 {
   const FpReadOptions *read = &self->sources->read;
-  const FpTime start = self->survey.range.from;
 
   if (self->selection.to != FP_TIME_MAX)
-    return (FpRange){ MAX (self->selection.from - start, 0), self->selection.to - start };
+    return self->selection;
   if (read->from.kind != FP_BOUND_FROM_START && read->to.kind != FP_BOUND_FROM_START)
     return (FpRange){ 0, fp_ruler_round_step ((double)get_length (self) / 10) };
   return (FpRange){ read->from.kind == FP_BOUND_FROM_START ? read->from.time : 0,
@@ -195,10 +194,13 @@ fp_range_dialog_start (FpWindow *window)
     }
 
   const FpLoadOptions options = fp_loader_get_options (fp_window_get_loader (window));
-  /* Several hosts are selected on a corrected clock, but cut by their own. */
-  const gboolean has_selection = recording->hosts.len == 1 && fp_view_state_has_range (state);
+  const FpRange selection = fp_view_state_get_range (state);
+  const FpTime start = recording->whole_range.from;
 
-  present (window, &options, has_selection ? fp_view_state_get_range (state) : FP_RANGE_ALL);
+  present (window, &options,
+           fp_view_state_has_range (state)
+               ? (FpRange){ MAX (selection.from - start, 0), selection.to - start }
+               : FP_RANGE_ALL);
 }
 
 static void

@@ -299,8 +299,14 @@ fp_loader_open_range (FpLoader *self, const FpSources *sources)
   const gboolean is_retry
       = refused != NULL
         && g_strv_equal (options.paths, (const char *const *)refused->sources->paths);
+  Request *request = request_new (&options);
 
-  fp_loader_open_with (self, &options, is_retry ? (const char *const *)refused->baseline : NULL);
+  request->baseline = is_retry ? g_strdupv (refused->baseline) : NULL;
+  /* The range was chosen on these clocks. */
+  if (is_open (self)
+      && g_strv_equal (options.paths, (const char *const *)self->open->sources->paths))
+    request->clocks = fp_clock_settings_copy (&self->open->clocks);
+  start (self, request, FP_LOADER_OPEN);
 }
 
 const char *const *

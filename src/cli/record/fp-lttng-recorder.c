@@ -145,7 +145,7 @@ run_session (const Session *session, GError **error)
   return LTTNG (session, has_traced ? error : NULL, "destroy", session->name) && has_traced;
 }
 
-/* Of a trace too large for memory, the start still shows most of the binaries. */
+/* Of a trace too large for memory, a range still has the binaries of the whole. */
 static FpRecording *
 load_what_fits (const char *folder, GError **error)
 {
@@ -155,9 +155,7 @@ load_what_fits (const char *folder, GError **error)
 
   if (g_error_matches (failure, FP_MEMORY_ERROR, FP_MEMORY_ERROR_TOO_LARGE))
     {
-      fp_terminal_print_warning (_ ("The trace is too large to open whole. Only the binaries that "
-                                    "ran in its first five seconds are saved."));
-      options.read.to = (FpLoadBound){ FP_BOUND_FROM_START, 5000000000 };
+      options.read.to = (FpLoadBound){ FP_BOUND_FROM_START, 1 };
       return fp_load (&options, NULL, NULL, error);
     }
   if (failure != NULL)

@@ -27,8 +27,12 @@ find_end (const Build *build, guint32 host, guint32 thread, FpTime time)
 static gboolean
 add_link (const Build *build, const FpLink *link)
 {
-  if (link->ends[0].track == FP_NONE || link->ends[1].track == FP_NONE
-      || build->links->all.len >= G_MAXUINT32)
+  const FpRange loaded = build->model->recording->range;
+
+  /* A partial recording has the messages of the whole trace. */
+  if (MAX (link->ends[0].time, link->ends[1].time) < loaded.from
+      || MIN (link->ends[0].time, link->ends[1].time) > loaded.to || link->ends[0].track == FP_NONE
+      || link->ends[1].track == FP_NONE || build->links->all.len >= G_MAXUINT32)
     return FALSE;
   FP_COLUMN_APPEND (build->links->all, *link);
   return TRUE;

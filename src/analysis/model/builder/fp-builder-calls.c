@@ -24,7 +24,11 @@ get_cursor (FpBuilder *builder, guint32 thread, const FpCallEvent *event)
 
   if (G_UNLIKELY (draft->calls == NULL))
     {
+      FpProcessDraft *process = &builder->processes.data[data->process];
+
       draft->calls = g_new0 (FpCallTracker, 1);
+      draft->calls->previous_caller_plus_one = process->last_caller_plus_one;
+      process->last_caller_plus_one = thread + 1;
       draft->calls->doubted_depth = -1;
       fp_builder_get_lane (builder, thread, 0);
     }
@@ -35,7 +39,7 @@ get_cursor (FpBuilder *builder, guint32 thread, const FpCallEvent *event)
       if (event->time > builder->call_loss_end)
         draft->calls->n_losses_seen = builder->n_call_losses;
     }
-  return (FpCallCursor){ builder, draft->calls, data->lanes.data, data->process, event };
+  return (FpCallCursor){ builder, draft->calls, data->lanes.data, thread, data->process, event };
 }
 
 /* A step with no reading repeats its neighbour's, and so costs nothing. */
@@ -116,6 +120,7 @@ enter (const FpCallCursor *at)
 
       stack = fp_builder_push_frame (at->builder, fp_call_tracker_get_stack (calls),
                                      fp_call_cursor_get_frame (at, event->address));
+      fp_call_cursor_note_new_call (at, stack);
       if (is_sure)
         remember_call (at->builder, fp_call_tracker_get_stack (calls),
                        fp_call_cursor_get_space (at), key, stack);
@@ -152,8 +157,11 @@ fp_builder_add_call_event (FpBuilder *builder,
                            const FpCallEvent *event,
                            gboolean is_entry)
 {
+  const gboolean is_first = builder->threads.data[thread].calls == NULL;
   const FpCallCursor at = get_cursor (builder, thread, event);
 
+  if (G_UNLIKELY (is_first))
+    fp_call_cursor_inherit_callers (&at, is_entry);
   if (is_entry)
     enter (&at);
   else
@@ -246,6 +254,15 @@ fp_builder_set_calls_complete_from (FpBuilder *builder, FpTime time)
   builder->calls_complete_from = MAX (builder->calls_complete_from, time);
 }
 
+FpStackId
+fp_builder_get_open_stack (FpBuilder *builder, guint32 thread)
+{
+  fp_builder_flush_calls (builder);
+
+  const FpCallTracker *calls = builder->threads.data[thread].calls;
+  return calls != NULL ? fp_call_tracker_get_stack (calls) : FP_EMPTY_STACK;
+}
+
 guint64
 fp_builder_get_outermost_address (const FpBuilder *builder, guint32 thread)
 {
@@ -274,12 +291,15 @@ fp_builder_finish_calls (FpBuilder *builder, guint32 thread)
 {
   const FpThread *data = &builder->capture->threads.data[thread];
 
-  fp_builder_close_calls (builder, thread, data->life.to);
-
   if (builder->threads.data[thread].calls == NULL)
     return;
 
   const FpCallCursor at = get_cursor (builder, thread, &(FpCallEvent){ 0 });
+  /* A child that has left all of its own calls exits, though only the kernel would say so. */
+  const gboolean has_exited = data->creator == FP_NONE && fp_call_cursor_is_in_inherited_call (&at);
+  fp_builder_close_calls (builder, thread,
+                          has_exited ? FP_COLUMN_LAST (at.lane->times) : data->life.to);
+
   const FpTime first_seen
       = MAX (data->life.from, builder->processes.data[data->process].first_seen);
   fp_call_cursor_finish (&at, MAX (first_seen, builder->calls_complete_from));

@@ -35,6 +35,15 @@ find_live (const FpProcessDraft *process, guint64 base)
   return NULL;
 }
 
+const char *
+fp_process_draft_find_path (const FpProcessDraft *process, guint64 address)
+{
+  for (gsize i = 0; i < process->mappings.len; i++)
+    if (is_live (&process->mappings.data[i]) && holds (&process->mappings.data[i], address))
+      return process->mappings.data[i].binary.path;
+  return NULL;
+}
+
 static void
 retire (FpBuilder *builder, FpProcessDraft *process, FpLiveMapping *mapping, FpTime time)
 {

@@ -27,7 +27,8 @@ typedef struct
   guint32 program; /* how many times it has exec'd */
   FpTime first_seen;
   FpTime dump_start;
-  GTree *function_starts; /* the addresses that were entered, or NULL */
+  GTree *function_starts;       /* the addresses that were entered, or NULL */
+  guint32 last_caller_plus_one; /* the latest of its threads to make a first call, or 0 */
 } FpProcessDraft;
 
 typedef struct
@@ -35,6 +36,7 @@ typedef struct
   FpCallTracker *calls;   /* or NULL */
   guint32 chain_plus_one; /* its place in the queue, or 0 */
   gboolean samples_unsorted;
+  FpStackId stack_at_birth; /* its creator's */
 } FpThreadDraft;
 
 /* When and in which of its process's programs an address was first seen. */
@@ -42,6 +44,7 @@ typedef struct
 {
   FpTime time;
   guint32 program;
+  gboolean is_entered;
 } FpFrameDraft;
 
 /* The last two calls that were found to be made from a stack. A zeroed one matches none. */
@@ -59,6 +62,15 @@ typedef struct
   guint64 missing_exits;
   guint64 stray_exits;
 } FpCallRepairs;
+
+/* The first time that a process entered a function. */
+typedef struct
+{
+  FpTime time;
+  guint32 thread;
+  FpStackId stack;
+  guint32 previous; /* of the same function by another process, or FP_NONE */
+} FpFirstEntry;
 
 struct FpBuilder
 {
@@ -95,7 +107,22 @@ struct FpBuilder
   FpTime calls_complete_from;
   FpCallRepairs repairs;
   FpCallQueue *queue; /* or NULL */
+
+  /* What tells which calls a forked child is in. */
+  FP_COLUMN (guint64) call_sites; /* by stack, of its innermost call; it may end early */
+  FP_COLUMN (FpFirstEntry) first_entries;
+  GTree *first_entry_by_address; /* the latest, or NULL */
+
+  FpRange kept;
 };
+
+static inline gboolean
+fp_builder_is_main_thread (const FpBuilder *builder, guint32 thread)
+{
+  const FpThread *data = &builder->capture->threads.data[thread];
+
+  return data->tid == builder->capture->processes.data[data->process].pid;
+}
 
 /* fp-builder.c */
 void fp_builder_fail (FpBuilder *builder, const char *format, ...) G_GNUC_PRINTF (2, 3);
@@ -107,12 +134,19 @@ void fp_builder_finish_stacks (FpBuilder *builder, guint32 thread);
 /* fp-builder-inferred.c */
 void fp_builder_infer_stacks (FpBuilder *builder);
 
+/* fp-builder-cut.c */
+void fp_capture_cut (FpCapture *capture, FpRange range);
+
 /* fp-builder-mappings.c */
+
+/* The path of what the process has mapped there now, or NULL. */
+const char *fp_process_draft_find_path (const FpProcessDraft *process, guint64 address);
 guint32 fp_builder_get_binary (FpBuilder *builder, const FpBinary *binary);
 void fp_builder_bind_addresses (FpBuilder *builder);
 void fp_process_draft_clear (FpProcessDraft *process);
 
 /* fp-builder-calls.c */
+FpStackId fp_builder_get_open_stack (FpBuilder *builder, guint32 thread);
 guint64 fp_builder_get_outermost_address (const FpBuilder *builder, guint32 thread);
 void fp_builder_close_calls (FpBuilder *builder, guint32 thread, FpTime time);
 void fp_builder_finish_calls (FpBuilder *builder, guint32 thread);

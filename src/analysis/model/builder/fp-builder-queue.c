@@ -171,6 +171,11 @@ fp_builder_add_calls (
 {
   if (builder->queue == NULL)
     builder->queue = g_new0 (FpCallQueue, 1);
+  /* It may be a forked child, whose callers are found among its parent's earlier calls. */
+  if (G_UNLIKELY (builder->threads.data[thread].calls == NULL)
+      && builder->threads.data[thread].chain_plus_one == 0
+      && fp_builder_is_main_thread (builder, thread))
+    fp_builder_flush_calls (builder);
 
   FpCallQueue *queue = builder->queue;
   const guint64 shift = (guint64)start - (guint64)calls[0].time;

@@ -3,14 +3,8 @@
 
 #include <glib/gi18n.h>
 
-/* A call site further than this from a function's start is taken to be in another one. */
-#define MAX_FUNCTION_SIZE 0x10000
-
 /* The most calls that one entry may end or restore, so that deep stacks stay linear. */
 #define MAX_CALLER_DISTANCE 4096
-
-/* More open calls than this with one call site are taken to be inlined, with no further look. */
-#define MAX_INLINED_CALLS 256
 
 /* An open call is nearly always among the innermost few, where it is found without the index. */
 #define N_SCANNED_CALLS 16
@@ -73,27 +67,6 @@ find_open (FpCallTracker *calls, guint64 address, gsize max_distance)
   return calls->open.len - depth < max_distance ? depth : 0;
 }
 
-static int
-compare_addresses (gconstpointer a, gconstpointer b)
-{
-  /* Downwards, so that a lower bound is the nearest start at or below an address. */
-  return (a < b) - (a > b);
-}
-
-/* Returns whether the function was known already. */
-static gboolean
-learn_function (const FpCallCursor *at)
-{
-  GTree **starts = &at->builder->processes.data[at->process].function_starts;
-
-  if (*starts == NULL)
-    *starts = g_tree_new (compare_addresses);
-
-  const int n_before = g_tree_nnodes (*starts);
-  g_tree_insert (*starts, GSIZE_TO_POINTER (at->event->address), NULL);
-  return g_tree_nnodes (*starts) == n_before;
-}
-
 /* The known function that seems to hold the call site, or 0. */
 static guint64
 find_function_at (const FpCallCursor *at, guint64 call_site)
@@ -103,7 +76,7 @@ find_function_at (const FpCallCursor *at, guint64 call_site)
       = call_site != 0 ? g_tree_lower_bound (starts, GSIZE_TO_POINTER (call_site - 1)) : NULL;
   const guint64 start = node != NULL ? GPOINTER_TO_SIZE (g_tree_node_key (node)) : 0;
 
-  return call_site - start <= MAX_FUNCTION_SIZE ? start : 0;
+  return call_site - start <= FP_MAX_FUNCTION_SIZE ? start : 0;
 }
 
 /* The depth of the open call that the event's call site points to, or 0. */
@@ -123,7 +96,7 @@ find_caller (const FpCallCursor *at)
        depth--)
     {
       is_inlined = open[depth - 1].address != event->address;
-      if (!is_inlined || calls->open.len - depth >= MAX_INLINED_CALLS)
+      if (!is_inlined || calls->open.len - depth >= FP_MAX_INLINED_CALLS)
         break;
     }
   if (is_inlined)
@@ -173,7 +146,7 @@ take_back_guess (const FpCallCursor *at)
 static guint64
 get_address (const FpCapture *capture, FpStackId stack)
 {
-  return capture->frames.data[capture->stacks.data[stack].frame].address;
+  return fp_capture_get_top_frame (capture, stack)->address;
 }
 
 /* The caller's entry was lost. If the same call was seen before, opens the calls that led to it
@@ -228,7 +201,7 @@ restore_lost_callers (const FpCallCursor *at)
 gboolean
 fp_call_cursor_mend_entry (const FpCallCursor *at)
 {
-  learn_function (at);
+  fp_call_cursor_learn_function (at, at->event->address);
 
   FpCallTracker *calls = at->calls;
   const gboolean is_misleading
@@ -281,8 +254,11 @@ exit_unknown_call (const FpCallCursor *at)
 {
   FpCallTracker *calls = at->calls;
   FpCallRepairs *repairs = &at->builder->repairs;
-  const gboolean is_known = learn_function (at);
+  const gboolean is_known = fp_call_cursor_learn_function (at, at->event->address);
 
+  /* It was no forked child, but ran the same code as another process before the trace began. */
+  if (fp_call_cursor_is_in_inherited_call (at) && !fp_call_tracker_is_in_doubt (calls))
+    unwind (at, 0);
   if (calls->open.len == 0 && !(is_known && fp_call_tracker_is_in_doubt (calls)))
     {
       FP_COLUMN_APPEND (

@@ -91,6 +91,19 @@ fp_builder_add_sample (FpBuilder *builder, guint32 thread, FpTime time, const Fp
   FP_COLUMN_APPEND (samples->rows, *sample);
 }
 
+void
+fp_builder_add_instant (FpBuilder *builder, guint32 thread, FpTime time, FpNameId name)
+{
+  FpInstants *instants = &builder->capture->threads.data[thread].instants;
+
+  if (time < builder->kept.from || time > builder->kept.to)
+    return;
+  if (instants->times.len > 0)
+    time = MAX (time, FP_COLUMN_LAST (instants->times));
+  FP_COLUMN_APPEND (instants->times, time);
+  FP_COLUMN_APPEND (instants->names, name);
+}
+
 FpLane *
 fp_builder_get_lane (FpBuilder *builder, guint32 thread, guint lane)
 {

@@ -16,6 +16,7 @@ fp_builder_new (const char *host, const char *boot_id)
   builder->capture = fp_capture_new (host, boot_id);
   builder->profile_type = FP_NO_TYPE;
   builder->call_loss_end = FP_TIME_MIN;
+  builder->kept = FP_RANGE_ALL;
   builder->calls_complete_from = FP_TIME_MIN;
   return builder;
 }
@@ -45,6 +46,9 @@ fp_builder_free (FpBuilder *builder)
   g_clear_pointer (&builder->queue, fp_call_queue_free);
   fp_index_clear (&builder->first_stack_by_call);
   fp_index_clear (&builder->misleading_sites);
+  FP_COLUMN_CLEAR (builder->call_sites);
+  FP_COLUMN_CLEAR (builder->first_entries);
+  g_clear_pointer (&builder->first_entry_by_address, g_tree_unref);
   g_clear_error (&builder->error);
   g_clear_pointer (&builder->capture, fp_capture_unref);
   g_free (builder);
@@ -290,7 +294,11 @@ fp_builder_start_thread (FpBuilder *builder, gint64 pid, gint64 tid, guint32 par
 
   if (previous != FP_NONE)
     fp_builder_end_thread (builder, previous, time);
-  return add_thread (builder, process, tid, parent, time);
+
+  const guint32 thread = add_thread (builder, process, tid, parent, time);
+  if (parent != FP_NONE)
+    builder->threads.data[thread].stack_at_birth = fp_builder_get_open_stack (builder, parent);
+  return thread;
 }
 
 void
@@ -420,6 +428,9 @@ fp_builder_finish (FpBuilder *builder, GError **error)
   name_processes (capture);
   fp_capture_assign_roles (capture);
   fp_builder_bind_addresses (builder);
+  capture->whole_range = capture->range;
+  if (builder->kept.from != FP_TIME_MIN || builder->kept.to != FP_TIME_MAX)
+    fp_capture_cut (capture, builder->kept);
   warn_of_losses (builder);
   fp_builder_warn_of_repairs (builder);
   return g_steal_pointer (&builder->capture);

@@ -3,6 +3,12 @@
 
 #include "model/builder/fp-builder-private.h"
 
+/* A call site further than this from a function's start is taken to be in another one. */
+#define FP_MAX_FUNCTION_SIZE 0x10000
+
+/* More open calls than this with one call site are taken to be inlined, with no further look. */
+#define FP_MAX_INLINED_CALLS 256
+
 typedef struct
 {
   guint64 address;
@@ -63,6 +69,8 @@ struct FpCallTracker
   FP_COLUMN (FpIndexedCall) indexed;
   FpIndex depth_by_address; /* of the innermost among `indexed`, or 0 */
   guint32 n_losses_seen;
+  guint32 previous_caller_plus_one; /* the thread of its process that made a first call before */
+  gsize n_untrimmed; /* the steps outside the kept range that had to stay, the last time */
   /* After a loss, the calls up to this depth may have ended unseen; -1 when none is in doubt. */
   gssize doubted_depth;
 };
@@ -73,6 +81,7 @@ typedef struct
   FpBuilder *builder;
   FpCallTracker *calls;
   FpLane *lane;
+  guint32 thread;
   guint32 process;
   const FpCallEvent *event;
 } FpCallCursor;
@@ -114,6 +123,43 @@ fp_call_cursor_get_frame (const FpCallCursor *at, guint64 address)
   return fp_builder_get_address_frame (at->builder, at->process, address, FALSE, at->event->time);
 }
 
+static inline const FpFrame *
+fp_capture_get_top_frame (const FpCapture *capture, FpStackId stack)
+{
+  return &capture->frames.data[capture->stacks.data[stack].frame];
+}
+
+/* Whether there are open calls, and another process made them all before it forked this one. */
+static inline gboolean
+fp_call_cursor_is_in_inherited_call (const FpCallCursor *at)
+{
+  return at->calls->open.len > 0
+         && fp_capture_get_top_frame (at->builder->capture, fp_call_tracker_get_stack (at->calls))
+                    ->process
+                != at->process;
+}
+
+/* Downwards, so that a lower bound is the nearest start at or below an address. */
+static inline int
+fp_compare_function_starts (gconstpointer a, gconstpointer b)
+{
+  return (a < b) - (a > b);
+}
+
+/* Returns whether the function was known already. */
+static inline gboolean
+fp_call_cursor_learn_function (const FpCallCursor *at, guint64 address)
+{
+  GTree **starts = &at->builder->processes.data[at->process].function_starts;
+
+  if (*starts == NULL)
+    *starts = g_tree_new (fp_compare_function_starts);
+
+  const int n_before = g_tree_nnodes (*starts);
+  g_tree_insert (*starts, GSIZE_TO_POINTER (address), NULL);
+  return g_tree_nnodes (*starts) == n_before;
+}
+
 static inline guint64
 fp_get_call_key (guint64 address, guint64 call_site)
 {
@@ -123,6 +169,15 @@ fp_get_call_key (guint64 address, guint64 call_site)
 /* fp-builder-calls.c */
 
 void fp_call_cursor_add_step (const FpCallCursor *at, FpStepKind kind);
+
+/* fp-builder-forks.c */
+
+/* For a call that was never made from this stack, and that led to `stack`. */
+void fp_call_cursor_note_new_call (const FpCallCursor *at, FpStackId stack);
+
+/* Before a thread's first event: if it is a forked child, opens the calls that its parent was in.
+ */
+void fp_call_cursor_inherit_callers (const FpCallCursor *at, gboolean is_entry);
 
 /* fp-builder-repairs.c */
 

@@ -126,30 +126,3 @@ fp_ctf_decoder_free (FpCtfDecoder *decoder)
   g_ptr_array_unref (decoder->folders);
   g_free (decoder);
 }
-
-static FpRange
-measure_by_reading (FpCtfStream *stream, gboolean needs_end)
-{
-  FpRange range = FP_CTF_NO_RANGE;
-
-  while (stream->has_clock && (needs_end || range.from > range.to) && stream->read_batch (stream))
-    fp_ctf_widen_to_events (&range, stream->records, stream->end);
-  return range;
-}
-
-FpRange
-fp_ctf_decoder_measure (const FpCtfDecoder *decoder, gboolean needs_end)
-{
-  FpRange all = FP_CTF_NO_RANGE;
-
-  for (guint i = 0; i < decoder->streams->len; i++)
-    {
-      FpCtfStream *stream = decoder->streams->pdata[i];
-      const FpRange range = stream->decoder == FP_DECODER_DIRECT
-                                ? fp_ctf_direct_measure (stream, needs_end)
-                                : measure_by_reading (stream, needs_end);
-
-      all = (FpRange){ MIN (all.from, range.from), MAX (all.to, range.to) };
-    }
-  return all;
-}

@@ -22,8 +22,4 @@ FpCtfDecoder *
 fp_ctf_decoder_open (FpReadContext *context, const char *const *paths, gboolean with_all_fields);
 void fp_ctf_decoder_free (FpCtfDecoder *decoder);
 
-/* From the first event to the last if `needs_end`, with `from` after `to` if nothing is timed.
- * libbabeltrace2's streams are used up by this. */
-FpRange fp_ctf_decoder_measure (const FpCtfDecoder *decoder, gboolean needs_end);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FpCtfDecoder, fp_ctf_decoder_free)

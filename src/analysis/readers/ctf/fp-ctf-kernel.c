@@ -288,17 +288,6 @@ fp_ctf_kernel_add_event (FpCtfKernel *kernel, const FpCtfEvent *event)
 }
 
 void
-fp_ctf_kernel_add_identity (FpCtfKernel *kernel, const FpCtfEvent *event)
-{
-  FpKernelEvent typed;
-
-  read_event (kernel, event, &typed);
-  fp_scheduler_recall_event (kernel->scheduler, &typed);
-  if (tells_local_ids (event))
-    add_local_ids (kernel, event);
-}
-
-void
 fp_ctf_kernel_add_gap (FpCtfKernel *kernel, guint32 cpu, FpRange gap)
 {
   fp_scheduler_lose (kernel->scheduler, (FpMoment){ gap.from, cpu }, gap.to);

@@ -8,9 +8,6 @@ typedef struct FpCtfKernel FpCtfKernel;
 FpCtfKernel *fp_ctf_kernel_new (FpBuilder *builder);
 FpCtfThreads *fp_ctf_kernel_get_threads (FpCtfKernel *kernel);
 void fp_ctf_kernel_add_event (FpCtfKernel *kernel, const FpCtfEvent *event);
-/* For an event outside the loaded range: takes who its threads are, and no state. */
-void fp_ctf_kernel_add_identity (FpCtfKernel *kernel, const FpCtfEvent *event);
-
 void fp_ctf_kernel_add_gap (FpCtfKernel *kernel, guint32 cpu, FpRange gap);
 
 /* Gives the builder the states, and frees `kernel`. */

@@ -16,10 +16,6 @@ fp_ctf_merge_take_loss (FpCtfMerge *self, FpCtfMergeCursor *cursor)
     loss.range = (FpRange){ self->now, self->now };
   else if (loss.range.to <= cursor->repeats_until || loss.range.to < loss.range.from)
     return;
-  if (loss.range.to < self->options.range.from || loss.range.from >= self->options.range.to)
-    return;
-  loss.range.from = MAX (loss.range.from, self->options.range.from);
-  loss.range.to = MIN (loss.range.to, self->options.range.to);
   fp_builder_add_loss (self->builder, &loss);
   if (loss.in_kernel)
     cursor->loss = loss.range;
@@ -42,8 +38,7 @@ fp_ctf_merge_report_cut (const FpCtfMerge *self, const FpCtfMergeCursor *cursor,
 {
   const FpTime from = MAX (cursor->last_event_time, self->now);
 
-  if (cursor->stream->is_cut_short && cursor->stream->is_kernel && self->gap_func != NULL
-      && from < self->options.range.to)
+  if (cursor->stream->is_cut_short && cursor->stream->is_kernel && self->gap_func != NULL)
     self->gap_func (cursor->cpu, (FpRange){ from, FP_TIME_MAX }, user_data);
 }
 
@@ -79,14 +74,10 @@ fp_ctf_merge_report_wrapped_buffers (const FpCtfMerge *self, gpointer user_data)
   for (guint i = 0; i < self->n_cursors; i++)
     if (self->cursors[i].stream->is_kernel && self->cursors[i].record->time != FP_CTF_NO_TIME)
       start = MIN (start, self->cursors[i].time);
-  start = MAX (start, self->options.range.from);
   for (guint i = 0; i < self->n_cursors; i++)
-    if (self->cursors[i].time > start && start < self->options.range.to
-        && self->cursors[i].stream->boot_id != NULL
+    if (self->cursors[i].time > start && self->cursors[i].stream->boot_id != NULL
         && has_wrapped (self->cursors[i].stream, FP_CTF_SWITCH))
-      self->gap_func (self->cursors[i].cpu,
-                      (FpRange){ start, MIN (self->cursors[i].time, self->options.range.to) },
-                      user_data);
+      self->gap_func (self->cursors[i].cpu, (FpRange){ start, self->cursors[i].time }, user_data);
 }
 
 FpTime

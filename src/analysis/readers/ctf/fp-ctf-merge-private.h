@@ -25,7 +25,8 @@ struct FpCtfMerge
 {
   FpBuilder *builder;
   FpCtfMergeOptions options;
-  FpRange range_for_names;
+  FpRange kept; /* the builder's */
+  gsize n_bytes_since_trim;
   GPtrArray *streams;           /* those with records, by id and then by time */
   const FpCtfStream *reference; /* whose clock offset is the host's */
   FpCtfMergeCursor *cursors;
@@ -38,10 +39,9 @@ struct FpCtfMerge
   FpIndex cursor_by_tid; /* that was at the earliest run of a thread; it may have moved on */
 
   guint64 n_events;
+  guint64 n_kept_events;
   FpTime first;
   FpTime now;
-  gboolean starts_before_range; /* the trace does, so that what is loaded starts with the range */
-  gboolean ends_after_range;
   guint64 n_steps_back;
   const FpCtfStream *first_to_step_back;
 };

@@ -8,8 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* How long after the calls that it explains a state dump may come, if no packet was overwritten. */
-#define MAX_DUMP_DELAY 1000000000
+/* A trim visits every thread, so many threads make it rarer. */
+#define BYTES_BETWEEN_TRIMS (1 << 20)
+#define BYTES_BETWEEN_TRIMS_PER_THREAD 256
 
 #define PREFETCH_BYTES 512
 
@@ -31,12 +32,26 @@ enter_stream (const FpCtfMerge *self, FpCtfMergeCursor *cursor, FpCtfStream *str
   cursor->repeats_until = stream->has_clock ? cursor->last_event_time : FP_TIME_MIN;
 }
 
+static void
+trim_now_and_then (FpCtfMerge *self, gsize n_bytes, gpointer user_data)
+{
+  const gsize n_threads = fp_builder_get_capture (self->builder)->threads.len;
+
+  self->n_bytes_since_trim += n_bytes;
+  if (self->n_bytes_since_trim < BYTES_BETWEEN_TRIMS + BYTES_BETWEEN_TRIMS_PER_THREAD * n_threads)
+    return;
+  self->n_bytes_since_trim = 0;
+  self->options.trim_func (user_data);
+}
+
 static gboolean
-refill (const FpCtfMerge *self, FpCtfMergeCursor *cursor)
+refill (FpCtfMerge *self, FpCtfMergeCursor *cursor, gpointer user_data)
 {
   const gsize n_bytes = (const char *)cursor->stream->end - (const char *)cursor->stream->records;
 
-  if (fp_builder_has_failed (self->builder) || cursor->time >= self->range_for_names.to
+  if (self->options.trim_func != NULL)
+    trim_now_and_then (self, n_bytes, user_data);
+  if (fp_builder_has_failed (self->builder) || cursor->time >= self->options.range.to
       || (self->options.guard != NULL && !fp_memory_guard_check (self->options.guard, n_bytes)))
     return FALSE;
   if (cursor->stream->read_batch (cursor->stream))
@@ -72,28 +87,15 @@ make_event (const FpCtfMergeCursor *cursor, FpTime time)
   };
 }
 
-/* After the range, only what describes things that were there already is of use. */
-static void
-take_outside_event (FpCtfMerge *self, const FpCtfMergeCursor *cursor, gpointer user_data)
+static inline gboolean
+is_kept (const FpCtfMerge *self, FpTime time)
 {
-  const FpCtfKind kind = cursor->record->kind;
-  const gboolean is_before = cursor->time < self->options.range.from;
-  const gboolean is_change = kind == FP_CTF_FORK || kind == FP_CTF_EXEC || kind == FP_CTF_EXIT
-                             || kind == FP_CTF_LIBRARY_LOAD || kind == FP_CTF_LIBRARY_UNLOAD
-                             || kind == FP_CTF_DLCLOSE;
-
-  self->ends_after_range |= !is_before;
-  if (self->options.names_func != NULL && fp_ctf_kind_names_things (kind)
-      && (is_before || (!is_change && cursor->time < self->range_for_names.to)))
-    {
-      const FpCtfEvent event = make_event (cursor, is_before ? cursor->time : self->now);
-      self->options.names_func (&event, user_data);
-    }
+  return time >= self->kept.from && time < self->kept.to;
 }
 
 /* Returns whether the event at the cursor is to be passed on, and if so makes its time `now`. */
 static inline gboolean
-admit_event (FpCtfMerge *self, FpCtfMergeCursor *cursor, gpointer user_data)
+admit_event (FpCtfMerge *self, FpCtfMergeCursor *cursor)
 {
   const FpCtfRecord *record = cursor->record;
 
@@ -104,24 +106,21 @@ admit_event (FpCtfMerge *self, FpCtfMergeCursor *cursor, gpointer user_data)
 
   if (G_UNLIKELY (cursor->time < self->options.range.from || cursor->time >= self->options.range.to)
       && record->time != FP_CTF_NO_TIME)
-    {
-      take_outside_event (self, cursor, user_data);
-      return FALSE;
-    }
-  if (G_UNLIKELY (self->n_events++ == 0) && record->time != FP_CTF_NO_TIME
-      && !self->starts_before_range)
+    return FALSE;
+  if (G_UNLIKELY (self->n_events++ == 0) && record->time != FP_CTF_NO_TIME)
     self->first = self->now = cursor->time;
   if (G_LIKELY (cursor->time >= self->now))
     self->now = cursor->time;
   else if (record->time != FP_CTF_NO_TIME && self->n_steps_back++ == 0)
     self->first_to_step_back = cursor->stream;
+  self->n_kept_events += is_kept (self, self->now);
   return TRUE;
 }
 
 static inline void
 take_event (FpCtfMerge *self, FpCtfMergeCursor *cursor, FpCtfEventFunc func, gpointer user_data)
 {
-  if (!admit_event (self, cursor, user_data))
+  if (!admit_event (self, cursor))
     return;
 
   const FpCtfEvent event = make_event (cursor, self->now);
@@ -196,6 +195,21 @@ count_calls_before_horizon (FpCtfMerge *self,
   return low;
 }
 
+static guint
+count_kept_calls (const FpCtfMerge *self,
+                  const FpCtfMergeCursor *cursor,
+                  const FpBareCall *calls,
+                  guint n_calls)
+{
+  guint n = 0;
+
+  if (self->kept.from == FP_TIME_MIN && self->kept.to == FP_TIME_MAX)
+    return n_calls;
+  for (guint i = 0; i < n_calls; i++)
+    n += is_kept (self, fp_ctf_add_times (calls[i].time, cursor->shift));
+  return n;
+}
+
 /* Returns whether the run has calls left. */
 static G_GNUC_NO_INLINE gboolean
 take_calls (FpCtfMerge *self, FpCtfMergeCursor *cursor, gpointer user_data)
@@ -206,12 +220,13 @@ take_calls (FpCtfMerge *self, FpCtfMergeCursor *cursor, gpointer user_data)
   const guint n_left = fp_ctf_run_get_last_call (cursor->record) + 1 - calls;
   guint n = 1;
 
-  if (admit_event (self, cursor, user_data))
+  if (admit_event (self, cursor))
     {
       if (n_left > 2 && cursor->time == self->now)
         n = count_calls_before_horizon (self, cursor, calls, n_left);
       event.time = self->now;
       self->n_events += n - 1;
+      self->n_kept_events += count_kept_calls (self, cursor, calls + 1, n - 1);
       self->options.calls_func (&event, calls, n, user_data);
     }
   cursor->n_calls_taken = n < n_left ? cursor->n_calls_taken + n : 0;
@@ -246,7 +261,7 @@ take_records (FpCtfMerge *self,
       cursor->record = fp_ctf_record_next (cursor->record);
       /* Another core wrote the batch. */
       __builtin_prefetch ((const char *)cursor->record + PREFETCH_BYTES);
-      if (G_UNLIKELY (cursor->record == cursor->stream->end) && !refill (self, cursor))
+      if (G_UNLIKELY (cursor->record == cursor->stream->end) && !refill (self, cursor, user_data))
         {
           fp_ctf_merge_report_gap (self, cursor, user_data);
           fp_ctf_merge_report_cut (self, cursor, user_data);
@@ -316,8 +331,7 @@ fp_ctf_merge_run (FpCtfMerge *merge, FpCtfEventFunc func, FpCtfGapFunc gap_func,
     }
 
   if (merge->n_events > 0)
-    fp_builder_count_events (merge->builder, merge->n_events, merge->first,
-                             merge->ends_after_range ? merge->options.range.to : merge->now);
+    fp_builder_count_events (merge->builder, merge->n_kept_events, merge->first, merge->now);
   if (merge->n_steps_back > 0)
     warn_of_steps_back (merge);
 }
@@ -329,6 +343,21 @@ fp_ctf_merge_step (FpCtfMerge *merge, FpCtfEventFunc func, gpointer user_data)
     return FALSE;
   advance_earliest (merge, FP_TIME_MIN, func, user_data);
   return TRUE;
+}
+
+static void
+ignore_event (const FpCtfEvent *event, gpointer user_data)
+{
+}
+
+gboolean
+fp_ctf_merge_find_start (FpCtfMerge *merge, FpTime *start)
+{
+  while (merge->n_events == 0 || merge->first == 0)
+    if (!fp_ctf_merge_step (merge, ignore_event, NULL))
+      break;
+  *start = merge->first;
+  return merge->n_events > 0;
 }
 
 static int
@@ -383,8 +412,6 @@ add_cursors (FpCtfMerge *self)
   for (guint i = self->n_cursors / 2; i-- > 0;)
     sift_down (self, i);
 
-  self->starts_before_range = start < self->options.range.from;
-
   /* Where events with no time are put. */
   self->first = self->now = start != FP_TIME_MAX ? MAX (start, self->options.range.from) : 0;
 }
@@ -406,18 +433,6 @@ get_stream_range (const FpCtfMerge *self, const FpCtfStream *stream, FpRange ran
   return (FpRange){ shift_bound (range.from, back), shift_bound (range.to, back) };
 }
 
-/* A snapshot has lost its first state dump, and may have another at its very end. */
-static FpRange
-find_range_for_names (const GPtrArray *streams, const FpCtfMergeOptions *options)
-{
-  if (options->names_func == NULL)
-    return options->range;
-  for (guint i = 0; i < streams->len; i++)
-    if (((const FpCtfStream *)streams->pdata[i])->first_sequence != 0)
-      return FP_RANGE_ALL;
-  return (FpRange){ FP_TIME_MIN, shift_bound (options->range.to, MAX_DUMP_DELAY) };
-}
-
 FpCtfMerge *
 fp_ctf_merge_new (const GPtrArray *streams, FpBuilder *builder, const FpCtfMergeOptions *options)
 {
@@ -426,7 +441,7 @@ fp_ctf_merge_new (const GPtrArray *streams, FpBuilder *builder, const FpCtfMerge
   self->builder = builder;
   self->options = *options;
   self->horizon = FP_TIME_MIN;
-  self->range_for_names = find_range_for_names (streams, options);
+  self->kept = fp_builder_get_kept_range (builder);
   self->streams = g_ptr_array_new ();
   self->cursors = g_new (FpCtfMergeCursor, streams->len);
   self->heap = g_new (FpCtfMergeCursor *, streams->len);
@@ -443,7 +458,6 @@ fp_ctf_merge_new (const GPtrArray *streams, FpBuilder *builder, const FpCtfMerge
 
       stream->may_pack_calls = options->calls_func != NULL && !stream->is_kernel;
       stream->wanted = get_stream_range (self, stream, options->range);
-      stream->wanted_for_names = get_stream_range (self, stream, self->range_for_names);
       if (stream->read_batch (stream))
         g_ptr_array_add (self->streams, stream);
     }

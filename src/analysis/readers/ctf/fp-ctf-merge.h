@@ -21,11 +21,10 @@ typedef struct FpCtfMerge FpCtfMerge;
 
 typedef struct
 {
-  FpRange range; /* of the events to take, on the host's clock */
-  /* If not NULL, takes the events outside the range that name things. */
-  FpCtfEventFunc names_func;
+  FpRange range;             /* of the events to take, on the host's clock */
   FpMemoryGuard *guard;      /* or NULL */
   FpCtfCallsFunc calls_func; /* if not NULL, takes most calls in place of the event function */
+  void (*trim_func) (gpointer user_data); /* if not NULL, is called every few megabytes */
 } FpCtfMergeOptions;
 
 /* Reads the first batch of each of `streams` (of FpCtfStream). */
@@ -43,6 +42,10 @@ void fp_ctf_merge_run (FpCtfMerge *merge,
                        FpCtfEventFunc func,
                        FpCtfGapFunc gap_func,
                        gpointer user_data);
+
+/* Instead of running: reads no further than it must to tell the time at which the trace starts.
+ * Returns FALSE if it has no event. */
+gboolean fp_ctf_merge_find_start (FpCtfMerge *merge, FpTime *start);
 
 /* Instead of running: takes one record, and calls `func` if it is an event. FALSE at the end. */
 gboolean fp_ctf_merge_step (FpCtfMerge *merge, FpCtfEventFunc func, gpointer user_data);

@@ -78,7 +78,7 @@ read_tcp (const FpCtfEvent *event, FpPacket *packet)
 }
 
 static void
-add_packet (FpNetworkBuilder *builder, const FpCtfEvent *event)
+add_packet (FpNetworkBuilder *builder, const FpScheduler *scheduler, const FpCtfEvent *event)
 {
   const gboolean is_tcp = has (event, FP_CTF_SLOT_SEQUENCE);
   FpPacket packet = { .time = event->time,
@@ -105,17 +105,20 @@ add_packet (FpNetworkBuilder *builder, const FpCtfEvent *event)
     fp_network_builder_add (
         builder, &flow, packet,
         (FpPacketPlace){ get (event, FP_CTF_SLOT_ADDRESS),
-                         g_str_hash (fp_ctf_event_get_text (event, FP_CTF_SLOT_NAME)) });
+                         g_str_hash (fp_ctf_event_get_text (event, FP_CTF_SLOT_NAME)),
+                         fp_scheduler_get_running (scheduler, event->cpu) });
 }
 
 void
-fp_ctf_network_add_event (FpNetworkBuilder *builder, const FpCtfEvent *event)
+fp_ctf_network_add_event (FpNetworkBuilder *builder,
+                          const FpScheduler *scheduler,
+                          const FpCtfEvent *event)
 {
   switch (event->event_class->kind)
     {
     case FP_CTF_SEND:
     case FP_CTF_RECEIVE:
-      add_packet (builder, event);
+      add_packet (builder, scheduler, event);
       break;
     case FP_CTF_SWITCH:
     case FP_CTF_SOFTIRQ_ENTRY:

@@ -9,5 +9,3 @@ extern const FpInputFormat fp_ctf_format;
  * `metadata` file. Finding none is no error. */
 gboolean
 fp_ctf_find_traces (FpReadContext *context, const char *path, GPtrArray *folders, GError **error);
-
-void fp_ctf_survey (FpReadContext *context, const GPtrArray *folders, FpSurvey *survey);

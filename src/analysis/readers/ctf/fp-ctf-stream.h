@@ -16,7 +16,6 @@ struct FpCtfStream
 
   /* Set before the first batch, on the stream's clock. A decoder may leave out what is outside. */
   FpRange wanted;
-  FpRange wanted_for_names; /* see fp_ctf_kind_names_things() */
 
   gboolean may_pack_calls; /* into records of FP_CTF_CALL_RUN; likewise set before */
 

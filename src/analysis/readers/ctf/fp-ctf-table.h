@@ -141,15 +141,6 @@ typedef struct
 
 FpCtfKind fp_ctf_find_kind (const char *event_name);
 
-/* Whether such events tell whose thread or which code a later event is about. */
-static inline gboolean
-fp_ctf_kind_names_things (FpCtfKind kind)
-{
-  return (kind >= FP_CTF_PROCESS_NAME && kind <= FP_CTF_DEBUG_LINK) || kind == FP_CTF_FORK
-         || kind == FP_CTF_EXEC || kind == FP_CTF_EXIT || kind == FP_CTF_TASK_STATE
-         || kind == FP_CTF_TASK_IDS;
-}
-
 FpCtfEventClass *
 fp_ctf_event_class_new (const char *name, const FpCtfField *fields, guint n_fields);
 void fp_ctf_event_class_free (FpCtfEventClass *event_class);

@@ -162,6 +162,12 @@ fp_ctf_threads_resolve (FpCtfThreads *threads, const FpCtfEvent *event, gint64 v
   return resolve_slowly (threads, event, current, vpid, vtid);
 }
 
+FpScheduler *
+fp_ctf_threads_get_scheduler (const FpCtfThreads *threads)
+{
+  return threads->scheduler;
+}
+
 guint32
 fp_ctf_threads_get_current (const FpCtfThreads *threads, guint32 cpu)
 {

@@ -9,6 +9,7 @@ typedef struct FpCtfThreads FpCtfThreads;
 
 FpCtfThreads *fp_ctf_threads_new (FpBuilder *builder, FpScheduler *scheduler);
 void fp_ctf_threads_free (FpCtfThreads *threads);
+FpScheduler *fp_ctf_threads_get_scheduler (const FpCtfThreads *threads);
 
 /* The thread's tid in the namespace at depth `level`. `pid_ns` is 0 where unknown. */
 void fp_ctf_threads_add_vtid (

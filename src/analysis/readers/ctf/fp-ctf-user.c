@@ -244,9 +244,7 @@ add_instant (FpCtfUser *self, const FpCtfEvent *event)
       fp_index_insert (&self->name_by_class, (guintptr)event->event_class, 0, name);
     }
 
-  FpInstants *instants = &fp_builder_get_capture (self->builder)->threads.data[thread].instants;
-  FP_COLUMN_APPEND (instants->times, event->time);
-  FP_COLUMN_APPEND (instants->names, name);
+  fp_builder_add_instant (self->builder, thread, event->time, name);
 }
 
 void

@@ -51,7 +51,6 @@ analysis_sources += files(
   'fp-ctf-remote-stream.c',
   'fp-ctf-samples.c',
   'fp-ctf-scratch.c',
-  'fp-ctf-survey.c',
   'fp-ctf-table.c',
   'fp-ctf-threads.c',
   'fp-ctf-user.c',

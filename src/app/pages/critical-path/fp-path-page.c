@@ -330,17 +330,8 @@ fp_path_page_check (const FpRecording *recording)
         "LTTng:"),
     "sudo flamepath-cli record --kernel -o trace -- ./program",
   };
-  static const FpAdvice narrow_range = {
-    N_ ("No Scheduler Events in This Range"),
-    N_ ("Load a wider range."),
-    .button = N_ ("Open Range…"),
-    .action = "win.open-range",
-  };
 
-  if (recording->has_states)
-    return NULL;
-  return recording->hosts.len > 0 && recording->hosts.data[0].capture->is_partial ? &narrow_range
-                                                                                  : &no_states;
+  return recording->has_states ? NULL : &no_states;
 }
 
 static void

@@ -17,27 +17,15 @@ measure (const FpCtfSource *source, guint first, guint end)
   return size;
 }
 
-static gboolean
-may_name_things (const FpCtfStreamSchema *schema)
-{
-  for (guint i = 0; i < schema->n_events; i++)
-    if (fp_ctf_kind_names_things (fp_ctf_find_kind (schema->events[i].name)))
-      return TRUE;
-  return FALSE;
-}
-
 /* Leaves out the packets that nothing is wanted from. */
 static void
 start (FpCtfDirectStream *self)
 {
   const FpCtfSource *source = &self->source;
-  FpRange needed = self->source.wanted = self->stream.wanted;
+  const FpRange needed = self->stream.wanted;
   guint first = 0, end = source->packets->len;
 
   self->source.packs_calls = self->stream.may_pack_calls;
-  if (memcmp (&needed, &self->stream.wanted_for_names, sizeof needed) != 0
-      && may_name_things (source->stream_class->schema))
-    needed = self->stream.wanted_for_names;
   while (first < end && fp_ctf_source_get_packet_range (source, first).to < needed.from)
     first++;
   while (first < end && fp_ctf_source_get_packet_range (source, end - 1).from >= needed.to)
@@ -159,7 +147,6 @@ fp_ctf_direct_stream_new (FpCtfFile *const *files, guint n_files)
     .read_batch = read_batch,
     .classes = g_ptr_array_ref (stream_class->classes),
     .wanted = FP_RANGE_ALL,
-    .wanted_for_names = FP_RANGE_ALL,
     .decoder = FP_DECODER_DIRECT,
     .path = g_strdup (first->path),
     .first_sequence

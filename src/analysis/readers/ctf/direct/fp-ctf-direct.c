@@ -242,14 +242,14 @@ fp_ctf_direct_open (FpCtfDirect *direct,
 }
 
 /* The times of a packet's first event, and if `to_end`, of its last. */
-static FpRange
-find_events (const FpCtfSource *source, guint packet, gboolean to_end)
+static FpTime
+find_last_event (const FpCtfSource *source, guint packet)
 {
   FpCtfPlace place = { packet, packet + 1 };
   FpRange range = FP_CTF_NO_RANGE;
   g_auto (FpCtfWorkspace) workspace = { 0 };
 
-  while (place.packet < place.end_packet && (to_end || range.from == FP_TIME_MAX))
+  while (place.packet < place.end_packet)
     {
       FpCtfSlice slice = { 0 };
 
@@ -261,27 +261,18 @@ find_events (const FpCtfSource *source, guint packet, gboolean to_end)
       g_free (slice.cause);
     }
   g_free (place.registers);
-  return range;
+  return range.to;
 }
 
-FpRange
-fp_ctf_direct_measure (const FpCtfStream *stream, gboolean needs_end)
+FpTime
+fp_ctf_direct_find_end (const FpCtfStream *stream)
 {
-  FpCtfSource source = ((const FpCtfDirectStream *)stream)->source;
-  FpRange range = FP_CTF_NO_RANGE;
-  guint next = 0;
-
-  source.wanted = FP_RANGE_ALL;
-  source.slice_bytes = MIN_SLICE_BYTES;
-  while (stream->has_clock && range.from == FP_TIME_MAX && next < source.packets->len)
-    range = find_events (&source, next++, FALSE);
-  if (range.from == FP_TIME_MAX || !needs_end)
-    return range;
+  const FpCtfSource *source = &((const FpCtfDirectStream *)stream)->source;
+  FpTime end = FP_TIME_MIN;
 
   /* An idle CPU's last packets are empty. */
-  FpTime end = FP_TIME_MIN;
-  for (guint packet = source.packets->len; end == FP_TIME_MIN && packet >= next; packet--)
-    end = find_events (&source, packet - 1, TRUE).to;
-  range.to = MAX (range.to, end);
-  return range;
+  for (guint packet = source->packets->len; stream->has_clock && end == FP_TIME_MIN && packet > 0;
+       packet--)
+    end = find_last_event (source, packet - 1);
+  return end;
 }

@@ -25,6 +25,6 @@ void fp_ctf_direct_open (FpCtfDirect *direct,
                          GPtrArray *streams,
                          GPtrArray *problems);
 
-/* From the first event of one of its streams, and if `needs_end` to the last. It decodes little.
- * The range is empty, with `from` after `to`, if the stream has no timed event. */
-FpRange fp_ctf_direct_measure (const FpCtfStream *stream, gboolean needs_end);
+/* The time of the stream's last event, or FP_TIME_MIN. It reads little more than the last packet.
+ */
+FpTime fp_ctf_direct_find_end (const FpCtfStream *stream);

@@ -17,7 +17,6 @@ typedef struct
   FpCtfSlice *slice;
   const FpCtfSource *source;
   FpCtfStreamClass *stream_class;
-  gboolean is_skimming;
   guint64 latest_clock; /* of the events in this window */
   GError *error;
   FpCtfCursor cursor;
@@ -103,8 +102,7 @@ decode_body (Decoder *self, const FpCtfPlan *plan)
     values[plan->copies.data[i].word] = (gint64)cursor->registers[plan->copies.data[i].field];
 
   const FpCtfOutcome outcome = fp_ctf_cursor_run (cursor, plan);
-  if (outcome != FP_CTF_DECODED
-      || (self->is_skimming && !fp_ctf_kind_names_things (event_class->kind)))
+  if (outcome != FP_CTF_DECODED)
     {
       cursor->words->len = first_word;
       return outcome;
@@ -157,7 +155,6 @@ decode_simple_events (Decoder *self)
   const FpCtfShortHeader header = stream_class->short_header;
   const guint8 *bytes = self->cursor.bytes;
   const guint64 limit = self->cursor.limit;
-  const gboolean is_skimming = self->is_skimming;
   FpCtfWords *words = self->cursor.words;
   gint64 *output = words->data + words->len;
   const gint64 *output_end = words->data + MIN (words->capacity, get_max_words (self));
@@ -186,8 +183,6 @@ decode_simple_events (Decoder *self)
       clock = fp_ctf_advance_clock (clock, fp_ctf_load (&header.time, bytes, start),
                                     header.time.mask);
       latest_clock = MAX (latest_clock, clock);
-      if (G_UNLIKELY (is_skimming) && !fp_ctf_kind_names_things (plan->event_class->kind))
-        continue;
       *(FpCtfRecord *)output = (FpCtfRecord){ fp_ctf_stream_class_get_time (stream_class, clock),
                                               plan->index, plan->event_class->kind, n_words };
       fp_ctf_load_plain_values (step, bytes + run / 8, output + HEADER_WORDS);
@@ -307,7 +302,6 @@ decode_packet (Decoder *self, FpCtfPlace *place, FpCtfWindow *window)
   const gsize n_sound_words = self->cursor.words->len;
   const guint64 sound_clock = place->position == 0 ? packet->begin : self->cursor.clock;
   self->latest_clock = 0;
-  self->is_skimming = range.to < self->source->wanted.from || range.from >= self->source->wanted.to;
   if (!decode_window (self, place, window) || !check_clock (self, range))
     {
       self->cursor.words->len = n_sound_words;

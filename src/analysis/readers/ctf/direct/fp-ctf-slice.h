@@ -11,7 +11,6 @@ typedef struct
   FpCtfStreamClass *stream_class;
   GArray *packets; /* of FpCtfPacket */
   gsize slice_bytes;
-  FpRange wanted; /* packets outside it give only the events that name things */
   gboolean with_all_fields;
   gboolean packs_calls;
 } FpCtfSource;
