@@ -3,7 +3,9 @@
 #include "cli/fp-invocation.h"
 
 #include "base/fp-locale.h"
+#include "base/fp-memory.h"
 #include "base/fp-temp-folder.h"
+#include "base/fp-text.h"
 #include "base/fp-time-parse.h"
 #include "cli/fp-terminal.h"
 #include "eventtypes/fp-type-file.h"
@@ -500,7 +502,9 @@ load (const FpInvocation *call, GError **error)
   };
   FpProgress progress = { 0 };
   G_GNUC_UNUSED g_autoptr (FpProgressLine) line = fp_progress_line_new (&progress);
+  g_autofree char *name = fp_text_sanitize (call->paths[0], -1);
 
+  fp_memory_set_input (name);
   fp_temp_folders_remove_on_signals ();
   return fp_load (&options, &progress, NULL, error);
 }

@@ -4,6 +4,7 @@ foreach name : [
   'chrome',
   'commands',
   'comparing',
+  'ctf_packets',
   'damage',
   'export',
   'record',

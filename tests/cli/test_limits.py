@@ -72,7 +72,7 @@ class LimitsTest(CommandLineTest):
         self.assertEqual(self.run_capped(data, verb="info", mebibytes=300).returncode, 0)
         for mebibytes in (200, 300):
             self.assert_refused(
-                "^flamepath-cli: The trace does not fit in", data, "--group=thread", verb="flame", mebibytes=mebibytes
+                "input: The trace does not fit in", data, "--group=thread", verb="flame", mebibytes=mebibytes
             )
 
     def test_many_event_types_cost_what_their_samples_do(self):

@@ -18,6 +18,8 @@
 
 G_DEFINE_QUARK (fp_memory_error, fp_memory_error)
 
+static const char *input_name; /* or NULL */
+
 /* The number after `key` in a file, or G_MAXSIZE. */
 static gsize
 read_number (const char *folder, const char *name, const char *key)
@@ -118,6 +120,12 @@ fp_memory_get_room (void)
   return subtract (MIN (available, addresses), RESERVE);
 }
 
+void
+fp_memory_set_input (const char *name)
+{
+  input_name = g_intern_string (name);
+}
+
 GError *
 fp_memory_error_new (void)
 {
@@ -126,11 +134,14 @@ fp_memory_error_new (void)
   g_autofree char *size = g_format_size_full (get_own_use ("RssAnon:") + MIN (available, addresses),
                                               G_FORMAT_SIZE_IEC_UNITS);
 
-  return g_error_new (
+  GError *error = g_error_new (
       FP_MEMORY_ERROR, FP_MEMORY_ERROR_TOO_LARGE,
       _ ("The trace does not fit in the %s of memory that can be had. Open a range of it "
          "instead: on the command line, with --load-from and --load-to."),
       size);
+  if (input_name != NULL)
+    g_prefix_error (&error, "%s: ", input_name);
+  return error;
 }
 
 void

@@ -12,6 +12,9 @@ typedef enum
   FP_MEMORY_ERROR_TOO_LARGE
 } FpMemoryError;
 
+/* For a program with one input, which the error then names. */
+void fp_memory_set_input (const char *name);
+
 /* Says how much memory there is, and what to do about it. */
 GError *fp_memory_error_new (void);
 

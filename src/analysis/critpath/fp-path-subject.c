@@ -12,13 +12,17 @@ fp_critical_path_get_default_range (const FpRecording *recording, FpThreadId thr
 {
   const FpThreadInfo *info = &recording->threads.data[thread];
   const FpHost *host = &recording->hosts.data[info->host];
-
-  if (!is_in_program (recording, info))
-    return info->life;
-
   const FpTime start = fp_clock_to_reference (&host->clock, host->capture->program_start);
-  return (FpRange){ start < info->life.to ? MAX (start, info->life.from) : info->life.from,
-                    info->life.to };
+  FpRange range = info->life;
+
+  if (is_in_program (recording, info) && start < range.to)
+    range.from = MAX (start, range.from);
+  /* The ends of a loaded range count as chosen ones. */
+  if (recording->range.from > recording->whole_range.from)
+    range.from = recording->range.from;
+  if (recording->range.to < recording->whole_range.to)
+    range.to = recording->range.to;
+  return range;
 }
 
 /* How much of the trace is about a process. Greater is better, field by field. */

@@ -112,6 +112,19 @@ is_of_stream (const FpCtfFile *file,
          && file->stream_id == cursor->registers[FP_CTF_ROLE_STREAM];
 }
 
+/* LTTng numbers each buffer after its CPU. So if the first packet's CPU is the number that the
+ * second has, only the first one's number is damaged, and its events are sound. */
+static gboolean
+mends_first_packet (const FpCtfFile *file,
+                    const FpCtfStreamClass *stream_class,
+                    const FpCtfCursor *cursor)
+{
+  return file->trace->is_lttng && file->packets->len == 1 && file->stream_class == stream_class
+         && g_array_index (file->packets, FpCtfPacket, 0).cpu
+                == cursor->registers[FP_CTF_ROLE_STREAM]
+         && cursor->registers[FP_CTF_ROLE_CPU] == cursor->registers[FP_CTF_ROLE_STREAM];
+}
+
 /* A file holds one stream. Two packets that agree on which outvote the first. */
 static gboolean
 outvote_first_packet (Scan *self, const FpCtfFile *second, guint64 third_offset)
@@ -165,6 +178,7 @@ add_packet (Scan *self, guint64 offset, gboolean follows_damage)
       || begins_after_end (file, stream_class, &packet))
     return 0;
   if (file->stream_class != NULL && !is_of_stream (file, stream_class, &cursor)
+      && !mends_first_packet (file, stream_class, &cursor)
       && !outvote_first_packet (
           self,
           &(FpCtfFile){ .stream_class = stream_class, .stream_id = fields[FP_CTF_ROLE_STREAM] },
