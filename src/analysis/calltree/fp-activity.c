@@ -46,6 +46,9 @@ count_events (FpActivity *activity, const FpClock *clock, const FpTime *times, g
 static void
 add_stretch (FpActivity *activity, FpTime from, FpTime to)
 {
+  /* A loaded range has states on either side of it. */
+  from = MAX (from, activity->range.from);
+  to = MIN (to, activity->range.to);
   for (guint bin = find_bin (activity, from); from < to; bin++)
     {
       const FpTime end = MIN (to, get_bin_end (activity, bin));

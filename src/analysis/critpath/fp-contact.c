@@ -137,9 +137,8 @@ may_be_client (Search *self, FpTime since)
     return FALSE;
   return wait->state == FP_STATE_WAIT_NETWORK || fp_wait_get_dependency (wait).is_packet
          || (self->has_slept && fp_count_wakeups (wait->recording, self->waker, since) > 0
-             && find_request (self, self->waker,
-                              wait->recording->threads.data[self->waker].life.from + 1, since,
-                              N_RECENT_WAKEUPS)
+             && find_request (self, self->waker, fp_find_birth (wait->recording, self->waker) + 1,
+                              since, N_RECENT_WAKEUPS)
                         .kind
                     == FP_CONTACT_FOUND);
 }
@@ -230,8 +229,7 @@ follow_chain (Search *self)
       /* A thread that waits for the waiter set both to work. */
       if (depths[chain->thread] < depths[waiter] && depths[waiter] != FP_NONE)
         return accept_unless_client (self, FP_CONTACT_FOUND, chain->to);
-      if (depths[waiter] == 0
-          && chain->to < self->search->recording->threads.data[waiter].life.from)
+      if (depths[waiter] == 0 && chain->to < fp_find_birth (self->search->recording, waiter))
         return (FpContact){ FP_CONTACT_NONE };
     }
   return (FpContact){ FP_CONTACT_GAVE_UP };

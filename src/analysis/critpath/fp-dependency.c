@@ -39,6 +39,21 @@ fp_dependency_of_wakeup (const FpRecording *recording, FpThreadId thread, gsize 
                          .is_packet = TRUE };
 }
 
+FpTime
+fp_find_birth (const FpRecording *recording, FpThreadId thread)
+{
+  const FpThreadInfo *info = &recording->threads.data[thread];
+  const FpHost *host = &recording->hosts.data[info->host];
+  const FpStates *states = &info->data->states;
+
+  if (!host->capture->is_partial)
+    return info->life.from;
+  return fp_clock_to_reference (&host->clock,
+                                info->data->creator != FP_NONE && states->times.len > 0
+                                    ? states->times.data[0]
+                                    : host->capture->whole_range.from);
+}
+
 FpDependency
 fp_dependency_of_birth (const FpRecording *recording, FpThreadId thread)
 {
@@ -46,8 +61,10 @@ fp_dependency_of_birth (const FpRecording *recording, FpThreadId thread)
 
   if (info->data->creator == FP_NONE)
     return (FpDependency){ FP_NONE, FP_TIME_MIN, FP_TIME_MIN };
+
+  const FpTime birth = fp_find_birth (recording, thread);
   return (FpDependency){ recording->hosts.data[info->host].first_thread + info->data->creator,
-                         info->life.from, info->life.from };
+                         birth, birth };
 }
 
 gsize

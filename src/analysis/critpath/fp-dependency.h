@@ -29,3 +29,6 @@ FpDependency
 fp_dependency_find_before (const FpRecording *recording, FpThreadId thread, FpTime time);
 FpDependency
 fp_dependency_find_after (const FpRecording *recording, FpThreadId thread, FpTime time);
+
+/* The start of the thread's life, which its `life` does not tell where a loaded range clips it. */
+FpTime fp_find_birth (const FpRecording *recording, FpThreadId thread);

@@ -64,7 +64,7 @@ fp_judge_caller (const FpWait *wait, const FpDependency *cause, FpRange request)
 
   if ((wait->state != FP_STATE_WAIT_NETWORK && !cause->is_packet) || cause->sent == FP_TIME_MIN
       || caller->process == recording->threads.data[wait->thread].process
-      || caller->life.from >= request.from)
+      || fp_find_birth (wait->recording, cause->source) >= request.from)
     return FP_CALLER_INVOLVED;
 
   /* It starts by itself if its first wake-up during the request is a timer's, and it calls before

@@ -390,7 +390,11 @@ step (Walk *walk)
   FpVisit *visit = &FP_COLUMN_LAST (walk->visits.stack);
   const FpThreadInfo *info = &recording->threads.data[visit->thread];
   const Place place = { visit, info, &recording->hosts.data[info->host] };
-  const FpTime trace_end = to_reference (&place, place.host->capture->range.to);
+  const FpCapture *capture = place.host->capture;
+  /* On its way to the end of the path's range, the walk may pass states beyond a loaded one. */
+  const FpTime trace_end = walk->cursor > walk->path->range.to
+                               ? to_reference (&place, capture->whole_range.to)
+                               : to_reference (&place, capture->range.to);
 
   while (visit->n_begun > 0
          && to_reference (&place, info->data->states.times.data[visit->n_begun - 1])
@@ -399,7 +403,7 @@ step (Walk *walk)
 
   if (walk->cursor > trace_end)
     add_gap (walk, &place, trace_end, FP_STATE_UNKNOWN, FP_GAP_NOT_TRACED);
-  else if (visit->n_begun == 0)
+  else if (visit->n_begun == 0 || (capture->is_partial && walk->cursor <= recording->range.from))
     explain_start (walk, &place);
   else
     explain_state (walk, &place);

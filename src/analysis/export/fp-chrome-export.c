@@ -310,14 +310,16 @@ add_states (Export *self, FpThreadId id)
        i < states->times.len && self->output.error == NULL; i++)
     {
       const FpState state = states->changes.data[i].state;
-      const FpRange range
-          = clip (self, (FpRange){ get_time (self, id, states->times.data[i]),
-                                   i + 1 < states->times.len
-                                       ? get_time (self, id, states->times.data[i + 1])
-                                       : thread->life.to });
+      FpRange range = clip (self, (FpRange){ get_time (self, id, states->times.data[i]),
+                                             i + 1 < states->times.len
+                                                 ? get_time (self, id, states->times.data[i + 1])
+                                                 : thread->life.to });
 
       if (range.from >= self->range.to)
         break;
+      /* A loaded range has states on either side of it. */
+      range.from = MAX (range.from, self->recording->range.from);
+      range.to = MIN (range.to, self->recording->range.to);
       if (range.from >= range.to || state == FP_STATE_UNKNOWN || state == FP_STATE_EXITED)
         continue;
       if (self->states_pid == 0)

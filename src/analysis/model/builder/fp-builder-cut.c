@@ -1,6 +1,5 @@
 /* Cuts a finished capture to a range, so that all of it sums to what that range did before. Packets
- * stay, as clocks are fitted to them all, and so does the wake-up of a wait that outlasts the
- * range. */
+ * stay, as clocks are fitted to them all, and so do the neighbouring states and their wake-ups. */
 #include "model/builder/fp-builder-private.h"
 
 /* Makes room for `n_new` items in place of the first `n_old`. */
@@ -167,7 +166,9 @@ static Part
 cut_states (FpThread *thread, FpRange range)
 {
   FpStates *states = &thread->states;
-  const Part part = clip_changes (states->times.data, states->times.len, range);
+  const Part inside = find_inside (states->times.data, states->times.len, range);
+  const Part part = { inside.first - MIN (inside.first, FP_N_NEIGHBOURING_STATES),
+                      MIN (inside.end + FP_N_NEIGHBOURING_STATES, states->times.len) };
   Part wakeups = { 0 };
 
   KEEP (states->times, part);

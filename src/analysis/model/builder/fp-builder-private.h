@@ -4,6 +4,10 @@
 #include "base/fp-index.h"
 #include "model/fp-builder.h"
 
+/* How many states of each thread a loaded range keeps before it, and after it. A critical path
+ * looks there for what a wait was about. */
+#define FP_N_NEIGHBOURING_STATES 2048
+
 typedef struct FpCallTracker FpCallTracker;
 typedef struct FpCallQueue FpCallQueue;
 

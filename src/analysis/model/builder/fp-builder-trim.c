@@ -5,9 +5,6 @@
 /* Fewer items than this are not worth the work. */
 #define MIN_ITEMS 32
 
-/* How far from a wait to look for the running state that tells where the thread waits. */
-#define MAX_STATES_TO_RUNNING 8
-
 void
 fp_builder_keep_only (FpBuilder *builder, FpRange range)
 {
@@ -167,17 +164,6 @@ trim_samples (const FpBuilder *builder, FpSamples *samples, const FpStates *stat
   FP_COLUMN_THIN (samples->rows, &thinning);
 }
 
-static void
-keep_until_running (FpThinning *thinning, const FpStates *states, gsize index, gssize direction)
-{
-  for (guint i = 0; i < MAX_STATES_TO_RUNNING; i++, index += direction)
-    {
-      fp_thinning_keep (thinning, index);
-      if (fp_state_is_running (states->changes.data[index].state))
-        return;
-    }
-}
-
 /* A thread with a system call anywhere has stacks, and so is in the range's flame graph. */
 static void
 keep_a_system_call (FpThinning *thinning, const FpStates *states)
@@ -243,12 +229,16 @@ fp_builder_trim_states (FpBuilder *builder, guint32 thread, FpStates *states)
 
   if (data != NULL && !builder->threads.data[thread].samples_unsorted)
     trim_samples (builder, &data->samples, states);
-  if (n - from < MIN_ITEMS)
+  if (n - from < FP_N_NEIGHBOURING_STATES + FP_N_NEIGHBOURING_STATES / 4)
     return (FpThinning){ 0 };
 
+  const gsize nearest
+      = states->times.data[from] < builder->kept.from ? n - FP_N_NEIGHBOURING_STATES : from;
   FpThinning thinning = fp_thinning_new (from, n);
-  keep_until_running (&thinning, states, from, 1);
-  keep_until_running (&thinning, states, n - 2, -1);
+  for (gsize i = 0; i < FP_N_NEIGHBOURING_STATES; i++)
+    fp_thinning_keep (&thinning, nearest + i);
+  fp_thinning_keep (&thinning, from);
+  fp_thinning_keep (&thinning, n - 2);
   fp_thinning_keep (&thinning, n - 1);
   keep_a_system_call (&thinning, states);
   if (data != NULL)
