@@ -60,6 +60,7 @@ class LimitsTest(CommandLineTest):
         self.assert_refused("input.*memory", b"".join(b"a %d 1.0: 1 cycles: 1 f (/a)\n" % i for i in range(10**6)))
 
     def test_threads(self):
+        self.skip_under_sanitizer()
         lines = b"".join(b"a %d 1.0: 1 cycles:\n" % (i + 1) for i in range(10**6 + 1))
         self.assert_refused("input.*1,?000,?000 threads", lines, mebibytes=3000)
 
@@ -77,6 +78,7 @@ class LimitsTest(CommandLineTest):
 
     def test_many_event_types_cost_what_their_samples_do(self):
         """A cost for each of 450 types in each of 36,000 nodes would take 125 MiB in every table."""
+        self.skip_under_sanitizer()
         stacks = [[b"f%d_%d" % (i, depth) for depth in range(20)] for i in range(1800)]
         data = b"".join(
             b"a 1 1.0: %d e%d:\n%s\n" % (i + 1, i % 450, b"".join(b"\t1 %s (/a)\n" % f for f in reversed(stack)))

@@ -37,13 +37,8 @@ count_events (const FpCtfSource *source, const FpCtfWords *words)
 static gint64
 decode (const FpCtfFile *file, gsize slice_bytes, gboolean with_all_fields)
 {
-  const FpCtfSource source = { file->trace,
-                               file->stream_class,
-                               file->packets,
-                               slice_bytes,
-                               FP_RANGE_ALL,
-                               with_all_fields,
-                               .packs_calls = !with_all_fields };
+  const FpCtfSource source = { file->trace, file->stream_class, file->packets,
+                               slice_bytes, with_all_fields,    .packs_calls = !with_all_fields };
   g_auto (FpCtfWorkspace) workspace = { 0 };
   FpCtfPlace place = { 0, file->packets->len };
   gboolean is_damaged = FALSE;

@@ -2,7 +2,7 @@
 # those inputs as a test, so a finding becomes one by being copied there. A target that lists its
 # own sources builds quicker than one that links the whole analysis.
 ctf_fuzz_dep = declare_dependency(
-  link_with: static_library('ctf-fuzz', ctf_decoding_sources,
+  link_with: static_library('ctf-fuzz', ctf_decoding_sources, column_sources,
     files(
       '../../src/analysis/base/fp-base.c',
       '../../src/analysis/base/fp-json-scanner.c',
@@ -34,8 +34,8 @@ fuzz_targets = {
   'formulas': file_fuzz_dep,
   'ftrace': file_fuzz_dep,
   'json': declare_dependency(
-    sources: files('../../src/analysis/base/fp-json-scanner.c', '../../src/analysis/base/fp-json-tree.c',
-      '../../src/analysis/base/fp-json-writer.c'),
+    sources: column_sources + files('../../src/analysis/base/fp-json-scanner.c',
+      '../../src/analysis/base/fp-json-tree.c', '../../src/analysis/base/fp-json-writer.c'),
     include_directories: src_include,
     dependencies: analysis_deps,
   ),

@@ -1,3 +1,7 @@
+# What a program needs to use fp-column.h.
+column_sources = files('fp-memory.c', 'fp-progress.c', 'fp-shortage.c')
+
+analysis_sources += column_sources
 analysis_sources += files(
   'fp-base.c',
   'fp-digraph.c',
@@ -9,13 +13,10 @@ analysis_sources += files(
   'fp-json-tree.c',
   'fp-json-writer.c',
   'fp-locale.c',
-  'fp-memory.c',
   'fp-parallel.c',
   'fp-program-files.c',
-  'fp-progress.c',
   'fp-temp-folder.c',
   'fp-search.c',
-  'fp-shortage.c',
   'fp-text.c',
   'fp-thinning.c',
   'fp-time-parse.c',

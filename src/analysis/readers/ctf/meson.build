@@ -4,9 +4,7 @@ babeltrace_dep = dependency('babeltrace2', version: '>= 2.0', include_type: 'sys
 mip_version = babeltrace_dep.version().version_compare('>= 2.1') ? 1 : 0
 
 ctf_helper = executable('flamepath-ctf-helper',
-  '../../base/fp-memory.c',
-  '../../base/fp-progress.c',
-  '../../base/fp-shortage.c',
+  column_sources,
   'fp-ctf-table.c',
   'helper/fp-bt-describe.c',
   'helper/fp-bt-encoder.c',
