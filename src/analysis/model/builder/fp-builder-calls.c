@@ -2,20 +2,6 @@
 #include "base/fp-huge-pages.h"
 #include "model/builder/fp-call-tracker.h"
 
-void
-fp_call_tracker_free (FpCallTracker *tracker)
-{
-  FP_COLUMN_CLEAR (tracker->open);
-  FP_COLUMN_CLEAR (tracker->guesses);
-  FP_COLUMN_CLEAR (tracker->dropped);
-  FP_COLUMN_CLEAR (tracker->doubted_entries);
-  FP_COLUMN_CLEAR (tracker->early_calls);
-  FP_COLUMN_CLEAR (tracker->moves);
-  FP_COLUMN_CLEAR (tracker->indexed);
-  fp_index_clear (&tracker->depth_by_address);
-  g_free (tracker);
-}
-
 static inline FpCallCursor
 get_cursor (FpBuilder *builder, guint32 thread, const FpCallEvent *event)
 {
@@ -40,39 +26,6 @@ get_cursor (FpBuilder *builder, guint32 thread, const FpCallEvent *event)
         draft->calls->n_losses_seen = builder->n_call_losses;
     }
   return (FpCallCursor){ builder, draft->calls, data->lanes.data, thread, data->process, event };
-}
-
-/* A step with no reading repeats its neighbour's, and so costs nothing. */
-static void
-add_counters (const FpCallCursor *at)
-{
-  const gsize width = at->builder->capture->counter_types.len;
-  FpLane *lane = at->lane;
-
-  while (lane->counters.len < lane->steps.len * width)
-    {
-      FP_COLUMN_RESERVE (lane->counters, width);
-      gint64 *row = lane->counters.data + lane->counters.len;
-      memcpy (row, at->event->counters != NULL ? at->event->counters : row - width,
-              width * sizeof *row);
-      lane->counters.len += width;
-    }
-}
-
-void
-fp_call_cursor_add_step (const FpCallCursor *at, FpStepKind kind)
-{
-  FpLane *lane = at->lane;
-  const FpTime time
-      = lane->times.len > 0 ? MAX (at->event->time, FP_COLUMN_LAST (lane->times)) : at->event->time;
-
-  FP_COLUMN_RESERVE_HUGE (lane->times, 1);
-  FP_COLUMN_RESERVE_HUGE (lane->steps, 1);
-  lane->times.data[lane->times.len++] = time;
-  lane->steps.data[lane->steps.len++] = (FpStep){ fp_call_tracker_get_stack (at->calls), kind };
-  lane->max_depth = MAX (lane->max_depth, at->calls->open.len);
-  if (G_UNLIKELY (at->event->counters != NULL || lane->counters.len > 0))
-    add_counters (at);
 }
 
 /* The stack that such a call led to before, or FP_NONE. */
@@ -168,20 +121,6 @@ fp_builder_add_call_event (FpBuilder *builder,
     leave (&at);
 }
 
-void
-fp_builder_enter (FpBuilder *builder, guint32 thread, const FpCallEvent *event)
-{
-  fp_builder_flush_calls (builder);
-  fp_builder_add_call_event (builder, thread, event, TRUE);
-}
-
-void
-fp_builder_exit (FpBuilder *builder, guint32 thread, const FpCallEvent *event)
-{
-  fp_builder_flush_calls (builder);
-  fp_builder_add_call_event (builder, thread, event, FALSE);
-}
-
 /* An exit from this depth, or one further out, ends a doubt or has no call. */
 static gsize
 find_floor (const FpCallTracker *calls)
@@ -254,15 +193,6 @@ fp_builder_set_calls_complete_from (FpBuilder *builder, FpTime time)
   builder->calls_complete_from = MAX (builder->calls_complete_from, time);
 }
 
-FpStackId
-fp_builder_get_open_stack (FpBuilder *builder, guint32 thread)
-{
-  fp_builder_flush_calls (builder);
-
-  const FpCallTracker *calls = builder->threads.data[thread].calls;
-  return calls != NULL ? fp_call_tracker_get_stack (calls) : FP_EMPTY_STACK;
-}
-
 guint64
 fp_builder_get_outermost_address (const FpBuilder *builder, guint32 thread)
 {
@@ -272,10 +202,8 @@ fp_builder_get_outermost_address (const FpBuilder *builder, guint32 thread)
 }
 
 void
-fp_builder_close_calls (FpBuilder *builder, guint32 thread, FpTime time)
+fp_builder_close_built_calls (FpBuilder *builder, guint32 thread, FpTime time)
 {
-  fp_builder_flush_calls (builder);
-
   const FpCallTracker *calls = builder->threads.data[thread].calls;
   if (calls == NULL || calls->open.len == 0)
     return;
@@ -297,8 +225,8 @@ fp_builder_finish_calls (FpBuilder *builder, guint32 thread)
   const FpCallCursor at = get_cursor (builder, thread, &(FpCallEvent){ 0 });
   /* A child that has left all of its own calls exits, though only the kernel would say so. */
   const gboolean has_exited = data->creator == FP_NONE && fp_call_cursor_is_in_inherited_call (&at);
-  fp_builder_close_calls (builder, thread,
-                          has_exited ? FP_COLUMN_LAST (at.lane->times) : data->life.to);
+  fp_builder_close_built_calls (builder, thread,
+                                has_exited ? FP_COLUMN_LAST (at.lane->times) : data->life.to);
 
   const FpTime first_seen
       = MAX (data->life.from, builder->processes.data[data->process].first_seen);

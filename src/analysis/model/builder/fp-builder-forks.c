@@ -124,12 +124,23 @@ consider (Search *search, Fork fork)
     search->best = fork;
 }
 
+/* The path of what the process has mapped there now, or NULL. */
+static const char *
+find_path (const FpProcessDraft *process, guint64 address)
+{
+  for (gsize i = 0; i < process->mappings.len; i++)
+    if (fp_mapping_is_live (&process->mappings.data[i])
+        && fp_mapping_holds (&process->mappings.data[i], address))
+      return process->mappings.data[i].binary.path;
+  return NULL;
+}
+
 /* Programs that are not position-independent share addresses without being related. */
 static gboolean
 may_share_code (const FpProcessDraft *a, const FpProcessDraft *b, guint64 address)
 {
-  const char *own = fp_process_draft_find_path (a, address);
-  const char *other = fp_process_draft_find_path (b, address);
+  const char *own = find_path (a, address);
+  const char *other = find_path (b, address);
 
   return own == NULL || other == NULL || g_str_equal (own, other);
 }

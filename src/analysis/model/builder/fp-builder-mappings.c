@@ -14,33 +14,12 @@ fp_process_draft_clear (FpProcessDraft *process)
   g_clear_pointer (&process->function_starts, g_tree_unref);
 }
 
-static gboolean
-is_live (const FpLiveMapping *mapping)
-{
-  return mapping->life.to == FP_TIME_MAX;
-}
-
-static gboolean
-holds (const FpLiveMapping *mapping, guint64 address)
-{
-  return address - mapping->base < mapping->size;
-}
-
 static FpLiveMapping *
 find_live (const FpProcessDraft *process, guint64 base)
 {
   for (gsize i = process->mappings.len; i-- > 0;)
-    if (process->mappings.data[i].base == base && is_live (&process->mappings.data[i]))
+    if (process->mappings.data[i].base == base && fp_mapping_is_live (&process->mappings.data[i]))
       return &process->mappings.data[i];
-  return NULL;
-}
-
-const char *
-fp_process_draft_find_path (const FpProcessDraft *process, guint64 address)
-{
-  for (gsize i = 0; i < process->mappings.len; i++)
-    if (is_live (&process->mappings.data[i]) && holds (&process->mappings.data[i], address))
-      return process->mappings.data[i].binary.path;
   return NULL;
 }
 
@@ -78,7 +57,8 @@ fp_builder_map (FpBuilder *builder, guint32 process, const FpMapping *mapping, F
     {
       FpLiveMapping *other = &draft->mappings.data[i];
 
-      if (is_live (other) && (holds (other, added.base) || holds (&added, other->base)))
+      if (fp_mapping_is_live (other)
+          && (fp_mapping_holds (other, added.base) || fp_mapping_holds (&added, other->base)))
         retire (builder, draft, other, time);
     }
   FP_COLUMN_APPEND (draft->mappings, added);
@@ -134,9 +114,9 @@ start_program (FpBuilder *builder, guint32 process, FpTime time)
     {
       FpLiveMapping *mapping = &draft->mappings.data[i];
 
-      if (is_live (mapping) && mapping->last_listed < time)
+      if (fp_mapping_is_live (mapping) && mapping->last_listed < time)
         mapping->life.to = time;
-      else if (is_live (mapping))
+      else if (fp_mapping_is_live (mapping))
         mapping->program = draft->program;
     }
 }
@@ -162,7 +142,7 @@ has_gone (const FpProcessDraft *process, guint64 address)
     {
       const FpLiveMapping *mapping = &process->mappings.data[i];
 
-      if (holds (mapping, address) && mapping->last_listed < process->dump_start
+      if (fp_mapping_holds (mapping, address) && mapping->last_listed < process->dump_start
           && mapping->life.to >= process->dump_start && mapping->program == process->program)
         return TRUE;
     }
@@ -192,25 +172,6 @@ fp_builder_end_mapping_dump (FpBuilder *builder, guint32 process, FpTime time)
     start_program (builder, process, draft->dump_start);
 }
 
-guint32
-fp_builder_get_binary (FpBuilder *builder, const FpBinary *binary)
-{
-  const FpNameId path = fp_builder_intern (builder, binary->path, -1);
-  const FpNameId build
-      = binary->build_id != NULL ? fp_builder_intern (builder, binary->build_id, -1) : FP_NO_NAME;
-  guint32 id = fp_index_lookup (&builder->binary_by_path_and_build, path, build);
-
-  if (id == FP_NONE)
-    {
-      id = builder->capture->binaries.len;
-      FP_COLUMN_APPEND (builder->capture->binaries,
-                        (FpBinary){ g_strdup (binary->path), g_strdup (binary->build_id),
-                                    g_strdup (binary->debug_link) });
-      fp_index_insert (&builder->binary_by_path_and_build, path, build, id);
-    }
-  return id;
-}
-
 /* The mapping that held the address at that time, or else the next one in the same program: both a
  * state dump and a library's constructors can come before the event that announces it. */
 static FpLiveMapping *
@@ -220,7 +181,7 @@ find_mapping (const FpProcessDraft *process, guint64 address, FpFrameDraft seen)
     {
       FpLiveMapping *mapping = &process->mappings.data[i];
 
-      if (holds (mapping, address) && seen.time < mapping->life.to
+      if (fp_mapping_holds (mapping, address) && seen.time < mapping->life.to
           && (mapping->life.from <= seen.time || mapping->program == seen.program))
         return mapping;
     }

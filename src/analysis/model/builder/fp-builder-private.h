@@ -1,4 +1,4 @@
-/* What the fp-builder*.c files share. */
+/* What the builder's files share. Each calls only those that are declared before it. */
 #pragma once
 
 #include "base/fp-index.h"
@@ -121,6 +121,18 @@ struct FpBuilder
 };
 
 static inline gboolean
+fp_mapping_is_live (const FpLiveMapping *mapping)
+{
+  return mapping->life.to == FP_TIME_MAX;
+}
+
+static inline gboolean
+fp_mapping_holds (const FpLiveMapping *mapping, guint64 address)
+{
+  return address - mapping->base < mapping->size;
+}
+
+static inline gboolean
 fp_builder_is_main_thread (const FpBuilder *builder, guint32 thread)
 {
   const FpThread *data = &builder->capture->threads.data[thread];
@@ -132,29 +144,18 @@ fp_builder_is_main_thread (const FpBuilder *builder, guint32 thread)
 void fp_builder_fail (FpBuilder *builder, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 /* fp-builder-stacks.c */
+guint32 fp_builder_get_binary (FpBuilder *builder, const FpBinary *binary);
 FpLane *fp_builder_get_lane (FpBuilder *builder, guint32 thread, guint lane);
 void fp_builder_finish_stacks (FpBuilder *builder, guint32 thread);
 
-/* fp-builder-inferred.c */
-void fp_builder_infer_stacks (FpBuilder *builder);
-
-/* fp-builder-cut.c */
-void fp_capture_cut (FpCapture *capture, FpRange range);
-
-/* fp-builder-mappings.c */
-
-/* The path of what the process has mapped there now, or NULL. */
-const char *fp_process_draft_find_path (const FpProcessDraft *process, guint64 address);
-guint32 fp_builder_get_binary (FpBuilder *builder, const FpBinary *binary);
-void fp_builder_bind_addresses (FpBuilder *builder);
-void fp_process_draft_clear (FpProcessDraft *process);
-
-/* fp-builder-calls.c */
-FpStackId fp_builder_get_open_stack (FpBuilder *builder, guint32 thread);
-guint64 fp_builder_get_outermost_address (const FpBuilder *builder, guint32 thread);
-void fp_builder_close_calls (FpBuilder *builder, guint32 thread, FpTime time);
-void fp_builder_finish_calls (FpBuilder *builder, guint32 thread);
+/* The files of fp-call-tracker.h. */
 void fp_call_tracker_free (FpCallTracker *tracker);
+void fp_builder_warn_of_repairs (FpBuilder *builder);
+
+/* fp-builder-calls.c, which knows nothing of queued calls. */
+guint64 fp_builder_get_outermost_address (const FpBuilder *builder, guint32 thread);
+void fp_builder_close_built_calls (FpBuilder *builder, guint32 thread, FpTime time);
+void fp_builder_finish_calls (FpBuilder *builder, guint32 thread);
 void fp_builder_add_call_event (FpBuilder *builder,
                                 guint32 thread,
                                 const FpCallEvent *event,
@@ -167,12 +168,21 @@ gsize fp_builder_add_plain_calls (const FpBuilder *builder,
                                   const FpBareCall *events,
                                   gsize n_events);
 
-/* fp-builder-repairs.c */
-void fp_builder_warn_of_repairs (FpBuilder *builder);
-
 /* fp-builder-queue.c */
 
 /* Builds what fp_builder_add_calls() was given. It comes before anything that reads a thread's open
  * calls, or changes what an address or a gap means. */
 void fp_builder_flush_calls (FpBuilder *builder);
+FpStackId fp_builder_get_open_stack (FpBuilder *builder, guint32 thread);
+void fp_builder_close_calls (FpBuilder *builder, guint32 thread, FpTime time);
 void fp_call_queue_free (FpCallQueue *queue);
+
+/* fp-builder-mappings.c */
+void fp_builder_bind_addresses (FpBuilder *builder);
+void fp_process_draft_clear (FpProcessDraft *process);
+
+/* fp-builder-inferred.c */
+void fp_builder_infer_stacks (FpBuilder *builder);
+
+/* fp-builder-cut.c */
+void fp_capture_cut (FpCapture *capture, FpRange range);

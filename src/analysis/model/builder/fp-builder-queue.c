@@ -2,7 +2,7 @@
  * that are known, which changes nothing that threads share; then one core deals with what stopped
  * them. Nothing here depends on the number of cores, so neither does the result. */
 #include "base/fp-parallel.h"
-#include "model/builder/fp-builder-private.h"
+#include "model/builder/fp-call-tracker.h"
 
 /* What fits a core's cache beside the stacks. */
 #define CALLS_PER_ROUND 65536
@@ -190,4 +190,49 @@ fp_builder_add_calls (
   queue->calls.len += n_calls;
   if (queue->calls.len >= CALLS_PER_ROUND)
     fp_builder_flush_calls (builder);
+}
+
+/* What follows must come after the calls that are queued. */
+
+void
+fp_builder_enter (FpBuilder *builder, guint32 thread, const FpCallEvent *event)
+{
+  fp_builder_flush_calls (builder);
+  fp_builder_add_call_event (builder, thread, event, TRUE);
+}
+
+void
+fp_builder_exit (FpBuilder *builder, guint32 thread, const FpCallEvent *event)
+{
+  fp_builder_flush_calls (builder);
+  fp_builder_add_call_event (builder, thread, event, FALSE);
+}
+
+FpStackId
+fp_builder_get_open_stack (FpBuilder *builder, guint32 thread)
+{
+  fp_builder_flush_calls (builder);
+
+  const FpCallTracker *calls = builder->threads.data[thread].calls;
+  return calls != NULL ? fp_call_tracker_get_stack (calls) : FP_EMPTY_STACK;
+}
+
+void
+fp_builder_add_loss (FpBuilder *builder, const FpLoss *loss)
+{
+  FP_COLUMN_APPEND (builder->capture->losses, *loss);
+  builder->capture->n_lost_events += loss->n_events;
+  if (!loss->in_kernel)
+    {
+      fp_builder_flush_calls (builder);
+      builder->n_call_losses++;
+      builder->call_loss_end = MAX (builder->call_loss_end, loss->range.to);
+    }
+}
+
+void
+fp_builder_close_calls (FpBuilder *builder, guint32 thread, FpTime time)
+{
+  fp_builder_flush_calls (builder);
+  fp_builder_close_built_calls (builder, thread, time);
 }

@@ -6,6 +6,25 @@
 /* What FpStep has room for. */
 #define MAX_STACKS (1u << 30)
 
+guint32
+fp_builder_get_binary (FpBuilder *builder, const FpBinary *binary)
+{
+  const FpNameId path = fp_builder_intern (builder, binary->path, -1);
+  const FpNameId build
+      = binary->build_id != NULL ? fp_builder_intern (builder, binary->build_id, -1) : FP_NO_NAME;
+  guint32 id = fp_index_lookup (&builder->binary_by_path_and_build, path, build);
+
+  if (id == FP_NONE)
+    {
+      id = builder->capture->binaries.len;
+      FP_COLUMN_APPEND (builder->capture->binaries,
+                        (FpBinary){ g_strdup (binary->path), g_strdup (binary->build_id),
+                                    g_strdup (binary->debug_link) });
+      fp_index_insert (&builder->binary_by_path_and_build, path, build, id);
+    }
+  return id;
+}
+
 static FpFrameId
 add_frame (FpBuilder *builder, const FpFrame *frame, FpFrameDraft draft)
 {

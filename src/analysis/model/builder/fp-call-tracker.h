@@ -166,7 +166,7 @@ fp_get_call_key (guint64 address, guint64 call_site)
   return address + call_site * 0x9e3779b97f4a7c15u;
 }
 
-/* fp-builder-calls.c */
+/* fp-call-tracker.c */
 
 void fp_call_cursor_add_step (const FpCallCursor *at, FpStepKind kind);
 

@@ -1,6 +1,7 @@
 analysis_sources += files(
   'fp-builder-calls.c',
   'fp-builder-cut.c',
+  'fp-builder-finish.c',
   'fp-builder-forks.c',
   'fp-builder-inferred.c',
   'fp-builder-mappings.c',
@@ -8,6 +9,8 @@ analysis_sources += files(
   'fp-builder-queue.c',
   'fp-builder-repairs.c',
   'fp-builder-stacks.c',
+  'fp-builder-threads.c',
   'fp-builder-trim.c',
   'fp-builder.c',
+  'fp-call-tracker.c',
 )
