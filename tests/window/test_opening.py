@@ -46,7 +46,7 @@ class Opening(WindowTest):
         app = self.start(trace)
         app.find(type="FpTimelinePage")
         app.click("Flame Graph")
-        app.find(re.compile("^flamepath-cli record"))
+        app.find(re.compile("^sudo trace-cmd record -p function_graph"))
         app.click("Copy Command")
         app.find("Copied to clipboard")
 

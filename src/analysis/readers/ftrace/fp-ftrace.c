@@ -266,8 +266,9 @@ const FpInputFormat fp_ftrace_format = {
   .probe = probe,
   .read = read_file,
   .open_events = fp_ftrace_events_open,
-  .no_stacks = { N_ ("No Function Calls in This Trace"),
-                 N_ ("This trace has no function calls. To record those of the kernel, use the "
-                     "function_graph tracer:"),
-                 "sudo trace-cmd record -p function_graph -F ./program" },
+  .no_stacks
+  = { N_ ("No Function Calls in This Trace"),
+      N_ ("This trace has no function calls. To record those of the kernel, use the "
+          "function_graph tracer:"),
+      "sudo trace-cmd record -p function_graph -F ./program && trace-cmd report -t > trace.txt" },
 };
