@@ -43,6 +43,7 @@ test_counters (void)
   g_assert_cmpstr (event_class->paths[FP_CTF_SLOT_COUNTER], ==, "context.perf_thread_cycles");
   g_assert_cmpstr (event_class->paths[FP_CTF_SLOT_COUNTER + 1], ==, "context.perf_thread_faults");
   g_assert_cmpuint (event_class->n_words, ==, FP_CTF_MAX_COUNTERS);
+  g_assert_true (event_class->has_excess_fields);
 }
 
 int

@@ -25,7 +25,7 @@ fp_outline_new (const FpReadContext *context)
       const FpCapture *read = fp_builder_get_capture (context->builders->pdata[i]);
       FpBuilder *builder = fp_builder_new (read->host, read->boot_id);
 
-      fp_builder_get_capture (builder)->timed = read->timed;
+      fp_builder_set_timed (builder, read->timed);
       fp_builder_count_events (builder, read->n_events, read->range.from, read->range.to);
       g_ptr_array_add (self->context.builders, builder);
     }

@@ -13,7 +13,7 @@ void fp_builder_free (FpBuilder *builder);
 /* Closes open calls, binds addresses to mappings, and frees the builder. */
 FpCapture *fp_builder_finish (FpBuilder *builder, GError **error);
 
-/* The capture so far, for columns that need no bookkeeping. Pointers into a column last only
+/* The capture so far. Readers add to it with the functions below. Pointers into a column last only
  * until it grows. */
 FpCapture *fp_builder_get_capture (FpBuilder *builder);
 
@@ -147,6 +147,32 @@ void fp_builder_add_calls (
 /* Call events are complete only from `time`, as in a snapshot whose buffers wrapped at different
  * times. A call whose entry is missing is not taken to be older. */
 void fp_builder_set_calls_complete_from (FpBuilder *builder, FpTime time);
+
+/* What is known of the input as a whole. A new capture is timed. */
+void fp_builder_set_format (FpBuilder *builder, const FpInputFormat *format, gboolean has_packets);
+void fp_builder_set_timed (FpBuilder *builder, gboolean timed);
+void fp_builder_set_dwarf_stacks (FpBuilder *builder, gboolean has_dwarf_stacks);
+void fp_builder_set_tracer_command (FpBuilder *builder, FpNameId command);
+void fp_builder_add_decoder (FpBuilder *builder, FpDecoder decoder);
+
+/* More about event types. The builder takes the strings of `definition`. */
+void fp_builder_set_type_scale (FpBuilder *builder, guint16 type, guint scale);
+void fp_builder_add_counter_type (FpBuilder *builder, guint16 type);
+void fp_builder_add_definition (FpBuilder *builder, FpTypeDefinition definition);
+
+/* More about a thread. The builder takes `graph`. */
+void fp_builder_set_vtid (FpBuilder *builder, guint32 thread, gint64 vtid);
+void fp_builder_add_graph (FpBuilder *builder, guint32 thread, FpCallGraph graph);
+
+/* Keeps a JSON object, and returns its offset in the capture's `args`, or FP_NONE if they are full.
+ */
+guint32 fp_builder_store_args (FpBuilder *builder, const char *json, gsize length);
+
+/* Each of these is given in order of time. Gauges are numbered from 0 as they are added. */
+void fp_builder_add_call_args (FpBuilder *builder, guint32 thread, FpTime start, FpCallArgsRow row);
+void fp_builder_add_gauge (FpBuilder *builder, guint32 process, FpNameId name);
+void fp_builder_add_gauge_value (FpBuilder *builder, guint32 gauge, FpTime time, double value);
+void fp_builder_add_flow (FpBuilder *builder, FpFlow flow);
 
 /* Loading a range. The builder is still given every event, so that the range holds just what it
  * would in the whole. The capture is cut to it at the end. */

@@ -7,10 +7,9 @@ static FpBuilder *
 add_builder (FpReadContext *context, const char *name, const char *boot_id)
 {
   FpBuilder *builder = fp_builder_new (name, boot_id);
-  FpCapture *capture = fp_builder_get_capture (builder);
 
-  capture->format = context->format;
-  capture->lacks_network = !(context->format->gives & FP_GIVES_PACKETS);
+  fp_builder_set_format (builder, context->format,
+                         (context->format->gives & FP_GIVES_PACKETS) != 0);
   g_ptr_array_add (context->builders, builder);
   return builder;
 }
@@ -46,7 +45,7 @@ fp_read_context_get_untimed_builder (FpReadContext *context)
   /* No trace has this boot id. */
   FpBuilder *builder = fp_read_context_get_builder (context, NULL, "untimed");
 
-  fp_builder_get_capture (builder)->timed = FALSE;
+  fp_builder_set_timed (builder, FALSE);
   return builder;
 }
 

@@ -1,6 +1,7 @@
 analysis_sources += files(
   'fp-builder-calls.c',
   'fp-builder-cut.c',
+  'fp-builder-facts.c',
   'fp-builder-finish.c',
   'fp-builder-forks.c',
   'fp-builder-inferred.c',

@@ -92,7 +92,7 @@ read_definition (FpCallgrindHeader *self, char *value)
 
   definition.formula = cut_off (value, '=');
   definition.name = fp_type_name_from_event (g_strstrip (value));
-  FP_COLUMN_APPEND (fp_builder_get_capture (self->builder)->definitions, definition);
+  fp_builder_add_definition (self->builder, definition);
 }
 
 static void

@@ -279,8 +279,7 @@ fp_callgrind_part_finish (FpCallgrindPart *part, GCancellable *cancellable, GErr
     }
 
   fp_callgrind_derive_flame (part, &digraph, add_calls_type (part), cancellable);
-  FP_COLUMN_APPEND (fp_builder_get_capture (part->builder)->threads.data[part->thread].graphs,
-                    part->graph);
+  fp_builder_add_graph (part->builder, part->thread, part->graph);
   part->graph = (FpCallGraph){ 0 };
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }

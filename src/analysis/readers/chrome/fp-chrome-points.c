@@ -26,33 +26,27 @@ take_back_instants (FpCapture *capture, FpChromePoints *points)
 }
 
 void
-fp_chrome_add_points (FpCapture *capture, FpChromePoints *points, gsize n_series)
+fp_chrome_add_points (FpBuilder *builder, FpChromePoints *points, gsize n_series)
 {
   g_autofree const FpChromePoint **flow_tails = g_new0 (const FpChromePoint *, n_series + 1);
 
-  take_back_instants (capture, points);
+  take_back_instants (fp_builder_get_capture (builder), points);
   g_qsort_with_data (points->data, points->len, sizeof *points->data, compare_points, NULL);
   for (gsize i = 0; i < points->len; i++)
     {
       const FpChromePoint *point = &points->data[i];
 
       if (point->kind == FP_POINT_INSTANT)
-        {
-          FP_COLUMN_APPEND (capture->threads.data[point->thread].instants.times, point->time);
-          FP_COLUMN_APPEND (capture->threads.data[point->thread].instants.names, point->name);
-        }
+        fp_builder_add_instant (builder, point->thread, point->time, point->name);
       else if (point->kind == FP_POINT_VALUE)
-        {
-          FP_COLUMN_APPEND (capture->gauges.data[point->series].times, point->time);
-          FP_COLUMN_APPEND (capture->gauges.data[point->series].values, point->value);
-        }
+        fp_builder_add_gauge_value (builder, point->series, point->time, point->value);
       else
         {
           const FpChromePoint *tail = flow_tails[point->series];
 
           if (tail != NULL && point->kind != FP_POINT_FLOW_START)
-            FP_COLUMN_APPEND (
-                capture->flows,
+            fp_builder_add_flow (
+                builder,
                 (FpFlow){ { tail->time, point->time }, tail->thread, point->thread, tail->name });
           flow_tails[point->series] = point->kind != FP_POINT_FLOW_END ? point : NULL;
         }

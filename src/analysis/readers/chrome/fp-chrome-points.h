@@ -25,4 +25,4 @@ typedef struct
 typedef FP_COLUMN (FpChromePoint) FpChromePoints;
 
 /* Takes them in any order. Flows are numbered up to `n_series`. */
-void fp_chrome_add_points (FpCapture *capture, FpChromePoints *points, gsize n_series);
+void fp_chrome_add_points (FpBuilder *builder, FpChromePoints *points, gsize n_series);

@@ -188,16 +188,7 @@ keep_args (const Event *event)
 
   if (length <= strlen ("{}") || memchr (args.start, '"', length) == NULL)
     return FP_NONE;
-
-  FpCapture *capture = fp_builder_get_capture (event->reader->builder);
-  const gsize offset = capture->args.len;
-  if (offset + length >= FP_NONE)
-    return FP_NONE;
-  FP_COLUMN_RESERVE (capture->args, length + 1);
-  memcpy (capture->args.data + offset, args.start, length);
-  capture->args.data[offset + length] = '\0';
-  capture->args.len += length + 1;
-  return offset;
+  return fp_builder_store_args (event->reader->builder, args.start, length);
 }
 
 static FpChromeSlice
@@ -477,7 +468,7 @@ add_record (const FpChromeRecord *record, gpointer data)
   if ((phase == '\0' && !has (&event, FP_CHROME_TIME)) || fp_builder_has_failed (reader->builder))
     return;
 
-  fp_builder_get_capture (reader->builder)->n_events++;
+  fp_builder_count_events (reader->builder, 1, FP_TIME_MAX, FP_TIME_MIN);
   if (phase == 'X' && is_clang_sum (&event))
     return;
   identify (&event);
@@ -520,12 +511,8 @@ build_threads (Reader *reader)
                              fp_builder_get_process (builder, reader->process_names.data[i].pid, 0),
                              reader->process_names.data[i].name);
   for (gsize i = 0; i < reader->gauges.len; i++)
-    {
-      const FpGauge gauge = { fp_builder_get_process (builder, reader->gauges.data[i].pid, 0),
-                              reader->gauges.data[i].name };
-
-      FP_COLUMN_APPEND (fp_builder_get_capture (builder)->gauges, gauge);
-    }
+    fp_builder_add_gauge (builder, fp_builder_get_process (builder, reader->gauges.data[i].pid, 0),
+                          reader->gauges.data[i].name);
   for (gsize i = 0; i < reader->points.len; i++)
     if (reader->points.data[i].thread != FP_NONE)
       reader->points.data[i].thread = reader->threads.data[reader->points.data[i].thread].built;
@@ -611,7 +598,7 @@ finish (Reader *reader)
   for (gsize i = 0; i < reader->threads.len && !fp_builder_has_failed (builder); i++)
     fp_chrome_nest_slices (builder, reader->threads.data[i].built, &reader->threads.data[i].slices,
                            capture->range.to, &faults);
-  fp_chrome_add_points (capture, &reader->points, reader->series.len);
+  fp_chrome_add_points (builder, &reader->points, reader->series.len);
   warn (reader, faults, n_stackless);
 }
 

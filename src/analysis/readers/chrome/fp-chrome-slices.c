@@ -221,7 +221,6 @@ choose_lane (Nesting *nesting, const FpChromeSlice *slice)
 static void
 add_slice (Nesting *nesting, const FpChromeSlice *slice)
 {
-  FpCapture *capture = fp_builder_get_capture (nesting->builder);
   Lane *lane = choose_lane (nesting, slice);
   const FpStackId stack = fp_builder_push_frame (nesting->builder, get_stack (lane), slice->frame);
 
@@ -237,12 +236,8 @@ add_slice (Nesting *nesting, const FpChromeSlice *slice)
   fp_builder_add_step (nesting->builder, nesting->thread, lane->index, slice->range.from, stack,
                        FP_STEP_ENTRY);
   if (slice->args != FP_NONE)
-    {
-      FpCallArgs *args = &capture->threads.data[nesting->thread].call_args;
-
-      FP_COLUMN_APPEND (args->times, slice->range.from);
-      FP_COLUMN_APPEND (args->rows, (FpCallArgsRow){ stack, slice->args });
-    }
+    fp_builder_add_call_args (nesting->builder, nesting->thread, slice->range.from,
+                              (FpCallArgsRow){ stack, slice->args });
 }
 
 /* ftrace's markers may have made calls on the thread already, and all must nest together. */

@@ -14,7 +14,6 @@ get_counter_name (const FpCtfEventClass *event_class, guint index)
 static void
 add_types (FpBuilder *builder, const FpCtfEventClass *event_class)
 {
-  FpCapture *capture = fp_builder_get_capture (builder);
   const char *name;
 
   for (guint i = 0; (name = get_counter_name (event_class, i)) != NULL; i++)
@@ -24,8 +23,11 @@ add_types (FpBuilder *builder, const FpCtfEventClass *event_class)
           g_str_has_suffix (name, "_clock") ? FP_UNIT_NANOSECONDS : FP_UNIT_COUNT);
 
       if (type != FP_NO_TYPE)
-        FP_COLUMN_APPEND (capture->counter_types, type);
+        fp_builder_add_counter_type (builder, type);
     }
+  if (event_class->has_excess_fields)
+    fp_builder_warn (builder, _ ("Only the first %d counters of each event are read."),
+                     FP_CTF_MAX_COUNTERS);
 }
 
 /* FALSE if the class has a counter that the capture lacks. */

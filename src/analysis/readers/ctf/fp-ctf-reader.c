@@ -117,7 +117,7 @@ group_by_host (FpReadContext *context, const GPtrArray *streams)
       FpBuilder *builder = fp_read_context_get_builder (context, stream->host, stream->boot_id);
       guint32 index = fp_index_lookup (&by_builder, (guintptr)builder, 0);
 
-      fp_builder_get_capture (builder)->decoders |= stream->decoder;
+      fp_builder_add_decoder (builder, stream->decoder);
       if (index == FP_NONE)
         {
           fp_index_insert (&by_builder, (guintptr)builder, 0, index = hosts->len);

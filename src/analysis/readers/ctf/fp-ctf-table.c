@@ -234,6 +234,8 @@ bind_row (FpCtfEventClass *self, const FieldRow *row, const FpCtfField *fields, 
           bind_field (self, row->slot, row->type, fields[i].path, i);
         else if (n_bound < row->n_slots)
           bind_field (self, row->slot + n_bound++, row->type, fields[i].path, i);
+        else
+          self->has_excess_fields = TRUE;
       }
 }
 

@@ -137,6 +137,7 @@ typedef struct
   char *name;
   char *paths[FP_CTF_N_SLOTS]; /* the field that fills each slot, or NULL */
   GArray *bindings;            /* of FpCtfBinding */
+  gboolean has_excess_fields;  /* more counters than there are slots */
 } FpCtfEventClass;
 
 FpCtfKind fp_ctf_find_kind (const char *event_name);

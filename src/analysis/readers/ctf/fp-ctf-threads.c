@@ -16,7 +16,7 @@ struct FpCtfThreads
 {
   FpBuilder *builder;
   FpScheduler *scheduler;
-  FpCapture *capture;
+  const FpCapture *capture;
   FP_COLUMN (Identity) identities;
   FpIndex contained; /* (vtid, namespace or 0) -> the latest thread whose tid is another */
 };
@@ -55,7 +55,7 @@ fp_ctf_threads_add_vtid (
 
   Identity *identity = get_identity (threads, thread);
   *identity = (Identity){ vtid, pid_ns, level, identity->has_events };
-  threads->capture->threads.data[thread].vtid = vtid;
+  fp_builder_set_vtid (threads->builder, thread, vtid);
   if (vtid != threads->capture->threads.data[thread].tid)
     {
       fp_index_insert (&threads->contained, vtid, pid_ns, thread);

@@ -331,7 +331,7 @@ fp_ftrace_graph_finish (FpFtraceGraph *self)
     }
   if (self->tasks.len > 0)
     {
-      fp_builder_get_capture (self->builder)->timed = TRUE;
+      fp_builder_set_timed (self->builder, TRUE);
       warn (self);
     }
   FP_COLUMN_CLEAR (self->tasks);

@@ -54,12 +54,7 @@ probe (const char *head, gsize length)
 static void
 add_instant (Reader *self, guint32 thread, FpTime time, FpSlice name)
 {
-  FpInstants *instants = &fp_builder_get_capture (self->builder)->threads.data[thread].instants;
-
-  if (instants->times.len > 0)
-    time = MAX (time, FP_COLUMN_LAST (instants->times));
-  FP_COLUMN_APPEND (instants->times, time);
-  FP_COLUMN_APPEND (instants->names, fp_slice_intern (name, self->builder));
+  fp_builder_add_instant (self->builder, thread, time, fp_slice_intern (name, self->builder));
 }
 
 static void

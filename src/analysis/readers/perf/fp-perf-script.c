@@ -347,7 +347,7 @@ fp_perf_script_read_text (FpLineWarnings *warnings,
     }
   add_undated_samples (&self);
   fp_perf_types_finish (self.types);
-  fp_builder_get_capture (self.builder)->has_dwarf_stacks = self.has_dwarf_stacks;
+  fp_builder_set_dwarf_stacks (self.builder, self.has_dwarf_stacks);
   fp_perf_orphans_search_mappings (orphans, self.mappings);
   return self.builder;
 }

@@ -306,7 +306,7 @@ add_column (const Reader *self, guint32 thread, gboolean is_before, int scale)
                                                         N_ ("Baseline Samples"), FP_UNIT_COUNT)
                                  : fp_text_reader_add_samples_type (self->builder);
 
-  fp_builder_get_capture (self->builder)->types.data[type].scale = scale;
+  fp_builder_set_type_scale (self->builder, type, scale);
   for (gsize i = 0; i < self->rows.len; i++)
     {
       const Row *row = &self->rows.data[i];

@@ -9,7 +9,7 @@ fp_text_reader_add_builder (FpReadContext *context, const char *host)
 {
   FpBuilder *builder = fp_read_context_add_builder (context, host);
 
-  fp_builder_get_capture (builder)->timed = FALSE;
+  fp_builder_set_timed (builder, FALSE);
   return builder;
 }
 

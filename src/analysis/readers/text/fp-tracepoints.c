@@ -96,8 +96,7 @@ fp_tracepoints_new (FpBuilder *builder, FpLineWarnings *warnings, const FpPerfHe
   self->machine = g_strdup (perf->machine);
   self->has_local_ids = TRUE;
   if (perf->command != NULL)
-    fp_builder_get_capture (builder)->tracer_command
-        = fp_builder_intern (builder, perf->command, -1);
+    fp_builder_set_tracer_command (builder, fp_builder_intern (builder, perf->command, -1));
   return self;
 }
 
@@ -293,7 +292,8 @@ fp_tracepoints_add (FpTracepoints *self, const FpTextEvent *event, guint64 line)
   if (!self->any_cpu.has_events)
     self->first_time = event->time;
   fp_builder_count_events (self->builder, 1, event->time, event->time);
-  fp_builder_get_capture (self->builder)->timed |= event->has_time;
+  if (event->has_time)
+    fp_builder_set_timed (self->builder, TRUE);
   pass_time (self, &self->any_cpu, (FpMoment){ event->time, FP_NONE });
 
   typed.current.is_comm_cut = event->is_comm_cut;
