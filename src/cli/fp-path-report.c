@@ -131,14 +131,18 @@ print_contributors (FpOutput *output, const Report *report)
   const FpContributors *contributors = &report->summary->contributors;
   const FpCriticalPath *path = report->summary->path;
 
+  if (report->summary->lead.portion.time > 0)
+    {
+      g_autofree char *lead = fp_contributor_describe_lead (&report->summary->lead, path);
+      g_string_append_printf (output->text, "  %s\n", lead);
+    }
   for (gsize i = 0;
        i < contributors->len && is_shown (report, i, contributors->data[i].portion.time)
        && fp_output_drain (output);
        i++)
     {
       g_autofree char *sentence = fp_contributor_describe (&contributors->data[i], path);
-      g_autofree char *origin
-          = fp_contributor_describe_origin (&contributors->data[i], path->recording);
+      g_autofree char *origin = fp_contributors_describe_origin (contributors, i, path->recording);
 
       print_time (output->text, contributors->data[i].portion.time);
       g_string_append_printf (output->text, "%s\n", sentence);
@@ -168,7 +172,9 @@ print_changes (FpOutput *output, const Report *report, const char *heading, cons
                                                                : "",
                                                   size, NULL);
 
-      if (!is_shown (report, i, ABS (growth)))
+      if (growth == 0 && i == 0)
+        g_string_append_printf (output->text, "  %s\n", _ ("Nothing changed."));
+      if (growth == 0 || !is_shown (report, i, ABS (growth)))
         break;
       print_time (output->text, change->before);
       print_time (output->text, change->after);

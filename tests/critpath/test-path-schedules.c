@@ -265,6 +265,47 @@ test_long_chain (void)
   assert_sums (path, CHAIN_LENGTH + 1);
 }
 
+/* A parent forks its children before the range, and works between its waits for them. Each search
+ * passes all its earlier waits. Those that are given up must not be taken for answers. */
+static void
+test_searches_run_out (void)
+{
+  enum
+  {
+    N_CHILDREN = 2000,
+    START = N_CHILDREN + 1,
+    PERIOD = 10
+  };
+  FpBuilder *builder = fp_builder_new ("test", NULL);
+  gsize n_guesses = 0;
+
+  fp_test_add_thread (builder, "parent", FP_NONE, 0);
+  fp_test_add_state (builder, 0, 0, FP_STATE_USER, FP_NONE);
+  for (guint32 i = 1; i <= N_CHILDREN; i++)
+    {
+      const FpTime reaped = START + (FpTime)i * PERIOD;
+
+      fp_test_add_state (builder, fp_test_add_thread (builder, "child", 0, i), i, FP_STATE_USER,
+                         FP_NONE);
+      fp_test_add_state (builder, 0, reaped - PERIOD / 2, FP_STATE_BLOCKED, FP_NONE);
+      fp_test_end_wait (builder, 0, FP_STATE_WAIT_THREAD, (FpWakeup){ reaped, i, FP_NONE });
+      fp_test_add_state (builder, 0, reaped, FP_STATE_USER, FP_NONE);
+    }
+
+  const FpRange range = { START, START + N_CHILDREN * PERIOD };
+  g_autoptr (FpRecording) recording = fp_test_finish_schedule (builder, range.to);
+  g_autoptr (FpCriticalPath) path = fp_test_path (recording, 0, range);
+  g_assert_cmpuint (path->spans.len, ==, (gsize)2 * N_CHILDREN);
+  for (gsize i = 0; i < path->spans.len; i++)
+    {
+      g_assert_cmpuint (path->spans.data[i].thread, ==, i % 2 == 0 ? 0 : i / 2 + 1);
+      g_assert_true (i % 2 == 0 || !path->spans.data[i].is_guess);
+      n_guesses += path->causes.data[i].guess == FP_GUESS_CONTACT;
+    }
+  g_assert_cmpuint (n_guesses, >, 0);
+  g_assert_false (path->spans.data[path->spans.len - 2].is_guess);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -272,5 +313,6 @@ main (int argc, char **argv)
   g_test_add_func ("/path/random-schedules", test_random_schedules);
   g_test_add_func ("/path/long-chain", test_long_chain);
   g_test_add_func ("/path/long-queue", test_long_queue);
+  g_test_add_func ("/path/searches-run-out", test_searches_run_out);
   return g_test_run ();
 }

@@ -188,6 +188,7 @@ test_names (void)
     { "0x99;deflate/libz.so.1;0x12/libz.so.1", "deflate › [libz.so.1]" },
     { "main.serve;runtime.gopark;runtime.futex", "main.serve › runtime.futex" },
     { "main;walk;walk;walk;walk", "main › walk" },
+    { "main;read@@GLIBC_2.2.5/libc.so.6", "main › read" },
     { "0x99", "[unknown code]" },
   };
 
@@ -216,6 +217,21 @@ test_small_calls_join_under_their_caller (void)
   set_stack (builder, 0, 70, "");
   assert_contributors (
       builder, "70% in main › parse › …, A (1), running; 30% in main › print, A (1), running");
+}
+
+static void
+test_lead (void)
+{
+  FpBuilder *builder = fp_test_begin_schedule ("A R0 T63< R70");
+
+  set_stack (builder, 0, 0, "main;collect;mark");
+  set_stack (builder, 0, 21, "main;collect;sweep");
+  set_stack (builder, 0, 42, "main;collect;compact");
+  set_stack (builder, 0, 63, "");
+
+  g_autoptr (FpPathSummary) summary = summarize (builder);
+  g_autofree char *text = fp_contributor_describe_lead (&summary->lead, summary->path);
+  g_assert_cmpstr (text, ==, "In all, 90% in main › collect › …, A (1), running:");
 }
 
 /* Each of 70 threads runs for one tick, and wakes the next. */
@@ -266,8 +282,8 @@ test_origins (void)
   g_autoptr (FpRecording) recording = fp_test_finish_schedule (builder, 70);
   g_autofree char *deep = fp_thread_describe_origin (recording, 2);
   g_autofree char *shallow = fp_thread_describe_origin (recording, 3);
-  g_assert_cmpstr (deep, ==, "/bin/x, started by S (2) under M (1)");
-  g_assert_cmpstr (shallow, ==, "started by M (1)");
+  g_assert_cmpstr (deep, ==, "/bin/x, started by S (2) under M (1) at 2 ns");
+  g_assert_cmpstr (shallow, ==, "started by M (1) at 3 ns");
   g_assert_null (fp_thread_describe_origin (recording, 0));
 }
 
@@ -305,5 +321,6 @@ main (int argc, char **argv)
   g_test_add_func ("/path/clients-and-guesses", test_clients_and_guesses);
   g_test_add_func ("/path/origins", test_origins);
   g_test_add_func ("/path/changes", test_changes);
+  g_test_add_func ("/path/lead", test_lead);
   return g_test_run ();
 }

@@ -31,6 +31,11 @@ class CriticalPathPage(WindowTest):
         app.find(id="name", text="back_off", within="FpDetails")
         app.find(type="FpTimeGraph", text=re.compile("^selected: .*stage-b", re.MULTILINE))
 
+    def test_a_call_that_only_waits_opens_its_whole_path(self):
+        app = self.follow("wait_for_result", "Critical Path of Longest Call")
+        app.find(id="name", text="wait_for_result", within="FpDetails")
+        self.assertAlmostEqual(app.frame("back_off").width / app.frame("all").width, 0.4 / 1.26, delta=0.02)
+
     def test_sets(self):
         app = self.follow("run_job", "Critical Path of Longest Call", size=(1280, 1000))
         app.find("stage-b (204)", within="FpPathPanel")

@@ -125,6 +125,24 @@ find_request (Search *self, FpThreadId thread, FpTime limit, FpTime time, gint64
   return (FpContact){ FP_CONTACT_NONE };
 }
 
+static gboolean
+is_over_socket (const FpWait *wait)
+{
+  return wait->state == FP_STATE_WAIT_NETWORK || fp_wait_get_dependency (wait).is_packet;
+}
+
+/* Any thread of a server may answer over a socket. */
+static gboolean
+is_earlier_answer (const Search *self, const FpDependency *wakeup)
+{
+  const FpThreadInfo *threads = self->search->recording->threads.data;
+
+  return wakeup->source == self->waker
+         || (wakeup->source != FP_NONE
+             && threads[wakeup->source].process == threads[self->waker].process
+             && is_over_socket (self->wait));
+}
+
 /* A request to a server that is awake leaves no wake-up, and the server then looks like a producer
  * that has worked for the waiter ever since its last answer. It is taken for a server if the waiter
  * had other things to do, and either talks to it over a socket or pauses between its requests. */
@@ -135,7 +153,7 @@ may_be_client (Search *self, FpTime since)
 
   if (fp_is_brief (wait->range.to - since - self->waited, self->waited))
     return FALSE;
-  return wait->state == FP_STATE_WAIT_NETWORK || fp_wait_get_dependency (wait).is_packet
+  return is_over_socket (wait)
          || (self->has_slept && fp_count_wakeups (wait->recording, self->waker, since) > 0
              && find_request (self, self->waker, fp_find_birth (wait->recording, self->waker) + 1,
                               since, N_RECENT_WAKEUPS)
@@ -206,7 +224,7 @@ follow_chain (Search *self)
         {
           if (is_on_chain (chain, &own))
             return accept_unless_client (self, FP_CONTACT_FOUND, own.arrived);
-          if (own.source == self->waker && self->n_wakeups > 0)
+          if (self->n_wakeups > 0 && is_earlier_answer (self, &own))
             {
               self->limit = own.arrived;
               return own.sent != FP_TIME_MIN && has_same_origin (self, &own)
@@ -264,8 +282,34 @@ fp_contact_find (FpContactSearch *search,
     return contact;
 
   /* The chain may have strayed to a thread that was only in the waker's way. */
-  const FpContact request = find_request (&self, self.waker, self.limit, time, search->budget);
-  return request.kind == FP_CONTACT_NONE && thread != self.waker
-             ? find_request (&self, thread, self.limit, time, search->budget)
-             : request;
+  FpContact request = find_request (&self, self.waker, self.limit, time, search->budget);
+  if (request.kind == FP_CONTACT_NONE && thread != self.waker)
+    request = find_request (&self, thread, self.limit, time, search->budget);
+  return request.kind == FP_CONTACT_NONE && search->budget <= 0 ? (FpContact){ FP_CONTACT_GAVE_UP }
+                                                                : request;
+}
+
+FpTime
+fp_contact_find_idle_start (FpContactSearch *search, const FpWait *wait, FpTime limit)
+{
+  const FpRecording *recording = search->recording;
+  FpTime start = wait->range.from;
+  gint64 asleep = 0;
+
+  for (gsize n = fp_count_wakeups (recording, wait->thread, start); n > 0 && search->budget > 0;
+       n--, search->budget--)
+    {
+      const FpTime woken = fp_dependency_of_wakeup (recording, wait->thread, n - 1).arrived;
+      const gint64 awake = wait->range.from - woken - asleep;
+      FpWait earlier;
+
+      if (woken <= limit)
+        break;
+      if (!fp_wait_find (&earlier, recording, wait->thread, woken) || earlier.wakeup != n - 1)
+        continue;
+      asleep += woken - MAX (earlier.range.from, limit);
+      if (fp_is_brief (awake, asleep) || fp_wait_compare_places (&earlier, wait) == FP_PLACE_SAME)
+        start = MAX (earlier.range.from, limit);
+    }
+  return start;
 }

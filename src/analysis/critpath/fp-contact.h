@@ -44,3 +44,7 @@ FpContact fp_contact_find (FpContactSearch *search,
                            FpTime explained_from,
                            FpThreadId thread,
                            FpTime time);
+
+/* Since when, from `limit` on, the waiter had been waiting in that place, or had done little but
+ * sleep. */
+FpTime fp_contact_find_idle_start (FpContactSearch *search, const FpWait *wait, FpTime limit);

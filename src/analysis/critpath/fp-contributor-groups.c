@@ -3,12 +3,23 @@
  * caller. Ten functions of 3% each under `parse` so become one row, "30% in parse". */
 #include "critpath/fp-contributor-groups.h"
 
-/* Rows of this share of the path are left as they are when a scope is widened. */
-static const double final_shares[]
-    = { [FP_SCOPE_THREAD] = INFINITY, [FP_SCOPE_PROCESS_NAME] = 0.15, [FP_SCOPE_ANY] = 0.02 };
+typedef struct
+{
+  FpScope scope;
+  gboolean keeps_processes_apart;
+  double final_share; /* rows with this much of the path are left as they are */
+} Pass;
 
-/* A node is a row if it is a large part of the path, or a fair one and a large part of its tree. */
-#define LARGE_SHARE 0.1
+static const Pass passes[] = {
+  { FP_SCOPE_THREAD, TRUE, INFINITY },
+  { FP_SCOPE_PROCESS_NAME, TRUE, 0.5 },
+  { FP_SCOPE_PROCESS_NAME, FALSE, 0.15 },
+  { FP_SCOPE_ANY, FALSE, 0.02 },
+};
+
+/* A node is a row if it is a large part of the path, or a fair one and a large part of its tree.
+ * Across threads, any fair part keeps the frames that it has. */
+#define LARGE_SHARE 0.05
 #define FAIR_SHARE 0.02
 #define LARGE_SHARE_OF_TREE 0.25
 
@@ -26,7 +37,7 @@ typedef struct
 typedef struct
 {
   const FpRecording *recording;
-  FpScope scope;
+  const Pass *pass;
   FP_COLUMN (Node) nodes;
   FpIndex roots;
   FpIndex children;
@@ -64,13 +75,15 @@ get_root (Forest *self, const FpContributor *row)
   const Node blank = { FP_NONE, self->nodes.len };
   const guint64 state = (guint64)row->interrupt << 4 | row->state;
 
-  if (self->scope == FP_SCOPE_THREAD)
+  if (self->pass->scope == FP_SCOPE_THREAD)
     return get_node (self, &self->roots, (guint64)row->portion.thread << 32 | row->client, state,
                      &blank);
-  if (self->scope == FP_SCOPE_ANY)
+  if (self->pass->scope == FP_SCOPE_ANY)
     return get_node (self, &self->roots, 0, row->state, &blank);
   return get_node (self, &self->roots,
-                   get_text_key (self, self->recording->processes.data[thread->process].name),
+                   self->pass->keeps_processes_apart
+                       ? thread->process
+                       : get_text_key (self, self->recording->processes.data[thread->process].name),
                    (guint64)thread->host << 36 | state, &blank);
 }
 
@@ -157,9 +170,9 @@ finish_row (const Forest *self, guint32 index)
   const guint32 host = self->recording->threads.data[row.portion.thread].host;
   const FpStack *stacks = self->recording->hosts.data[host].capture->stacks.data;
 
-  if (node->row_levels == 0 && (row.is_spread || self->scope != FP_SCOPE_ANY))
+  if (node->row_levels == 0 && (row.is_spread || self->pass->scope != FP_SCOPE_ANY))
     row.stack = FP_EMPTY_STACK;
-  while (self->scope != FP_SCOPE_ANY && row.stack != FP_EMPTY_STACK)
+  while (self->pass->scope != FP_SCOPE_ANY && row.stack != FP_EMPTY_STACK)
     {
       const Node *own = &self->nodes.data[fp_index_lookup (&self->by_stack, node->root, row.stack)];
 
@@ -176,7 +189,7 @@ plant (Forest *self, const FpContributor *row)
   const guint32 root = get_root (self, row);
 
   self->nodes.data[root].total += row->portion.time;
-  if (self->scope == FP_SCOPE_ANY)
+  if (self->pass->scope == FP_SCOPE_ANY)
     {
       add_row (self, &self->nodes.data[root], row, 1);
       return;
@@ -193,15 +206,16 @@ is_large (const Forest *self, const Node *node, double length)
 
   return time >= LARGE_SHARE * length
          || (time >= FAIR_SHARE * length
-             && time >= LARGE_SHARE_OF_TREE * (double)self->nodes.data[node->root].total);
+             && (self->pass->scope != FP_SCOPE_THREAD
+                 || time >= LARGE_SHARE_OF_TREE * (double)self->nodes.data[node->root].total));
 }
 
-void
-fp_contributors_group (FpContributors *rows, const FpCriticalPath *path, FpScope scope)
+static void
+run_pass (FpContributors *rows, const FpCriticalPath *path, const Pass *pass)
 {
   const double length = (double)fp_critical_path_get_length (path);
   g_autoptr (GHashTable) strings = g_hash_table_new (g_str_hash, g_str_equal);
-  Forest self = { path->recording, scope, .strings = strings };
+  Forest self = { path->recording, pass, .strings = strings };
   const gsize n_rows = rows->len;
 
   rows->len = 0;
@@ -211,8 +225,8 @@ fp_contributors_group (FpContributors *rows, const FpCriticalPath *path, FpScope
       const double share = (double)row->portion.time / length;
 
       /* For whom a thread worked is worth a row even when it is small. */
-      if (share >= final_shares[scope]
-          || (scope != FP_SCOPE_THREAD && row->client != FP_NONE && share >= FAIR_SHARE))
+      if (share >= pass->final_share
+          || (pass->scope != FP_SCOPE_THREAD && row->client != FP_NONE && share >= FAIR_SHARE))
         rows->data[rows->len++] = *row;
       else
         plant (&self, row);
@@ -233,4 +247,36 @@ fp_contributors_group (FpContributors *rows, const FpCriticalPath *path, FpScope
   fp_index_clear (&self.roots);
   fp_index_clear (&self.children);
   fp_index_clear (&self.by_stack);
+}
+
+void
+fp_contributors_group (FpContributors *rows, const FpCriticalPath *path, GCancellable *cancellable)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (passes) && !g_cancellable_is_cancelled (cancellable); i++)
+    run_pass (rows, path, &passes[i]);
+}
+
+FpContributor
+fp_contributors_sum_lead (const FpContributors *rows, const FpCriticalPath *path)
+{
+  const FpRecording *recording = path->recording;
+  const double length = (double)fp_critical_path_get_length (path);
+  FpContributor lead = rows->data[0];
+  const FpCapture *capture
+      = recording->hosts.data[recording->threads.data[lead.portion.thread].host].capture;
+
+  for (const FpContributor *row = rows->data + 1;
+       row < rows->data + rows->len && (double)row->portion.time >= LARGE_SHARE * length; row++)
+    if (row->scope == FP_SCOPE_THREAD && row->portion.thread == lead.portion.thread
+        && row->state == lead.state && row->client == lead.client)
+      {
+        fp_portion_add (&lead.portion, &row->portion);
+        lead.guessed += row->guessed;
+        lead.stack = fp_capture_find_common_stack (capture, lead.stack, row->stack);
+        lead.is_spread = TRUE;
+      }
+  return lead.scope == FP_SCOPE_THREAD && (double)rows->data[0].portion.time < length / 2
+                 && (double)lead.portion.time >= length / 2
+             ? lead
+             : (FpContributor){ 0 };
 }

@@ -101,9 +101,7 @@ fp_contributors_find (const FpCriticalPath *path, GCancellable *cancellable)
 {
   FpContributors rows = fp_contributors_list_pieces (path, cancellable);
 
-  for (FpScope scope = FP_SCOPE_THREAD; scope <= FP_SCOPE_ANY; scope++)
-    if (!g_cancellable_is_cancelled (cancellable))
-      fp_contributors_group (&rows, path, scope);
+  fp_contributors_group (&rows, path, cancellable);
   fp_portions_sort (rows.data, rows.len, sizeof (FpContributor));
   return rows;
 }

@@ -33,6 +33,7 @@ typedef enum
   FP_GUESS_TIMER,     /* an event loop served other clients on its way to a timer */
   FP_GUESS_REPLY,     /* its reply seems to have come while the event loop was awake */
   FP_GUESS_CALLER,    /* it called the server unasked, just before the answer */
+  FP_GUESS_POLL,      /* its end seems to be what its parent checked for between sleeps */
   FP_GUESS_CONTACT,   /* the search for a contact was given up */
 } FpGuess;
 

@@ -56,6 +56,43 @@ count_calls (
   return count;
 }
 
+static gboolean
+calls_repeatedly (const FpWait *wait, FpThreadId caller, FpRange request)
+{
+  const FpRecording *recording = wait->recording;
+  const gsize first = fp_count_wakeups (recording, wait->thread, request.from);
+
+  /* Among more wake-ups than are counted, one that came just before the answer proves little. */
+  return fp_count_wakeups (recording, wait->thread, request.to) > first + MAX_EVENTS
+         || count_calls (recording, wait->thread, caller, request, 2) == 2;
+}
+
+/* Whether, from `since` on, the caller woke the server before any thread woke the caller. */
+static gboolean
+calls_first (const FpWait *wait, const FpDependency *call, FpTime since)
+{
+  const FpDependency asked = fp_dependency_find_after (wait->recording, call->source, since);
+
+  return asked.source == FP_NONE || asked.arrived > call->sent
+         || count_calls (wait->recording, wait->thread, call->source,
+                         (FpRange){ since, asked.arrived }, 1)
+                > 0;
+}
+
+static gboolean
+starts_on_timer (const FpRecording *recording, const FpDependency *call, FpTime since)
+{
+  const gsize first = fp_count_wakeups (recording, call->source, since);
+  FpWait sleep;
+
+  if (first == recording->threads.data[call->source].data->wakeups.len)
+    return FALSE;
+
+  const FpTime woken = fp_dependency_of_wakeup (recording, call->source, first).arrived;
+  return woken <= call->sent && fp_wait_find (&sleep, recording, call->source, woken)
+         && sleep.state == FP_STATE_WAIT_TIMER;
+}
+
 FpCaller
 fp_judge_caller (const FpWait *wait, const FpDependency *cause, FpRange request)
 {
@@ -64,28 +101,20 @@ fp_judge_caller (const FpWait *wait, const FpDependency *cause, FpRange request)
 
   if ((wait->state != FP_STATE_WAIT_NETWORK && !cause->is_packet) || cause->sent == FP_TIME_MIN
       || caller->process == recording->threads.data[wait->thread].process
-      || fp_find_birth (wait->recording, cause->source) >= request.from)
+      || caller->life.from >= request.from)
     return FP_CALLER_INVOLVED;
 
-  /* It starts by itself if its first wake-up during the request is a timer's, and it calls before
-   * any thread wakes it. */
-  const gsize first = fp_count_wakeups (recording, cause->source, request.from);
-  FpWait sleep;
-  if (first == caller->data->wakeups.len)
-    return FP_CALLER_INVOLVED;
+  const gboolean is_first = calls_first (wait, cause, request.from);
+  if (is_first && starts_on_timer (recording, cause, request.from))
+    return calls_repeatedly (wait, cause->source, request) ? FP_CALLER_REGULAR : FP_CALLER_UNASKED;
 
-  const FpTime woken = fp_dependency_of_wakeup (recording, cause->source, first).arrived;
-  if (woken > cause->sent || !fp_wait_find (&sleep, recording, cause->source, woken)
-      || sleep.state != FP_STATE_WAIT_TIMER)
-    return FP_CALLER_INVOLVED;
-
-  const FpDependency asked = fp_dependency_find_after (recording, cause->source, request.from);
-  if (asked.source != FP_NONE && asked.arrived <= cause->sent
-      && count_calls (recording, wait->thread, cause->source, (FpRange){ woken, asked.arrived }, 1)
-             == 0)
-    return FP_CALLER_INVOLVED;
-  return count_calls (recording, wait->thread, cause->source, request, 2) < 2 ? FP_CALLER_UNASKED
-                                                                              : FP_CALLER_REGULAR;
+  /* A load generator was in the middle of its calls when the request came. */
+  return (is_first
+          || fp_dependency_find_before (recording, wait->thread, request.from).source
+                 == cause->source)
+                 && calls_repeatedly (wait, cause->source, request)
+             ? FP_CALLER_UNASKED
+             : FP_CALLER_INVOLVED;
 }
 
 FpThreadId

@@ -18,8 +18,8 @@ gboolean fp_timer_run_absorb (FpWait *timer, const FpWait *wait, const FpDepende
 typedef enum
 {
   FP_CALLER_INVOLVED, /* it was asked, or is no client at all */
-  FP_CALLER_UNASKED,  /* it called once on its own, and may have brought what was waited for */
-  FP_CALLER_REGULAR,  /* it called again and again on its own, as a health check does */
+  FP_CALLER_UNASKED,  /* it called on its own, but may have brought what was waited for */
+  FP_CALLER_REGULAR,  /* it called again and again on a timer, as a health check does */
 } FpCaller;
 
 /* Judges the process that ended the server's `wait` over a socket, while `request` was waited for.

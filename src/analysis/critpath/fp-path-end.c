@@ -14,6 +14,18 @@ find_reach (FpContactSearch *search, const FpWait *wait, const FpDependency *cau
   return contact.kind >= FP_CONTACT_FOUND ? contact.time : start;
 }
 
+/* A parent waits for its children in several ways. Any other wait that follows in another place is
+ * for something else. */
+static gboolean
+is_same_waiting (const FpWait *first, const FpWait *later)
+{
+  const FpThreadId waker = fp_wait_get_dependency (first).source;
+
+  return (waker != FP_NONE
+          && fp_dependency_of_birth (first->recording, waker).source == first->thread)
+         || fp_wait_compare_places (first, later) != FP_PLACE_OTHER;
+}
+
 FpPathEnd
 fp_path_end_find (FpContactSearch *search, FpThreadId thread, FpRange range)
 {
@@ -25,15 +37,15 @@ fp_path_end_find (FpContactSearch *search, FpThreadId thread, FpRange range)
   if (!fp_wait_find (&wait, search->recording, thread, range.to) || wait.range.to == range.to)
     return end;
 
-  const FpTime first_sleep = wait.range.from;
+  const FpWait first = wait;
   for (int i = 0; i < MAX_LATER_WAITS && wait.range.to != FP_TIME_MAX; i++)
     {
       const FpDependency cause = fp_wait_get_dependency (&wait);
-      const gint64 awake = wait.range.from - first_sleep - asleep;
+      const gint64 awake = wait.range.from - first.range.from - asleep;
       gboolean is_guess = FALSE;
 
       asleep += wait.range.to - wait.range.from;
-      if (awake > 0 && !fp_is_brief (awake, asleep))
+      if ((awake > 0 && !fp_is_brief (awake, asleep)) || !is_same_waiting (&first, &wait))
         break;
       if (cause.source != FP_NONE)
         {

@@ -74,9 +74,13 @@ static const Caveat guesses[FP_N_GUESSES] = {
   = { "caller",
       N_ ("This thread called the server unasked before the answer came, which may be chance."),
       N_ ("Record it with no other clients to be sure.") },
+  [FP_GUESS_POLL] = { "poll",
+                      N_ ("Its parent slept in a loop, and stopped once this thread had ended, so "
+                          "it seems to have been checking for that."),
+                      N_ ("Have the parent wait with no timeout to be sure.") },
   [FP_GUESS_CONTACT]
   = { "contact", N_ ("The search for what started a waker’s work was too long, and was given up."),
-      N_ ("Choose a shorter range.") },
+      N_ ("Choose a range that starts where the job does.") },
 };
 
 const char *

@@ -1,6 +1,7 @@
 #include "critpath/fp-path-summary.h"
 
 #include "calltree/fp-call-tree-private.h"
+#include "critpath/fp-contributor-groups.h"
 
 static void
 add_stretch (FpPortion *portion, FpThreadId thread, FpRange range)
@@ -74,6 +75,8 @@ fp_path_summary_new (FpCriticalPath *path, GCancellable *cancellable, GError **e
   summary->path = fp_critical_path_ref (path);
   fp_path_sets_init (summary->sets, path);
   summary->contributors = fp_contributors_find (path, cancellable);
+  if (summary->contributors.len > 0)
+    summary->lead = fp_contributors_sum_lead (&summary->contributors, path);
   find_preemptions (summary, cancellable);
   find_unexplained (summary);
   find_guessed (summary);

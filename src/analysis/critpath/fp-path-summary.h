@@ -31,6 +31,7 @@ typedef struct
   FpCriticalPath *path;
   FpPathSet sets[FP_N_SETS];
   FpContributors contributors;
+  FpContributor lead; /* from fp_contributors_sum_lead() */
   FP_COLUMN (FpPreemption) preemptions;
   FP_COLUMN (FpUnexplained) unexplained;
   FP_COLUMN (FpGuessed) guessed;

@@ -6,6 +6,7 @@
 #include "calltree/fp-call-tree-private.h"
 #include "critpath/fp-event-loop.h"
 #include "critpath/fp-path-end.h"
+#include "critpath/fp-polling.h"
 #include "critpath/fp-visits.h"
 
 typedef struct
@@ -16,6 +17,7 @@ typedef struct
   FpVisits visits;
   FpContactSearch search;
   FpPathEnd end;
+  FpExits exits;
 } Walk;
 
 /* The visited thread, with its host. */
@@ -68,10 +70,15 @@ add_span (Walk *walk, FpThreadId thread, FpTime from, FpState state, FpSpanCause
 static void
 add_own_span (Walk *walk, const FpVisit *visit, FpTime from, FpState state, FpSpanCause cause)
 {
-  if (visit->client != FP_NONE && walk->cursor > visit->client_until)
-    from = MAX (from, visit->client_until);
-  else
-    cause.client = visit->client;
+  if (visit->client != FP_NONE && walk->cursor > visit->for_client.to)
+    from = MAX (from, visit->for_client.to);
+  else if (visit->client != FP_NONE && walk->cursor > visit->for_client.from)
+    {
+      from = MAX (from, visit->for_client.from);
+      cause.client = visit->client;
+    }
+  if (visit->has_open_search && cause.guess == FP_GUESS_NONE)
+    cause.guess = FP_GUESS_CONTACT;
   add_span (walk, visit->thread, from, state, cause);
 }
 
@@ -97,8 +104,9 @@ find_client (const Walk *walk, FpVisit *visit)
       || walk->visits.depths[request.source] != FP_NONE
       || threads[request.source].process == threads[visit->thread].process)
     return;
-  visit->client_until = fp_find_answer (recording, &request, visit->thread);
-  if (visit->client_until != FP_TIME_MAX && visit->client_until > visit->wait.range.from)
+  visit->for_client
+      = (FpRange){ request.arrived, fp_find_answer (recording, &request, visit->thread) };
+  if (visit->for_client.to != FP_TIME_MAX && visit->for_client.to > visit->wait.range.from)
     visit->client = request.source;
 }
 
@@ -116,7 +124,7 @@ push (Walk *walk, FpVisit *visit)
 /* Goes on with the source of a dependency. One that the walk is already explaining is returned to,
  * unless by the events it was asleep: then this fails. */
 static gboolean
-follow (Walk *walk, const FpDependency *cause, const FpWait *wait)
+follow (Walk *walk, const FpDependency *cause, const FpWait *wait, FpGuess guess)
 {
   const guint32 depth = walk->visits.depths[cause->source];
 
@@ -138,7 +146,7 @@ follow (Walk *walk, const FpDependency *cause, const FpWait *wait)
     .stage = is_birth ? FP_STAGE_DONE : FP_STAGE_WAIT,
     .is_wait_only
     = walk->end.is_wait_only && walk->visits.stack.len == 1 && wait->range.to == walk->end.time,
-    .guess = guesses[cause->evidence],
+    .guess = guess != FP_GUESS_NONE ? guess : guesses[cause->evidence],
     .client = FP_NONE,
   };
   if (!is_birth)
@@ -161,43 +169,35 @@ explain_start (Walk *walk, const Place *place)
     add_gap (walk, place, trace_start, FP_STATE_UNKNOWN, FP_GAP_NO_STATE);
   else if (walk->cursor > birth.arrived)
     add_gap (walk, place, birth.arrived, FP_STATE_UNKNOWN, FP_GAP_NO_STATE);
-  else if (!follow (walk, &birth, &unborn))
+  else if (!follow (walk, &birth, &unborn, FP_GUESS_NONE))
     add_gap (walk, place, FP_TIME_MIN, FP_STATE_UNKNOWN, FP_GAP_CYCLE);
 }
 
 /* The transit is the sender's, and before it the sender's own path. */
 static void
-follow_packet (Walk *walk, const FpWait *wait, const FpDependency *packet)
+follow_packet (Walk *walk, const FpWait *wait, const FpDependency *packet, FpGuess guess)
 {
   FpSpanCause transit = no_cause;
 
+  transit.guess = guess;
   if (packet->sent == FP_TIME_MIN)
     transit.gap = FP_GAP_CLOCKS;
   if (packet->sent < walk->cursor)
     add_span (walk, packet->source, MAX (packet->sent, wait->range.from), FP_STATE_WAIT_NETWORK,
               transit);
-  if (walk->cursor > MAX (wait->range.from, walk->bound) && !follow (walk, packet, wait))
+  if (walk->cursor > MAX (wait->range.from, walk->bound) && !follow (walk, packet, wait, guess))
     add_span (walk, packet->source, wait->range.from, FP_STATE_WAIT_NETWORK, transit);
 }
 
 static void
-follow_dependency (Walk *walk, const Place *place, const FpWait *wait, const FpDependency *cause)
-{
-  if (cause->is_packet)
-    follow_packet (walk, wait, cause);
-  else if (!follow (walk, cause, wait))
-    add_gap (walk, place, wait->range.from, FP_STATE_BLOCKED, FP_GAP_CYCLE);
-}
-
-static void
-follow_guess (
+follow_dependency (
     Walk *walk, const Place *place, const FpWait *wait, const FpDependency *cause, FpGuess guess)
 {
-  const gsize depth = walk->visits.stack.len;
-
-  follow_dependency (walk, place, wait, cause);
-  if (walk->visits.stack.len > depth)
-    fp_visits_add_guess (&walk->visits, depth, guess);
+  place->visit->has_open_search = FALSE;
+  if (cause->is_packet)
+    follow_packet (walk, wait, cause, guess);
+  else if (!follow (walk, cause, wait, guess))
+    add_gap (walk, place, wait->range.from, FP_STATE_BLOCKED, FP_GAP_CYCLE);
 }
 
 /* For a wait of a thread that someone waits for, and that a newcomer to the walk ended. */
@@ -219,7 +219,7 @@ explain_servers_wait (Walk *walk, const Place *place, const FpWait *wait, const 
   const FpCaller caller = fp_judge_caller (wait, cause, visit->wait.range);
   if (caller == FP_CALLER_INVOLVED)
     {
-      follow_dependency (walk, place, wait, cause);
+      follow_dependency (walk, place, wait, cause, FP_GUESS_NONE);
       return;
     }
 
@@ -230,11 +230,27 @@ explain_servers_wait (Walk *walk, const Place *place, const FpWait *wait, const 
                                wait->range.to, wait->range.to };
   if (reply.source != FP_NONE && reply.source != cause->source
       && walk->visits.depths[reply.source] == FP_NONE)
-    follow_guess (walk, place, wait, &reply, FP_GUESS_REPLY);
+    follow_dependency (walk, place, wait, &reply, FP_GUESS_REPLY);
   else if (caller == FP_CALLER_UNASKED)
-    follow_guess (walk, place, wait, cause, FP_GUESS_CALLER);
+    follow_dependency (walk, place, wait, cause, FP_GUESS_CALLER);
   else
     add_gap (walk, place, wait->range.from, FP_STATE_BLOCKED, FP_GAP_OTHER_CLIENTS);
+}
+
+static void
+explain_sleep (Walk *walk, const Place *place, const FpWait *sleep)
+{
+  const FpDependency child = fp_exits_find_awaited (&walk->exits, sleep);
+
+  if (child.source == FP_NONE)
+    {
+      fp_timer_run_add (&place->visit->timer, sleep);
+      add_own_span (walk, place->visit, sleep->range.from, sleep->state, no_cause);
+    }
+  else if (walk->cursor > child.sent)
+    add_own_span (walk, place->visit, child.sent, sleep->state, no_cause);
+  else
+    follow_dependency (walk, place, sleep, &child, FP_GUESS_POLL);
 }
 
 /* Where the kernel's trace ends before the program's, a last, unknown state follows. */
@@ -260,13 +276,13 @@ explain_wait (Walk *walk, const Place *place)
       && walk->visits.depths[dependency.source] == FP_NONE)
     explain_servers_wait (walk, place, &wait, &dependency);
   else if (dependency.source != FP_NONE)
-    follow_dependency (walk, place, &wait, &dependency);
+    follow_dependency (walk, place, &wait, &dependency, FP_GUESS_NONE);
+  else if (wait.state == FP_STATE_WAIT_TIMER && wait.range.to != FP_TIME_MAX)
+    explain_sleep (walk, place, &wait);
   else if (wait.state != FP_STATE_BLOCKED && wait.state != FP_STATE_WAIT_THREAD)
     {
       if (wait.state == FP_STATE_WAIT_IRQ && wait.wakeup != FP_NONE)
         cause.interrupt = thread->wakeups.data[wait.wakeup].source;
-      if (wait.state == FP_STATE_WAIT_TIMER && wait.range.to != FP_TIME_MAX && is_waited_for)
-        fp_timer_run_add (&visit->timer, &wait);
       add_own_span (walk, visit, wait.range.from, wait.state, cause);
     }
   else if (wait.wakeup != FP_NONE)
@@ -323,7 +339,7 @@ extend_over_resumed_waits (Walk *walk, guint32 depth)
   visit->waits_from = fp_wait_find_start (&visit->wait, walk->path->range.from, &is_guess);
   visit->stage = visit->is_wait_only ? FP_STAGE_DONE : FP_STAGE_CONTACT;
   if (is_guess)
-    fp_visits_add_guess (&walk->visits, depth, FP_GUESS_RESUMED);
+    fp_visits_set_guess (&walk->visits, depth, FP_GUESS_RESUMED);
   if (visit->waits_from < visit->bound)
     fp_visits_set_bound (&walk->visits, depth, visit->waits_from);
 }
@@ -346,7 +362,8 @@ extend_to_contact (Walk *walk, guint32 depth)
       visit->stage = FP_STAGE_DONE;
       fp_visits_set_bound (
           &walk->visits, depth,
-          MIN (fp_wait_find_idle_start (&visit->wait, walk->path->range.from), visit->bound));
+          MIN (fp_contact_find_idle_start (&walk->search, &visit->wait, walk->path->range.from),
+               visit->bound));
     }
   else if (contact.kind == FP_CONTACT_SAME_CHAIN
            && fp_wait_find (&earlier, walk->path->recording, visit->wait.thread, contact.time)
@@ -361,8 +378,7 @@ extend_to_contact (Walk *walk, guint32 depth)
   else
     {
       visit->stage = FP_STAGE_DONE;
-      if (contact.kind == FP_CONTACT_GAVE_UP)
-        fp_visits_add_guess (&walk->visits, depth - 1, FP_GUESS_CONTACT);
+      walk->visits.stack.data[depth - 1].has_open_search = contact.kind == FP_CONTACT_GAVE_UP;
     }
 }
 
@@ -414,8 +430,12 @@ fp_path_walk (FpCriticalPath *path, GCancellable *cancellable)
 {
   Walk walk = { path, .visits = fp_visits_begin (path->recording->threads.len) };
 
+  walk.exits = fp_exits_list (path->recording);
   walk.search = fp_contact_search_begin (path->recording, walk.visits.depths);
+
+  const gint64 budget = walk.search.budget;
   walk.end = fp_path_end_find (&walk.search, path->thread, path->range);
+  walk.search.budget = budget;
   walk.cursor = walk.end.time;
   push (&walk, &(FpVisit){ .thread = path->thread,
                            .bound = path->range.from,
@@ -425,4 +445,5 @@ fp_path_walk (FpCriticalPath *path, GCancellable *cancellable)
        i++)
     step (&walk);
   fp_visits_clear (&walk.visits);
+  FP_COLUMN_CLEAR (walk.exits);
 }

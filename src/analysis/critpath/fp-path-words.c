@@ -49,6 +49,17 @@ get_file_name (const char *path)
   return slash != NULL ? slash + 1 : path;
 }
 
+/* Without the version that a library's symbol may have, as in "read@GLIBC_2.2.5". */
+static void
+prepend_name (GString *text, const FpFunction *function)
+{
+  const char *version = strstr (function->name, "@GLIBC");
+
+  while (version != NULL && version > function->name && version[-1] == '@')
+    version--;
+  g_string_prepend_len (text, function->name, version != NULL ? version - function->name : -1);
+}
+
 /* As against a library's, or that of a language's runtime that is linked into the program. */
 static gboolean
 is_programs_own (const FpFunction *function)
@@ -79,14 +90,15 @@ prepend_callers (GString *text,
       const FpFunctionId id = g_array_index (stack, FpFunctionId, i);
       const FpFunction *function = fp_functions_get (functions, id);
 
-      if (function->is_unnamed || (filter != NULL && !filter (function)))
+      if (function->is_unnamed || g_str_has_prefix (function->name, "__libc_start")
+          || (filter != NULL && !filter (function)))
         {
           if (n_added >= MIN_OWN_FRAMES)
             break;
         }
       else if (id != last)
         {
-          g_string_prepend (g_string_prepend (text, SEPARATOR), function->name);
+          prepend_name (g_string_prepend (text, SEPARATOR), function);
           last = id;
           n_added++;
         }
@@ -104,9 +116,11 @@ fp_contributor_name_frames (const FpContributor *contributor, const FpRecording 
 
   g_autoptr (GArray) stack = fp_contributor_list_functions (contributor, recording);
   const gboolean is_own = !innermost->is_unnamed && is_programs_own (innermost);
-  GString *text = g_string_new (innermost->name);
+  GString *text = g_string_new (NULL);
 
-  if (innermost->is_unnamed)
+  if (!innermost->is_unnamed)
+    prepend_name (text, innermost);
+  else
     g_string_printf (text, "[%s]",
                      innermost->binary[0] != '\0' ? get_file_name (innermost->binary)
                                                   : _ ("unknown code"));
@@ -174,6 +188,15 @@ fp_contributor_describe (const FpContributor *contributor, const FpCriticalPath 
   return g_string_free (text, FALSE);
 }
 
+char *
+fp_contributor_describe_lead (const FpContributor *lead, const FpCriticalPath *path)
+{
+  g_autofree char *sum = fp_contributor_describe (lead, path);
+
+  /* Translators: %s is such as "90% in collect, worker (8), running". Its parts follow */
+  return g_strdup_printf (_ ("In all, %s:"), sum);
+}
+
 static char *
 describe_parents (const FpRecording *recording, const FpHost *host, guint32 parent)
 {
@@ -199,21 +222,50 @@ fp_thread_describe_origin (const FpRecording *recording, FpThreadId thread)
   g_autofree char *parents
       = process->parent != FP_NONE ? describe_parents (recording, host, process->parent) : NULL;
 
+  if (parents != NULL && info->data->creator != FP_NONE)
+    {
+      g_autofree char *time
+          = fp_format_duration ((double)(info->life.from - recording->range.from));
+      g_autofree char *who = parents;
+
+      /* Translators: "started by make (128)", and a time from the start of the trace */
+      parents = g_strdup_printf (_ ("%s at %s"), who, time);
+    }
   if (command == FP_NO_NAME)
     return g_steal_pointer (&parents);
   return g_strjoin (", ", fp_capture_get_name (host->capture, command), parents, NULL);
 }
 
-char *
-fp_contributor_describe_origin (const FpContributor *contributor, const FpRecording *recording)
+static gboolean
+has_namesake (const FpRecording *recording, FpProcessId process)
 {
-  const FpProcessId own = recording->threads.data[contributor->portion.thread].process;
   const FpProcessInfo *processes = recording->processes.data;
 
-  for (FpProcessId i = 0; contributor->scope == FP_SCOPE_THREAD && i < recording->processes.len;
-       i++)
-    if (i != own && processes[i].host == processes[own].host
-        && g_str_equal (processes[i].name, processes[own].name))
-      return fp_thread_describe_origin (recording, contributor->portion.thread);
-  return NULL;
+  for (FpProcessId i = 0; i < recording->processes.len; i++)
+    if (i != process && processes[i].host == processes[process].host
+        && g_str_equal (processes[i].name, processes[process].name))
+      return TRUE;
+  return FALSE;
+}
+
+static FpProcessId
+get_process (const FpContributor *row, const FpRecording *recording)
+{
+  return row->scope == FP_SCOPE_THREAD ? recording->threads.data[row->portion.thread].process
+                                       : FP_NONE;
+}
+
+char *
+fp_contributors_describe_origin (const FpContributors *rows,
+                                 gsize index,
+                                 const FpRecording *recording)
+{
+  const FpProcessId process = get_process (&rows->data[index], recording);
+
+  for (gsize i = 0; i < index; i++)
+    if (get_process (&rows->data[i], recording) == process)
+      return NULL;
+  return process != FP_NONE && has_namesake (recording, process)
+             ? fp_thread_describe_origin (recording, rows->data[index].portion.thread)
+             : NULL;
 }

@@ -87,7 +87,7 @@ fp_visits_cut (FpVisits *visits, guint32 depth)
 }
 
 void
-fp_visits_add_guess (FpVisits *visits, guint32 depth, FpGuess guess)
+fp_visits_set_guess (FpVisits *visits, guint32 depth, FpGuess guess)
 {
   FpVisit *visit = &visits->stack.data[depth];
 

@@ -23,9 +23,12 @@ typedef struct
   FpVisitStage stage;
   gboolean is_wait_only;
   FpGuess guess; /* on which it rests */
+  /* The search for the last waker's contact was given up, so its time since its wait before may be
+   * that waker's. */
+  gboolean has_open_search;
 
-  FpThreadId client; /* for which it worked until `client_until`, or FP_NONE */
-  FpTime client_until;
+  FpThreadId client; /* for which it worked, or FP_NONE */
+  FpRange for_client;
   FpWait timer; /* its latest run of waits on a timer; the range is empty if there is none */
 } FpVisit;
 
@@ -52,7 +55,7 @@ void fp_visits_push (FpVisits *visits, const FpVisit *visit);
 void fp_visits_cut (FpVisits *visits, guint32 depth);
 
 void fp_visits_set_bound (FpVisits *visits, guint32 depth, FpTime bound);
-void fp_visits_add_guess (FpVisits *visits, guint32 depth, FpGuess guess);
+void fp_visits_set_guess (FpVisits *visits, guint32 depth, FpGuess guess);
 
 /* The latest bound of any visit. Of equal ones, it is the lowest visit's. */
 FpVisitBound fp_visits_get_bound (FpVisits *visits);

@@ -156,20 +156,3 @@ fp_wait_find_start (const FpWait *wait, FpTime limit, gboolean *is_guess)
     }
   return start;
 }
-
-FpTime
-fp_wait_find_idle_start (const FpWait *wait, FpTime limit)
-{
-  FpTime start = wait->range.from;
-  gint64 asleep = 0;
-
-  for (FpWait earlier = *wait; go_back (&earlier) && earlier.range.to > limit;)
-    {
-      const FpTime from = MAX (earlier.range.from, limit);
-
-      asleep += earlier.range.to - from;
-      if (fp_is_brief (wait->range.from - from - asleep, asleep))
-        start = from;
-    }
-  return start;
-}

@@ -47,9 +47,6 @@ fp_is_brief (gint64 awake, gint64 asleep)
  * Looks no further back than `limit`. `is_guess` is set if the places could not be compared. */
 FpTime fp_wait_find_start (const FpWait *wait, FpTime limit, gboolean *is_guess);
 
-/* Since when, from `limit` on, the thread had done little but sleep, whatever woke it. */
-FpTime fp_wait_find_idle_start (const FpWait *wait, FpTime limit);
-
 /* Every sampled wait ends in the scheduler, which tells nothing. This drops the kernel's frames,
  * unless there are no others. */
 FpStackId fp_stack_leave_kernel (const FpCapture *capture, FpStackId stack);

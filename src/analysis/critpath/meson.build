@@ -14,6 +14,7 @@ analysis_sources += files(
   'fp-path-summary.c',
   'fp-path-walk.c',
   'fp-path-words.c',
+  'fp-polling.c',
   'fp-visits.c',
   'fp-wait.c',
 )

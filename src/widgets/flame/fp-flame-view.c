@@ -324,6 +324,12 @@ fp_flame_view_set_selected_node (FpFlameView *self, FpNodeId node)
   fp_flame_navigator_reveal (self->navigator, node);
 }
 
+void
+fp_flame_view_select_in_place (FpFlameView *self, FpNodeId node)
+{
+  fp_flame_navigator_select (self->navigator, node);
+}
+
 FpNodeId
 fp_flame_view_get_selected_node (FpFlameView *self)
 {

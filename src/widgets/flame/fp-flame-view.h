@@ -45,6 +45,8 @@ FpJob *fp_flame_view_get_search_job (FpFlameView *self);
 
 /* Brings the node into view. */
 void fp_flame_view_set_selected_node (FpFlameView *self, FpNodeId node);
+/* Leaves the zoom as it is. */
+void fp_flame_view_select_in_place (FpFlameView *self, FpNodeId node);
 FpNodeId fp_flame_view_get_selected_node (FpFlameView *self);
 
 void fp_flame_view_zoom_to (FpFlameView *self, FpNodeId node);

@@ -123,6 +123,14 @@ add_row (
 static void
 show_contributors (FpPathPanel *self, const FpPathSummary *summary)
 {
+  if (summary->lead.portion.time > 0)
+    {
+      g_autofree char *text = fp_contributor_describe_lead (&summary->lead, summary->path);
+
+      add_row (self->contributors, text, create_sentence (text, 5),
+               create_bar (self, summary->lead.portion.time, summary->lead.state),
+               &summary->lead.portion);
+    }
   for (gsize i = 0; i < MIN (summary->contributors.len, MAX_CONTRIBUTORS); i++)
     {
       const FpContributor *contributor = &summary->contributors.data[i];
@@ -132,7 +140,7 @@ show_contributors (FpPathPanel *self, const FpPathSummary *summary)
         break;
 
       g_autofree char *origin
-          = fp_contributor_describe_origin (contributor, summary->path->recording);
+          = fp_contributors_describe_origin (&summary->contributors, i, summary->path->recording);
       g_autofree char *whole = g_strjoin ("\n", text, origin, NULL);
       GtkWidget *words = gtk_box_new (GTK_ORIENTATION_VERTICAL, 2);
 

@@ -8,6 +8,7 @@ typedef struct
   FpFlameView *view;
   FpJob *job;
   FpFunctionId wanted; /* or FP_NONE */
+  gboolean keeps_zoom;
 } Link;
 
 typedef struct
@@ -66,7 +67,10 @@ on_found (gpointer owner, gpointer result, const GError *error)
   if (node == NULL || *node == FP_NONE)
     return;
   self->wanted = FP_NONE;
-  fp_flame_view_set_selected_node (self->view, *node);
+  if (self->keeps_zoom)
+    fp_flame_view_select_in_place (self->view, *node);
+  else
+    fp_flame_view_set_selected_node (self->view, *node);
 }
 
 static Link *
@@ -131,4 +135,10 @@ fp_function_link_attach (FpFlameView *view, FpViewState *state)
                            G_CONNECT_SWAPPED);
   g_signal_connect_after (view, "map", G_CALLBACK (follow), NULL);
   g_signal_connect (view, "notify::layout", G_CALLBACK (follow), NULL);
+}
+
+void
+fp_function_link_keep_zoom (FpFlameView *view)
+{
+  get_link (view)->keeps_zoom = TRUE;
 }
