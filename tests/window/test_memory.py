@@ -46,8 +46,10 @@ class Memory(WindowTest):
         app = self.start(PIPELINE)
         app.frame("main")
         used = int(re.search(r"VmData:\s*(\d+)", Path(f"/proc/{app.pid}/status").read_text())[1]) << 10
-        resource.prlimit(app.pid, resource.RLIMIT_DATA, (used + (300 << 20),) * 2)
+        limits = resource.prlimit(app.pid, resource.RLIMIT_DATA)
+        resource.prlimit(app.pid, resource.RLIMIT_DATA, (used + (300 << 20), limits[1]))
         app.ask("open", trace)
         app.find(re.compile("^The trace does not fit in"))
+        resource.prlimit(app.pid, resource.RLIMIT_DATA, limits)
         app.ask("open", PIPELINE)
         app.frame("main")
