@@ -72,3 +72,32 @@ def write_callgrind(path: Path) -> None:
                 costs = (chance.randrange(1000) for _ in range(chance.randint(1, 9)))
                 text += f"+{chance.randrange(4)} {' '.join(map(str, costs))}\n"
             file.write(text.encode())
+
+
+def write_convoy(path: Path, n_threads: int) -> None:
+    """ftrace of a parent whose workers pass a lock round 20 times, each working on after its turn."""
+    time = 0
+
+    def write(tid: int, cpu: int, event: str) -> None:
+        nonlocal time
+        time += 2
+        file.write(f"convoy-{tid} [{cpu:03}] d..2. {10 + time / 1e6:.6f}: {event}\n")
+
+    def switch(cpu: int, old: int, new: int) -> None:
+        write(old, cpu, f"sched_switch: prev_comm=convoy prev_pid={old} prev_prio=120 prev_state=S"
+                        f" ==> next_comm=convoy next_pid={new} next_prio=120")
+
+    with path.open("w") as file:
+        workers = list(range(101, 101 + n_threads))
+        file.write("# tracer: nop\n")
+        switch(0, 0, 100)
+        for tid in workers:
+            write(100, 0, f"sched_process_fork: comm=convoy pid=100 child_comm=convoy child_pid={tid}")
+            write(100, 0, f"sched_wakeup_new: comm=convoy pid={tid} prio=120 target_cpu=001")
+            switch(1, 0, tid)
+            switch(1, tid, 0)
+        turns = [100, *workers * 20, 100]
+        for turn, (holder, waiter) in enumerate(zip(turns, turns[1:])):
+            write(holder, turn % 2, f"sched_waking: comm=convoy pid={waiter} prio=120 target_cpu={1 - turn % 2:03}")
+            switch(1 - turn % 2, 0, waiter)
+            switch(turn % 2, holder, 0)

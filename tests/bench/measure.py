@@ -122,6 +122,9 @@ def kernel() -> None:
            b, f"B ({b:.2f} s)", 0.1)
     report("busy: the slowest thread's path", loaded(trace)["path"], "s", loaded(trace)["load"], "the load", 0.1)
     report_interaction("busy", trace)
+    few, many = (seconds(CLI, "critical-path", made(f"convoy-{n}", lambda path: inputs.write_convoy(path, n)),
+                         "--thread", 100) for n in (1000, 10_000))
+    report("10,000 threads to a critical path", many, "s", few, "1,000 threads", 12)
 
 
 def text() -> None:

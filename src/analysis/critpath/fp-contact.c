@@ -272,7 +272,9 @@ fp_contact_find (FpContactSearch *search,
                  FpTime time)
 {
   Search self = { search, wait, waker, begin_chain (search->recording, thread, time),
-                  fp_count_wakeups (search->recording, wait->thread, explained_from) };
+                  explained_from == wait->range.from && wait->wakeup != FP_NONE
+                      ? wait->wakeup
+                      : fp_count_wakeups (search->recording, wait->thread, explained_from) };
 
   search->budget = MAX (search->budget, 0) + BUDGET_PER_SEARCH;
   add_waiting (&self, wait->range.to - explained_from);
