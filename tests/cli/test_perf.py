@@ -33,6 +33,20 @@ class ScriptTest(TextInputTest):
     def test_cases(self):
         self.check_cases("perf")
 
+    def test_a_map_names_the_code_of_its_jit(self):
+        frames = "\t7f0000001010 [unknown] (/tmp/perf-%d.map)\n\t7f0000001040 [unknown] (/tmp/perf-%d.map)\n\n"
+        (self.scratch / "run").mkdir()
+        path = self.write("".join(f"node {pid} [000] 1.000100: {pid} cycles:\n" + frames % (pid, pid) for pid in (7, 8)),
+                          "run/perf.txt")
+        lines = "7f0000001000 20 stale\n7f0000001000 20 leaf\n7f0000001020 20 caller\n7f0000001040 20 next\n"
+        named = {"caller;leaf": 7, "0x7f0000001040;0x7f0000001010": 8}
+        self.assertIn("/tmp/perf-7.map have no name. A JIT", self.warnings(path))
+        self.assertEqual(self.stacks(path, "--symbols", self.write(lines, "perf-7.map")), named)
+        self.assertIn("was not used", self.run_cli("info", path, "--symbols", self.write(lines, "perf-9.map")).stderr)
+        (self.scratch / "run/sysroot/tmp").mkdir(parents=True)
+        self.write(lines, "run/sysroot/tmp/perf-7.map")
+        self.assertEqual(self.stacks(path.parent), named)
+
     def test_kinds_of_core_are_one_profile(self):
         def sample(time, period, event, leaf):
             return f"shop 7 [000] {time}: {period} {event}: \n" + FRAMES.replace("leaf", leaf)

@@ -50,6 +50,7 @@ get_binary_group (Collector *collector, const FpBinary *binary, gboolean has_off
           = g_str_has_suffix (binary->path, DELETED_SUFFIX) ? strlen (DELETED_SUFFIX) : 0;
       group = add_group (collector, FP_GROUP_BINARY);
       group->has_offsets = has_offsets;
+      group->is_jit = fnmatch ("*/perf-*.map", binary->path, 0) == 0;
       group->binary.path = g_strndup (binary->path, strlen (binary->path) - cut);
       group->binary.build_id = g_strdup (binary->build_id);
       g_hash_table_insert (collector->by_binary, g_steal_pointer (&key), group);

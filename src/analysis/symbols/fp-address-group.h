@@ -29,6 +29,7 @@ typedef struct
   FpAddressGroupKind kind;
   FpBinary binary;      /* only for FP_GROUP_BINARY */
   gboolean has_offsets; /* its frames are those that perf could not name */
+  gboolean is_jit;      /* its "binary" is a perf map, and its offsets are addresses */
   GArray *addresses;    /* sorted */
   guint n_unnamed;
   GStringChunk *strings;

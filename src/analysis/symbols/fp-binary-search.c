@@ -188,10 +188,12 @@ fp_binary_search_clear (FpBinarySearch *search)
 }
 
 char *
-fp_binary_search_find_nm (const FpBinary *binary, const char *const *sysroots)
+fp_binary_search_find_listing (const FpBinary *binary,
+                               const char *suffix,
+                               const char *const *sysroots)
 {
   g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
-  g_autofree char *wanted = g_strconcat (binary->path, ".nm", NULL);
+  g_autofree char *wanted = g_strconcat (binary->path, suffix, NULL);
 
   add_sysroot_places (&(Places){ paths, 0 }, sysroots, wanted);
   for (guint i = 0; i < paths->len; i++)

@@ -21,7 +21,9 @@ void fp_binary_search_run (FpBinarySearch *search,
                            const GPtrArray *files);
 void fp_binary_search_clear (FpBinarySearch *search);
 
-/* The path of a "BINARY.nm" in a sysroot, or NULL. */
-char *fp_binary_search_find_nm (const FpBinary *binary, const char *const *sysroots);
+/* The path in a sysroot that is the binary's with `suffix`, or NULL. */
+char *fp_binary_search_find_listing (const FpBinary *binary,
+                                     const char *suffix,
+                                     const char *const *sysroots);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FpBinarySearch, fp_binary_search_clear)

@@ -148,6 +148,9 @@ explain_missing (const FpAddressGroup *group)
       = group->reason == FP_MISSING_OTHER_BUILD ? search->other_build : search->unreadable;
   g_autofree char *other = culprit != NULL ? fp_text_sanitize (culprit, -1) : NULL;
 
+  if (group->is_jit)
+    return g_strdup (_ ("A JIT compiled that code. Give the map that it wrote by the end of the "
+                        "run as a symbol file (--symbols)."));
   if (group->reason == FP_MISSING_STRIPPED)
     return g_strdup (_ ("The binary is stripped. Install its debug symbols (a -dbgsym or "
                         "-debuginfo package), or give the folder "

@@ -81,7 +81,8 @@ fp_symbol_match_apply (const FpSymbolFile *file, const GPtrArray *groups, FpFunc
       if (is_map || group == owner
           || (group->kind == FP_GROUP_UNMAPPED && fits_unmapped (group, file)))
         is_used |= fp_address_group_apply_file (group, file) > 0;
-      is_needed |= group->n_unnamed > 0 && (!is_map || group->kind == FP_GROUP_UNMAPPED);
+      is_needed
+          |= group->n_unnamed > 0 && (!is_map || group->is_jit || group->kind == FP_GROUP_UNMAPPED);
     }
   if (!is_used && is_needed)
     warn_of_unused (file, functions);

@@ -132,9 +132,10 @@ apply_files_named_after (const Resolver *resolver, FpAddressGroup *group)
 }
 
 static void
-apply_nm_in_sysroot (const Resolver *resolver, FpAddressGroup *group)
+apply_listing_in_sysroot (const Resolver *resolver, FpAddressGroup *group)
 {
-  g_autofree char *path = fp_binary_search_find_nm (&group->binary, resolver->options->sysroots);
+  g_autofree char *path = fp_binary_search_find_listing (&group->binary, group->is_jit ? "" : ".nm",
+                                                         resolver->options->sysroots);
   if (path == NULL || group->n_unnamed == 0)
     return;
 
@@ -177,7 +178,7 @@ resolve_binary (const Resolver *resolver, FpAddressGroup *group)
   if (!is_doubtful)
     apply_found_binary (group);
   apply_files_named_after (resolver, group);
-  apply_nm_in_sysroot (resolver, group);
+  apply_listing_in_sysroot (resolver, group);
   if (is_doubtful)
     apply_found_binary (group);
   if (search->code != NULL)
@@ -197,6 +198,24 @@ resolve_binary (const Resolver *resolver, FpAddressGroup *group)
   g_clear_pointer (&search->code, fp_elf_unref);
 }
 
+/* The name of the map tells the process. */
+static void
+resolve_jit (const Resolver *resolver, FpAddressGroup *group)
+{
+  const gint64 pid = find_pid_in_name (resolver, group->binary.path);
+
+  for (guint i = 0; i < group->addresses->len; i++)
+    g_array_index (group->addresses, FpAddress, i).pid = pid;
+  for (guint i = 0; i < resolver->files->len; i++)
+    {
+      FpSymbolFile *file = resolver->files->pdata[i];
+      if (file->kind == FP_SYMBOL_FILE_PERF_MAP)
+        file->is_claimed |= fp_address_group_apply_file (group, file) > 0;
+    }
+  apply_listing_in_sysroot (resolver, group);
+  group->reason = FP_MISSING_NOT_FOUND;
+}
+
 static gboolean
 name_addresses (const Resolver *resolver, GError **error)
 {
@@ -205,7 +224,9 @@ name_addresses (const Resolver *resolver, GError **error)
       FpAddressGroup *group = resolver->groups->pdata[i];
       if (g_cancellable_set_error_if_cancelled (resolver->cancellable, error))
         return FALSE;
-      if (group->kind == FP_GROUP_BINARY)
+      if (group->is_jit)
+        resolve_jit (resolver, group);
+      else if (group->kind == FP_GROUP_BINARY)
         resolve_binary (resolver, group);
     }
 

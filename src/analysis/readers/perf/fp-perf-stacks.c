@@ -199,10 +199,11 @@ get_nameless_frame (FpBuilder *builder,
       = get_named_frame (builder, (FpSlice){ number, number + length }, frame->binary);
   FpFrame *made = &fp_builder_get_capture (builder)->frames.data[id];
 
-  if (fp_perf_frame_is_in_file (frame))
+  /* A JIT's map lists addresses. */
+  if (fp_perf_frame_is_in_file (frame) || fp_slice_has_suffix (frame->binary, ".map"))
     {
       made->is_return_address = is_caller && (made->address == 0 || made->is_return_address);
-      made->address = offset;
+      made->address = fp_perf_frame_is_in_file (frame) ? offset : frame->address;
     }
   return id;
 }
