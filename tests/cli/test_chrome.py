@@ -139,6 +139,37 @@ class Chrome(CommandLineTest):
                     self.assertEqual(self.folded(path), {"a": 1000 * len(events), "z": 2000})
                     self.assertIn(f"problems in {len(events) - 10} more", self.warnings(path))
 
+    def test_events_that_are_torn_inside_an_array(self):
+        whole = json.dumps(event("X", "a", 0, dur=1)).replace('"ts": 0', '"ts": %d')
+        for tear in ('"args":{"Input Dims":[', '"args":{"d":[[1,2],[', '"stack":[', '"stack":["main",', '"other":['):
+            for n_tears, n_between in ((1, 3), (40, 100), (1, 20_000)):
+                for start, joint, end in (('{"traceEvents":[', ",\n", '],"x":1}'), ('{"traceEvents":[', ",", "]}\n"),
+                                          ("[", ",\n", "]"), ("", "\n", "")):
+                    with self.subTest(tear=tear, n_tears=n_tears, n_between=n_between, start=start, joint=joint):
+                        n = n_tears * n_between + 1
+                        torn = '{"ph":"X","name":"m","ts":4,"dur":3,' + tear
+                        events = ((torn if i % n_between == 1 else "") + whole % (2 * i) for i in range(n))
+                        path = self.write(start + joint.join(events) + end)
+                        done = self.run_cli("flame", path, "-f", "folded")
+                        self.assertEqual(done.stdout, f"a {1000 * n}\n")
+                        self.assertEqual(done.stderr.count("not a whole event"), min(n_tears, 10))
+
+    def test_a_whole_event_may_hold_events(self):
+        inner = [event("X", "inner", 0, dur=1)]
+        for indent in (None, 0):
+            path = self.write(json.dumps({"traceEvents": [event("X", "a", 0, dur=2, args={"e": inner}, more=inner)]},
+                                         indent=indent))
+            self.assertEqual(self.folded(path), {"a": 2000})
+            self.assertEqual(self.warnings(path), "")
+
+    def test_args_that_end_in_a_backslash(self):
+        for rest in ("}", " }", "\r\n  }", ",}"):
+            with self.subTest(rest):
+                path = self.between('{"ph":"M","name":"thread_name","args":{"name":"C:\\dir\\"%s,"pid":1,"tid":1}' % rest)
+                self.assertEqual([t["name"] for t in self.json("info", path)["threads"]], ["C:\\dir\\"])
+        path = self.between('{"ph":"P","stack":["main","C:\\dir\\"],"ts":4,"pid":1,"tid":1}')
+        self.assertEqual(self.folded(path, "-m", "samples"), {"main;C:\\dir\\": 1})
+
     def test_other_damage_costs_only_itself(self):
         for middle in ("Segmentation fault", "\0\0\0", '"ts":4,"dur":3}', '{"ph":"X","name":}', "{'ph':'X'}",
                        '{"ph":"X","args":{"a":' + "[" * 2000):
@@ -147,6 +178,14 @@ class Chrome(CommandLineTest):
                 self.assertEqual(self.folded(path), {"a": 1000, "z": 2000})
                 (warning,) = self.json("info", path)["warnings"]
                 self.assertIn("line 3:", warning)
+
+    def test_damage_before_the_first_event(self):
+        for layout in ("Tracing started\n[%s,%s,%s]", '// v2\n{"traceEvents":[%s,%s,%s]}', 's":3},\n%s,\n%s,\n%s]'):
+            with self.subTest(layout):
+                path = self.between('{"ph":"X","name":"m","ts":4,"dur":3}', layout)
+                self.assertEqual(self.folded(path), {"a": 1000, "m": 3000, "z": 2000})
+                (warning,) = self.json("info", path)["warnings"]
+                self.assertIn("line 1:", warning)
 
     def test_sections_after_damage(self):
         path = self.write('{"traceEvents":[{"ph":"X","name":],"samples":[{"ts":1,"tid":1,"sf":2},{"ts":oh no},'

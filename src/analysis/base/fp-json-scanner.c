@@ -107,6 +107,17 @@ close_string (FpJsonScanner *scanner, FpJsonToken *token, const char *quote)
   return is_key ? FP_JSON_KEY : FP_JSON_STRING;
 }
 
+/* Whether the last quote of a text, which is escaped, is followed by the ends of what holds its
+ * string. Otherwise that string was cut. */
+static gboolean
+is_before_ends (const char *quote, const char *end)
+{
+  while (end > quote + 1 && is (end[-1], BLANK))
+    end--;
+  return (quote + 1 < end && quote[1] == '}')
+         || ((end[-1] == '}' || end[-1] == ']') && memchr (quote, '\\', end - quote) == NULL);
+}
+
 /* `at` is the string's first quote or backslash. */
 G_GNUC_NO_INLINE static FpJsonKind
 read_unusual_string (FpJsonScanner *scanner, FpJsonToken *token, const char *at)
@@ -138,8 +149,7 @@ read_unusual_string (FpJsonScanner *scanner, FpJsonToken *token, const char *at)
         has_raw_quote = TRUE;
       }
 
-  if (!scanner->has_more && escaped_quote != NULL && escaped_quote + 1 < end
-      && escaped_quote[1] == '}')
+  if (!scanner->has_more && escaped_quote != NULL && is_before_ends (escaped_quote, end))
     return close_string (scanner, token, escaped_quote);
   scanner->at = token->end = end;
   return FP_JSON_CUT;

@@ -3,7 +3,11 @@
  *
  * A broken item may have swallowed whole ones, as when a writer was killed in a string. So the
  * parser then tries each brace and quote from that item's second byte on, and takes nothing but a
- * whole record or the start of a section. */
+ * whole record or the start of a section.
+ *
+ * A record that was torn inside an array takes the later events for its elements, and is sound up
+ * to the end of the text. A whole record may hold events too, so those end it only where there is
+ * a sign of damage. */
 #include "readers/chrome/fp-chrome-parser.h"
 
 #include "readers/ftrace/fp-ftrace.h"
@@ -12,6 +16,9 @@
 
 /* Failed tries may scan the text this many times over, which keeps the time linear. */
 #define MAX_RESCANS 16
+
+/* In bytes. No whole record that holds events is as long. */
+#define LONG_RECORD (1 << 20)
 
 typedef struct
 {
@@ -45,6 +52,7 @@ typedef struct
   Fault fault;
   Fault first_fault;
   guint64 n_rescanned;
+  gboolean has_long_record; /* at the start of the buffer */
 } Parser;
 
 /* The buffer */
@@ -77,6 +85,9 @@ take_buffer (Parser *parser, gboolean has_more)
 static void
 read_more (Parser *parser, const char *first_needed)
 {
+  parser->has_long_record
+      = parser->scanner.end - first_needed > LONG_RECORD
+        && (parser->section != FP_CHROME_OTHER_SECTION || parser->n_records > 0);
   get_line (parser, first_needed);
   parser->buffer_offset = get_offset (parser, first_needed);
   take_buffer (parser, fp_input_read_more (parser->input, first_needed - parser->buffer));
@@ -140,13 +151,35 @@ retry_within (Parser *parser, const char *item)
  * on from when lost, and otherwise the fault. */
 
 static FpJsonKind
+read_fields (Parser *parser)
+{
+  FpChromeRecord *record = &parser->record;
+  FpJsonScanner *scanner = &parser->scanner;
+  const char *start = scanner->at;
+
+  record->section = parser->section;
+  record->may_be_torn
+      = parser->first_fault.line > 0 || (parser->has_long_record && start == parser->buffer + 1);
+
+  const FpJsonKind kind = fp_chrome_record_read (record, scanner);
+  if (G_LIKELY (kind != FP_JSON_OBJECT || !parser->in_trace_object
+                || fp_json_skip_blanks (scanner)))
+    return kind;
+  if (scanner->has_more)
+    return FP_JSON_CUT;
+
+  /* Its last brace may be that of the whole trace. */
+  scanner->at = start;
+  record->may_be_torn = TRUE;
+  return fp_chrome_record_read (record, scanner);
+}
+
+static FpJsonKind
 read_record (Parser *parser, const FpJsonToken *frame_key)
 {
   FpChromeRecord *record = &parser->record;
+  const FpJsonKind kind = read_fields (parser);
 
-  record->section = parser->section;
-
-  const FpJsonKind kind = fp_chrome_record_read (record, &parser->scanner);
   if (kind == FP_JSON_KEY)
     {
       parser->in_trace_object = TRUE;

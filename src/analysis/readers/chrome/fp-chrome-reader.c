@@ -691,11 +691,21 @@ is_undecided (const char *head, gsize length)
          && fp_json_read_value (&scanner, &first, FP_JSON_MAX_DEPTH) == FP_JSON_CUT;
 }
 
+/* The program's own output may come first, or the rest of an event whose start was cut off. */
+static gboolean
+has_late_start (const char *head)
+{
+  const char *phase = strstr (head, "\"ph\"");
+
+  return phase != NULL && strstr (head, "\"ts\"") != NULL
+         && g_regex_match_simple ("\"ph\"\\s*:\\s*\"[[:alpha:]]\"", phase, G_REGEX_RAW, 0);
+}
+
 static FpConfidence
 probe (const char *head, gsize length)
 {
   if (!g_regex_match_simple ("[\\s,\\[]*\\{\\s*[,\"}]", head, G_REGEX_RAW | G_REGEX_ANCHORED, 0))
-    return FP_CONFIDENCE_NONE;
+    return has_late_start (head) ? FP_CONFIDENCE_POSSIBLE : FP_CONFIDENCE_NONE;
   if (g_regex_match_simple ("\"(ph|traceEvents|systemTraceEvents|stackFrames)\"\\s*:", head,
                             G_REGEX_RAW, 0))
     return FP_CONFIDENCE_CERTAIN;

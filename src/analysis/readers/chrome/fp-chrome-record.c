@@ -88,6 +88,49 @@ read_id2 (FpChromeRecord *record, const FpJsonToken *object)
       set_scalar (record, *key.start == 'l' ? FP_CHROME_LOCAL_ID : FP_CHROME_GLOBAL_ID, &value);
 }
 
+/* Whether the next value has an event in an array. If so, the scanner stops in that event. */
+static gboolean
+find_inner_event (FpJsonScanner *scanner)
+{
+  FpJsonScanner inside = *scanner;
+  const char *object = NULL;
+  guint64 arrays = 0; /* a bit for each open bracket, the innermost lowest */
+  int depth = 0;
+  gboolean is_after_key = TRUE;
+
+  do
+    {
+      FpJsonToken token;
+      const FpJsonKind kind = fp_json_read_token (&inside, &token);
+      const gboolean wants_key = !is_after_key && (arrays & 1) == 0;
+
+      /* It stops where reading the value will, so that it costs no more. */
+      if (wants_key ? kind != FP_JSON_KEY && kind != FP_JSON_OBJECT_END
+                    : !fp_json_is_value (kind) && (is_after_key || kind != FP_JSON_ARRAY_END))
+        return FALSE;
+      is_after_key = kind == FP_JSON_KEY;
+      if (kind == FP_JSON_OBJECT || kind == FP_JSON_ARRAY)
+        {
+          if (kind == FP_JSON_OBJECT && (arrays & 1) != 0)
+            object = token.start;
+          arrays = arrays << 1 | (kind == FP_JSON_ARRAY);
+          depth++;
+        }
+      else if (kind == FP_JSON_OBJECT_END || kind == FP_JSON_ARRAY_END)
+        {
+          arrays >>= 1;
+          depth--;
+        }
+      else if (kind == FP_JSON_KEY && (arrays & 3) == 2 && fp_json_token_is (&token, "ph"))
+        {
+          scanner->at = object;
+          return TRUE;
+        }
+    }
+  while (depth > 0 && depth <= MAX_MEMBER_DEPTH);
+  return FALSE;
+}
+
 FpJsonKind
 fp_chrome_record_read (FpChromeRecord *record, FpJsonScanner *scanner)
 {
@@ -105,6 +148,8 @@ fp_chrome_record_read (FpChromeRecord *record, FpJsonScanner *scanner)
           scanner->at = key.start - 1;
           return FP_JSON_KEY;
         }
+      if (G_UNLIKELY (record->may_be_torn) && find_inner_event (scanner))
+        return FP_JSON_BAD;
       if (!fp_json_is_value (fp_json_read_value (scanner, &value, MAX_MEMBER_DEPTH)))
         return value.kind;
       if (field < FP_CHROME_STACK && value.kind <= FP_JSON_WORD)

@@ -43,6 +43,7 @@ typedef enum
 typedef struct
 {
   FpChromeSection section;
+  gboolean may_be_torn; /* so an event in one of its arrays is no part of it, but the next one */
   FpSlice fields[FP_CHROME_N_FIELDS];
   GString *unescaped[FP_CHROME_N_FIELDS];
 } FpChromeRecord;
