@@ -59,6 +59,25 @@ class Folders(TextInputTest):
         self.write("events: Ir\nfn=f\n1 5\n", "run/callgrind.out.7")
         self.assertIn("callgrind.out.7", self.warnings(folder))
 
+    def test_other_traces_beside_those_known_by_name(self):
+        ctf = shutil.copytree(PIPELINE, self.scratch / "ctf")
+        (self.scratch / "valgrind").mkdir()
+        profile = self.write("events: Ir\nfn=f\n1 5\n", "valgrind/callgrind.out.7")
+        for folder in (ctf, profile.parent):
+            with self.subTest(folder.name):
+                self.assertNotIn("also holds", self.warnings(folder))
+                other = self.write(slices("g", 1), f"{folder.name}/other.json")
+                self.assertIn(f"also holds “{other}”", self.warnings(folder))
+                self.assertNotIn("also holds", self.run_cli("info", folder, other).stderr)
+
+    def test_a_file_that_several_paths_lead_to_is_read_once(self):
+        first = self.write("a;b 1\n", "1.folded")
+        self.write("a;b 2\n", "2.folded")
+        (self.scratch / "link").symlink_to(first)
+        for paths in ((self.scratch, first), (first, self.scratch), (self.scratch, self.scratch)):
+            self.assertEqual(self.stacks(*paths), {"a;b": 3})
+        self.assertEqual(self.stacks(first, self.scratch / "link"), {"a;b": 1})
+
     def test_a_folder_named_twice_is_read_once(self):
         self.assertEqual(self.stacks(PIPELINE, PIPELINE), self.stacks(PIPELINE))
 

@@ -13,6 +13,9 @@
 #define MAX_FILES_PROBED 100000
 #define MAX_TRACE_FILES 10000
 
+/* A search that only serves a warning must not hold up the load. It takes the nearest files. */
+#define MAX_NEIGHBOURS 2000
+
 /* Of the files in a folder, only those of the highest rank are read. */
 typedef enum
 {
@@ -29,6 +32,15 @@ typedef struct
   const FpInputFormat *format;
   Rank rank;
 } Candidate;
+
+/* Of one path. */
+typedef struct
+{
+  FpReadContext *context;
+  const char *path;
+  GArray *found;       /* FpFound */
+  GPtrArray *left_out; /* paths */
+} Search;
 
 static void
 clear_found (gpointer found)
@@ -54,17 +66,23 @@ add_found (GArray *found, const char *path, const FpInputFormat *format, gboolea
   g_array_append_val (found, entry);
 }
 
+/* `known` has the files that are read after all, or that a warning has counted. */
 static void
-warn_of_rest (FpReadContext *context, const char *folder, const char *first, guint n_left_out)
+warn_of_rest (const Search *search, FpIndex *known)
 {
-  g_autofree char *name = g_filename_display_name (folder);
-  g_autofree char *example = g_filename_display_name (first);
+  FpReadContext *context = search->context;
+  g_autofree char *name = g_filename_display_name (search->path);
+  g_autofree char *example = NULL;
+  guint n_left_out = 0;
 
+  for (guint i = 0; i < search->left_out->len; i++)
+    if (fp_visit_file (known, search->left_out->pdata[i]) && n_left_out++ == 0)
+      example = g_filename_display_name (search->left_out->pdata[i]);
   if (n_left_out == 1)
     fp_read_context_warn (
         context, _ ("“%s” also holds “%s”, which is left out. To read it, give its own path."),
         name, example);
-  else
+  else if (n_left_out > 1)
     fp_read_context_warn (context,
                           ngettext ("“%s” also holds %'u other trace, such as “%s”. To read "
                                     "those, give their own paths.",
@@ -76,21 +94,19 @@ warn_of_rest (FpReadContext *context, const char *folder, const char *first, gui
 
 /* Two formats may be one run in two forms, which must not be added up. */
 static gboolean
-find_by_name (FpReadContext *context, const char *path, GArray *found, GError **error)
+find_by_name (const Search *search, GError **error)
 {
-  const guint n_before = found->len;
-
   for (const FpInputFormat *const *format = fp_formats; *format != NULL; format++)
     {
       g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
 
-      if ((*format)->find != NULL && !(*format)->find (context, path, paths, error))
+      if ((*format)->find != NULL && !(*format)->find (search->context, search->path, paths, error))
         return FALSE;
-      if (paths->len > 0 && found->len > n_before)
-        warn_of_rest (context, path, paths->pdata[0], paths->len);
+      if (search->found->len > 0)
+        g_ptr_array_extend_and_steal (search->left_out, g_steal_pointer (&paths));
       else
         for (guint i = 0; i < paths->len; i++)
-          add_found (found, paths->pdata[i], *format, FALSE);
+          add_found (search->found, paths->pdata[i], *format, FALSE);
     }
   return TRUE;
 }
@@ -132,16 +148,10 @@ refuse_folder (const char *folder,
 }
 
 static gboolean
-take_best (FpReadContext *context,
-           const char *folder,
-           const GArray *candidates,
-           const Candidate *best,
-           GArray *found,
-           GError **error)
+take_best (const Search *search, const GArray *candidates, const Candidate *best, GError **error)
 {
-  g_autofree char *name = g_filename_display_name (folder);
+  g_autofree char *name = g_filename_display_name (search->path);
   g_autoptr (GPtrArray) taken = g_ptr_array_new ();
-  g_autoptr (GPtrArray) rest = g_ptr_array_new ();
 
   for (guint i = 0; i < candidates->len; i++)
     {
@@ -158,8 +168,10 @@ take_best (FpReadContext *context,
                        name, first, second);
           return FALSE;
         }
-      if (candidate->rank == best->rank || candidate->rank > RANK_EXPORT)
-        g_ptr_array_add (candidate->rank == best->rank ? taken : rest, (char *)candidate->path);
+      if (candidate->rank == best->rank)
+        g_ptr_array_add (taken, (char *)candidate->path);
+      else if (candidate->rank > RANK_EXPORT)
+        g_ptr_array_add (search->left_out, g_strdup (candidate->path));
     }
   if (taken->len > MAX_TRACE_FILES)
     {
@@ -168,9 +180,7 @@ take_best (FpReadContext *context,
       return FALSE;
     }
   for (guint i = 0; i < taken->len; i++)
-    add_found (found, taken->pdata[i], best->format, taken->len > 1);
-  if (rest->len > 0)
-    warn_of_rest (context, folder, rest->pdata[0], rest->len);
+    add_found (search->found, taken->pdata[i], best->format, taken->len > 1);
   return TRUE;
 }
 
@@ -178,13 +188,38 @@ take_best (FpReadContext *context,
 static gboolean
 may_hold_traces (const char *name, guint depth)
 {
-  return *name != '.'
-         && (depth > 0 || (!g_str_equal (name, "sysroot") && !g_str_equal (name, "src")));
+  return *name != '.' && !g_str_equal (name, "sysroot")
+         && (depth > 0 || !g_str_equal (name, "src"));
+}
+
+/* Beside the traces that were found by their names. */
+static void
+find_neighbours (const Search *search)
+{
+  GCancellable *cancellable = search->context->cancellable;
+  g_autoptr (GPtrArray) files
+      = fp_list_files (search->path, may_hold_traces, MAX_NEIGHBOURS, cancellable);
+  g_autoptr (GHashTable) taken = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  for (guint i = 0; i < search->found->len; i++)
+    g_hash_table_add (
+        taken, g_canonicalize_filename (g_array_index (search->found, FpFound, i).path, NULL));
+  for (guint i = 0; i < files->len && !g_cancellable_is_cancelled (cancellable); i++)
+    {
+      g_autofree char *path = g_canonicalize_filename (files->pdata[i], NULL);
+      g_autofree char *parent = g_path_get_dirname (path);
+
+      if (!g_hash_table_contains (taken, path) && !g_hash_table_contains (taken, parent)
+          && examine (path, cancellable, NULL).rank > RANK_EXPORT)
+        g_ptr_array_add (search->left_out, g_strdup (files->pdata[i]));
+    }
 }
 
 static gboolean
-find_by_content (FpReadContext *context, const char *folder, GArray *found, GError **error)
+find_by_content (const Search *search, GError **error)
 {
+  FpReadContext *context = search->context;
+  const char *folder = search->path;
   g_autoptr (GPtrArray) files
       = fp_list_files (folder, may_hold_traces, MAX_FILES_PROBED + 1, context->cancellable);
   g_autoptr (GArray) candidates = g_array_new (FALSE, FALSE, sizeof (Candidate));
@@ -237,14 +272,15 @@ find_by_content (FpReadContext *context, const char *folder, GArray *found, GErr
                           ngettext ("%'u more file cannot be opened.",
                                     "%'u more files cannot be opened.", n_unreadable - 1),
                           n_unreadable - 1);
-  return take_best (context, folder, candidates, &best, found, error);
+  return take_best (search, candidates, &best, error);
 }
 
-gboolean
-fp_find_traces (FpReadContext *context, const char *path, GArray *found, GError **error)
+static gboolean
+run_search (const Search *search, GError **error)
 {
+  const char *path = search->path;
   const gboolean is_stdin = g_str_equal (path, "-");
-  const guint n_before = found->len;
+  const gboolean is_folder = !is_stdin && g_file_test (path, G_FILE_TEST_IS_DIR);
 
   if (!is_stdin && g_access (path, R_OK) != 0)
     {
@@ -254,12 +290,54 @@ fp_find_traces (FpReadContext *context, const char *path, GArray *found, GError 
       g_set_error (error, FP_ERROR, FP_ERROR_INPUT, _ ("Cannot open “%s”: %s"), name, cause);
       return FALSE;
     }
-  if (!is_stdin && !find_by_name (context, path, found, error))
+  if (!is_stdin && !find_by_name (search, error))
     return FALSE;
-  if (found->len > n_before)
-    return TRUE;
-  if (!is_stdin && g_file_test (path, G_FILE_TEST_IS_DIR))
-    return find_by_content (context, path, found, error);
-  add_found (found, path, NULL, FALSE);
+  if (is_folder && search->found->len == 0)
+    return find_by_content (search, error);
+  if (is_folder)
+    find_neighbours (search);
+  else if (search->found->len == 0)
+    add_found (search->found, path, NULL, FALSE);
+  return TRUE;
+}
+
+static void
+clear_search (gpointer search)
+{
+  g_array_unref (((Search *)search)->found);
+  g_ptr_array_unref (((Search *)search)->left_out);
+}
+
+static void
+take_new (const Search *search, FpIndex *known, GArray *found)
+{
+  for (guint i = 0; i < search->found->len; i++)
+    {
+      const FpFound *entry = &g_array_index (search->found, FpFound, i);
+
+      if (fp_visit_file (known, entry->path) || !g_file_test (entry->path, G_FILE_TEST_IS_REGULAR))
+        add_found (found, entry->path, entry->folder_format, entry->is_one_of_many);
+    }
+}
+
+gboolean
+fp_find_traces (FpReadContext *context, const char *const *paths, GArray *found, GError **error)
+{
+  g_autoptr (GArray) searches = g_array_new (FALSE, FALSE, sizeof (Search));
+  g_auto (FpIndex) known = { 0 };
+
+  g_array_set_clear_func (searches, clear_search);
+  for (; *paths != NULL; paths++)
+    {
+      const Search search
+          = { context, *paths, fp_found_array_new (), g_ptr_array_new_with_free_func (g_free) };
+
+      g_array_append_val (searches, search);
+      if (!run_search (&search, error))
+        return FALSE;
+      take_new (&search, &known, found);
+    }
+  for (guint i = 0; i < searches->len; i++)
+    warn_of_rest (&g_array_index (searches, Search, i), &known);
   return TRUE;
 }

@@ -13,5 +13,7 @@ typedef struct
 /* An array of FpFound that owns the paths. */
 GArray *fp_found_array_new (void);
 
-/* Appends the file that `path` is, or the traces in the folder that it is. */
-gboolean fp_find_traces (FpReadContext *context, const char *path, GArray *found, GError **error);
+/* Appends the files among `paths`, and the traces in the folders among them. A file that several
+ * paths lead to is there once. */
+gboolean
+fp_find_traces (FpReadContext *context, const char *const *paths, GArray *found, GError **error);

@@ -216,9 +216,8 @@ read_round (Load *load, const char *const *paths, GError **error)
   g_autoptr (GStrvBuilder) unpacked = g_strv_builder_new ();
   const guint first = load->found->len;
 
-  for (gsize i = 0; paths[i] != NULL; i++)
-    if (!fp_find_traces (&load->context, paths[i], load->found, error))
-      return FALSE;
+  if (!fp_find_traces (&load->context, paths, load->found, error))
+    return FALSE;
   add_roots (unpacked, load->context.archives);
 
   g_auto (FoundSymbols) symbols = find_symbols (load->options, unpacked);
@@ -455,9 +454,8 @@ fp_load_survey (const FpLoadOptions *options,
   FpReadContext context = { cancellable, .warnings = warnings, .options = options->read };
 
   *survey = (FpSurvey){ 0 };
-  for (gsize i = 0; options->paths[i] != NULL; i++)
-    if (!fp_find_traces (&context, options->paths[i], found, error))
-      return FALSE;
+  if (!fp_find_traces (&context, options->paths, found, error))
+    return FALSE;
 
   g_autoptr (FpOutline) outline = make_outline (&context, found, options, survey, error);
   return outline != NULL;

@@ -132,6 +132,13 @@ is_trace (const char *folder, const GPtrArray *children)
   return FALSE;
 }
 
+/* It may lead to the whole disk, with every trace on it. */
+static gboolean
+is_linked_sysroot (const char *path)
+{
+  return g_str_has_suffix (path, "/sysroot") && g_file_test (path, G_FILE_TEST_IS_SYMLINK);
+}
+
 static gboolean
 find_below (
     FpReadContext *context, const char *root, gboolean descend, GPtrArray *folders, GError **error)
@@ -159,7 +166,8 @@ find_below (
       if (is_trace (folder, children))
         g_ptr_array_add (folders, g_strdup (folder));
       for (guint i = 0; descend && i < children->len; i++)
-        if (fp_visit_folder (&visited, children->pdata[i]))
+        if (!is_linked_sysroot (children->pdata[i])
+            && fp_visit_folder (&visited, children->pdata[i]))
           g_ptr_array_add (pending, g_strdup (children->pdata[i]));
     }
   return TRUE;
