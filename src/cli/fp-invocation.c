@@ -2,6 +2,7 @@
 
 #include "cli/fp-invocation.h"
 
+#include "base/fp-files.h"
 #include "base/fp-locale.h"
 #include "base/fp-memory.h"
 #include "base/fp-temp-folder.h"
@@ -552,15 +553,36 @@ fp_check_picture_width (int width, GError **error)
   return FALSE;
 }
 
+/* The descriptor that `path` stands for, or -1. Replacing its file would undo the shell's >>. */
+static int
+find_descriptor (const char *path)
+{
+  if (path == NULL || g_str_equal (path, "-") || fp_is_same_file (path, "/dev/stdout"))
+    return STDOUT_FILENO;
+  if (fp_is_same_file (path, "/dev/stderr"))
+    return STDERR_FILENO;
+
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *name = g_path_get_basename (path);
+  guint64 number;
+
+  return fp_is_same_file (folder, "/dev/fd")
+                 && g_ascii_string_to_unsigned (name, 10, 0, G_MAXINT, &number, NULL)
+             ? (int)number
+             : -1;
+}
+
 gboolean
 fp_invocation_write (const FpInvocation *call,
                      FpWriteFunc write,
                      gpointer user_data,
                      GError **error)
 {
-  if (call->output_path == NULL || g_str_equal (call->output_path, "-"))
+  const int descriptor = find_descriptor (call->output_path);
+
+  if (descriptor >= 0)
     {
-      g_autoptr (GOutputStream) stream = g_unix_output_stream_new (STDOUT_FILENO, FALSE);
+      g_autoptr (GOutputStream) stream = g_unix_output_stream_new (descriptor, FALSE);
       return write (stream, user_data, NULL, error);
     }
 

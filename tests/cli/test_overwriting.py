@@ -1,9 +1,13 @@
 """Output never replaces input, and an export that is cut short leaves nothing."""
 
+import ctypes
+import errno
+import json
 import os
 import resource
 import shutil
 import signal
+import struct
 import subprocess
 import time
 from pathlib import Path
@@ -72,6 +76,32 @@ class Inputs(CommandLineTest):
             done = subprocess.run([os.environ["FP_CLI"], "info", "-", "-o", path], stdin=stdin, capture_output=True)
         self.assertEqual((done.returncode, path.read_text()), (2, "a;b 1\n"))
 
+    def test_a_file_that_a_link_in_the_folder_leads_to(self):
+        target = self.write("elsewhere/notes", "mine")
+        (self.trace / "notes").symlink_to(target)
+        self.assert_kept(target, self.trace)
+
+    def test_a_sysroot_that_leads_out_of_the_folder(self):
+        target = self.write("disk/out.folded", "old")
+        shutil.copytree(PIPELINE / "trace", self.scratch / "disk/another")
+        shutil.rmtree(self.trace / "sysroot")
+        alone = self.json("info", self.trace)
+        (self.trace / "sysroot").symlink_to(target.parent)
+        self.run_cli("info", self.trace, "-f", "json", "-o", target)
+        self.assertEqual(json.loads(target.read_text()), alone)
+
+    def test_a_descriptor_is_appended_to(self):
+        stacks = self.write("stacks", "a;b 1\n")
+        for name, number in (("/dev/stdout", 1), ("/dev/stderr", 2), ("/dev/fd/7", 7), ("log", 1)):
+            for target, status, text in (("log", 0, "old\na;b 1\n"), ("stacks", 2, "a;b 1\n")):
+                if target == "stacks" and name in ("/dev/stderr", "log"):
+                    continue
+                with self.subTest(name=name, target=target):
+                    self.write("log", "old\n")
+                    done = subprocess.run(["sh", "-c", f'"$FP_CLI" flame "$0" -f folded -o {name} {number}>>{target}', stacks],
+                                          cwd=self.scratch, capture_output=True)
+                    self.assertEqual((done.returncode, (self.scratch / target).read_text()), (status, text))
+
     def test_a_picture_in_the_folder_is_replaced(self):
         target = self.write("run/flame.svg", "old")
         target.chmod(0o660)
@@ -96,6 +126,19 @@ class Inputs(CommandLineTest):
         self.assert_kept(target, target)
         target.write_text("the user's own")
         self.assert_kept(target, folder)
+
+
+def act_as_document_portal():
+    """From now on, this process can make neither a folder nor a file without a name."""
+    allow, fail, masked_equal = 0x7FFF0000, 0x50000 | errno.EOPNOTSUPP, 7
+    seccomp = ctypes.CDLL("libseccomp.so.2")
+    seccomp.seccomp_init.restype = ctypes.c_void_p
+    rules = ctypes.c_void_p(seccomp.seccomp_init(allow))
+    unnamed = struct.pack("IIQQ", 2, masked_equal, os.O_TMPFILE, os.O_TMPFILE)
+    for call, condition in ((b"mkdir", None), (b"mkdirat", None), (b"openat", unnamed)):
+        number = seccomp.seccomp_syscall_resolve_name(call)
+        assert seccomp.seccomp_rule_add_array(rules, fail, number, int(bool(condition)), condition) == 0
+    assert seccomp.seccomp_load(rules) == 0
 
 
 class Interruption(CommandLineTest):
@@ -127,15 +170,28 @@ class Interruption(CommandLineTest):
     def test_signals(self):
         try:
             os.close(os.open(self.folder, os.O_TMPFILE | os.O_WRONLY))
-            numbers = (signal.SIGINT, signal.SIGTERM, signal.SIGKILL)
+            self.interrupt((signal.SIGINT, signal.SIGTERM, signal.SIGKILL))
         except OSError:
-            numbers = (signal.SIGINT, signal.SIGTERM)
+            self.interrupt((signal.SIGINT, signal.SIGTERM))
+
+    def test_where_only_plain_files_can_be_made(self):
+        try:
+            subprocess.run(["true"], preexec_fn=act_as_document_portal)
+        except subprocess.SubprocessError:
+            self.skipTest("seccomp is not available")
+        self.interrupt((signal.SIGINT, signal.SIGTERM), act_as_document_portal)
+        self.source.write_text("a;b 1\n")
+        subprocess.run(self.command, preexec_fn=act_as_document_portal, check=True)
+        self.assertEqual(list(self.folder.iterdir()), [self.target])
+        self.assertEqual(self.target.read_text(), "a;b 1\n")
+
+    def interrupt(self, numbers, restrict=lambda: None):
         # Each of 20,000 leaves repeats a caller's long name, so the export would take 2 GB.
         leaves = "".join(f"fn=f{i}\n1 1\nfn=(1)\ncfn=f{i}\ncalls=1 1\n1 1\n" for i in range(20000))
         self.source.write_text(f"events: Ir\nfn=(1) {'m' * 100000}\n1 1\n{leaves}")
         for number in numbers:
             with self.subTest(number), subprocess.Popen(
-                self.command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+                self.command, preexec_fn=lambda: (signal.signal(signal.SIGINT, signal.SIG_DFL), restrict())
             ) as cli:
                 while cli.poll() is None and not self.is_writing(cli.pid):
                     time.sleep(0.001)

@@ -1,6 +1,7 @@
 #include "base/fp-temp-folder.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <glib-unix.h>
 #include <glib/gi18n.h>
@@ -32,39 +33,46 @@ remove_all (void)
   g_slist_foreach (folders, remove_tree, NULL);
 }
 
-FpTempFolder *
-fp_temp_folder_new (const char *label, GError **error)
+/* The caller holds the lock. */
+static FpTempFolder *
+take_path (char *path, const char *label)
 {
-  g_autofree char *template = g_build_filename (g_get_tmp_dir (), "flamepath-XXXXXX", NULL);
-  FpTempFolder *folder = fp_temp_folder_new_at (template, label);
+  static gboolean removes_at_exit;
+  FpTempFolder *folder = g_new (FpTempFolder, 1);
 
-  if (folder == NULL)
-    {
-      const int cause = errno;
-      g_autofree char *name = g_filename_display_name (g_get_tmp_dir ());
-
-      g_set_error (error, G_FILE_ERROR, g_file_error_from_errno (cause),
-                   _ ("Cannot make a temporary folder in “%s”: %s"), name, g_strerror (cause));
-    }
+  if (!removes_at_exit)
+    removes_at_exit = atexit (remove_all) == 0;
+  folder->path = path;
+  folder->label = g_strdup (label);
+  folders = g_slist_prepend (folders, folder);
   return folder;
 }
 
 FpTempFolder *
-fp_temp_folder_new_at (const char *template, const char *label)
+fp_temp_folder_new (const char *label, GError **error)
 {
-  static gboolean removes_at_exit;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&G_LOCK_NAME (folders));
+  g_autofree char *path = g_build_filename (g_get_tmp_dir (), "flamepath-XXXXXX", NULL);
+
+  if (g_mkdtemp (path) != NULL)
+    return take_path (g_steal_pointer (&path), label);
+
+  const int cause = errno;
+  g_autofree char *name = g_filename_display_name (g_get_tmp_dir ());
+
+  g_set_error (error, G_FILE_ERROR, g_file_error_from_errno (cause),
+               _ ("Cannot make a temporary folder in “%s”: %s"), name, g_strerror (cause));
+  return NULL;
+}
+
+FpTempFolder *
+fp_temp_folder_new_file (const char *template, int mode, int *fd)
+{
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&G_LOCK_NAME (folders));
   g_autofree char *path = g_strdup (template);
 
-  if (g_mkdtemp (path) == NULL)
-    return NULL;
-  if (!removes_at_exit)
-    removes_at_exit = atexit (remove_all) == 0;
-
-  FpTempFolder *folder = g_new (FpTempFolder, 1);
-  *folder = (FpTempFolder){ g_steal_pointer (&path), g_strdup (label) };
-  folders = g_slist_prepend (folders, folder);
-  return folder;
+  *fd = g_mkstemp_full (path, O_WRONLY | O_CLOEXEC, mode);
+  return *fd >= 0 ? take_path (g_steal_pointer (&path), "") : NULL;
 }
 
 void

@@ -11,8 +11,9 @@ typedef struct
 
 FpTempFolder *fp_temp_folder_new (const char *label, GError **error);
 
-/* Elsewhere than in TMPDIR. `template` ends in XXXXXX. A failure sets errno. */
-FpTempFolder *fp_temp_folder_new_at (const char *template, const char *label);
+/* A single file that is removed in the same way, and is open for writing as `fd`. `template` is its
+ * path, and ends in XXXXXX. A failure sets errno. */
+FpTempFolder *fp_temp_folder_new_file (const char *template, int mode, int *fd);
 void fp_temp_folder_free (FpTempFolder *folder);
 
 /* Makes or empties a file, and the folders above it. `path` must be inside a temporary folder. */

@@ -67,13 +67,13 @@ write_and_close (gpointer opened,
 }
 
 /* A file that is being written. Where it can, it has no name until it is whole, so that nothing
- * stays however the program ends. Otherwise it lies in a folder that a signal removes. */
+ * stays however the program ends. Otherwise it has a hidden name, which a signal removes. That is
+ * beside the target, because the Flatpak's document portal makes no folders. */
 typedef struct
 {
   int fd;
   char *parent;
-  FpTempFolder *folder;
-  char *path; /* in `folder`, or NULL while it has no name */
+  FpTempFolder *name; /* or NULL */
 } Draft;
 
 static void
@@ -81,24 +81,21 @@ clear_draft (Draft *draft)
 {
   if (draft->fd >= 0)
     close (draft->fd);
-  g_clear_pointer (&draft->folder, fp_temp_folder_free);
+  g_clear_pointer (&draft->name, fp_temp_folder_free);
   g_free (draft->parent);
-  g_free (draft->path);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Draft, clear_draft)
 
-/* These three set errno if they fail. */
+/* These four set errno if they fail. */
 
 static gboolean
-choose_path (Draft *draft)
+open_named (Draft *draft, mode_t mode, int *fd)
 {
   g_autofree char *template = g_build_filename (draft->parent, ".flamepath-XXXXXX", NULL);
 
-  draft->folder = fp_temp_folder_new_at (template, "");
-  if (draft->folder != NULL)
-    draft->path = g_build_filename (draft->folder->path, "draft", NULL);
-  return draft->folder != NULL;
+  draft->name = fp_temp_folder_new_file (template, (int)mode, fd);
+  return draft->name != NULL;
 }
 
 static gboolean
@@ -106,26 +103,32 @@ open_draft (Draft *draft, mode_t mode)
 {
   if (g_file_test ("/proc/self/fd", G_FILE_TEST_IS_DIR))
     draft->fd = open (draft->parent, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
-  if (draft->fd < 0 && choose_path (draft))
-    draft->fd = open (draft->path, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
-  return draft->fd >= 0;
+  return draft->fd >= 0 || open_named (draft, mode, &draft->fd);
+}
+
+static gboolean
+link_draft (const Draft *draft, const char *path)
+{
+  g_autofree char *unnamed = g_strdup_printf ("/proc/self/fd/%d", draft->fd);
+
+  return linkat (AT_FDCWD, unnamed, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
 }
 
 /* Only a rename replaces a file in one step, and only a file with a name can be renamed. */
 static gboolean
 publish_draft (Draft *draft, const char *target)
 {
-  g_autofree char *unnamed = g_strdup_printf ("/proc/self/fd/%d", draft->fd);
+  int placeholder;
 
   fp_file_mark_as_export (draft->fd);
-  if (draft->path == NULL && linkat (AT_FDCWD, unnamed, AT_FDCWD, target, AT_SYMLINK_FOLLOW) == 0)
+  if (draft->name == NULL && link_draft (draft, target))
     return TRUE;
-  if (draft->path == NULL
-      && (!choose_path (draft)
-          || linkat (AT_FDCWD, unnamed, AT_FDCWD, draft->path, AT_SYMLINK_FOLLOW) != 0))
+  if (draft->name == NULL
+      && (!open_named (draft, 0600, &placeholder) || close (placeholder) != 0
+          || g_unlink (draft->name->path) != 0 || !link_draft (draft, draft->name->path)))
     return FALSE;
   /* A network file system reports a failed write only as the file is closed. */
-  return close (g_steal_fd (&draft->fd)) == 0 && g_rename (draft->path, target) == 0;
+  return close (g_steal_fd (&draft->fd)) == 0 && g_rename (draft->name->path, target) == 0;
 }
 
 static gboolean

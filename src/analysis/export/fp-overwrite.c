@@ -5,7 +5,9 @@
 #include "symbols/fp-host-path.h"
 #include "symbols/fp-source-file.h"
 
+#include <fts.h>
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 
 static gboolean
 is_among (const char *path, const GPtrArray *paths)
@@ -88,14 +90,47 @@ is_replaceable (const char *path)
 }
 
 static gboolean
+lies_in (const char *path, const char *folder)
+{
+  g_autofree char *above = g_canonicalize_filename (path, NULL);
+
+  for (char *slash; (slash = strrchr (above, '/')) != NULL; *slash = '\0')
+    {
+      slash[1] = '\0';
+      if (fp_is_same_file (above, folder))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* Links to folders are not followed: a `sysroot` may lead to the whole disk. */
+static gboolean
+is_linked_from (const char *path, const char *folder)
+{
+  GStatBuf status;
+  const gboolean has_hard_links = g_stat (path, &status) == 0 && status.st_nlink > 1;
+  FTS *walk = fts_open ((char *[]){ (char *)folder, NULL },
+                        FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
+  gboolean is_linked = FALSE;
+
+  if (walk == NULL)
+    return FALSE;
+  for (const FTSENT *entry; !is_linked && (entry = fts_read (walk)) != NULL;)
+    is_linked = (entry->fts_info == FTS_SL || (entry->fts_info == FTS_F && has_hard_links))
+                && fp_is_same_file (entry->fts_path, path) && !is_replaceable (entry->fts_path);
+  fts_close (walk);
+  return is_linked;
+}
+
+static gboolean
 belongs_to (const char *path, const char *folder)
 {
-  g_autoptr (GPtrArray) files = fp_list_files (folder, NULL, G_MAXUINT, NULL);
+  if (!g_file_test (folder, G_FILE_TEST_IS_DIR))
+    return FALSE;
 
-  for (guint i = 0; i < files->len; i++)
-    if (fp_is_same_file (files->pdata[i], path) && !is_replaceable (files->pdata[i]))
-      return TRUE;
-  return FALSE;
+  g_autofree char *real = realpath (path, NULL);
+  return (real != NULL && lies_in (real, folder) && !is_replaceable (real))
+         || (lies_in (path, folder) && !is_replaceable (path)) || is_linked_from (path, folder);
 }
 
 static const char *
