@@ -102,6 +102,18 @@ class Inputs(CommandLineTest):
                                           cwd=self.scratch, capture_output=True)
                     self.assertEqual((done.returncode, (self.scratch / target).read_text()), (status, text))
 
+    def test_a_link_stays_a_link(self):
+        stacks, link, target = self.write("stacks", "a;b 1\n"), self.scratch / "latest", self.scratch / "new"
+        for way in ("new", target):
+            link.symlink_to(way)
+            for _ in range(2):
+                self.run_cli("flame", stacks, "-f", "folded", "-o", link)
+                self.assertEqual((link.is_symlink(), target.read_text()), (True, "a;b 1\n"))
+            link.unlink()
+            target.unlink()
+        link.symlink_to(link)
+        self.run_cli("flame", stacks, "-o", link, status=1)
+
     def test_a_picture_in_the_folder_is_replaced(self):
         target = self.write("run/flame.svg", "old")
         target.chmod(0o660)

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #define DRAIN_SIZE 65536
+#define MAX_LINKS 40
 
 void
 fp_output_init (FpOutput *output, GOutputStream *stream, GCancellable *cancellable)
@@ -142,6 +143,26 @@ report_failure (const char *path, GError **error)
   return FALSE;
 }
 
+/* Unlike realpath(), it also leads to a file that is not there yet. NULL for a loop. */
+static char *
+follow_links (const char *path)
+{
+  g_autofree char *place = g_strdup (path);
+
+  for (int i = 0; i <= MAX_LINKS; i++)
+    {
+      g_autofree char *link = g_file_read_link (place, NULL);
+      g_autofree char *parent = g_path_get_dirname (place);
+
+      if (link == NULL)
+        return g_steal_pointer (&place);
+      g_free (place);
+      place = g_build_filename (g_path_is_absolute (link) ? "" : parent, link, NULL);
+    }
+  errno = ELOOP;
+  return NULL;
+}
+
 /* g_file_replace() would rewrite a linked file in place, and so lose it on a failure. */
 gboolean
 fp_write_file (
@@ -160,10 +181,11 @@ fp_write_file (
         g_file_replace (file, NULL, FALSE, G_FILE_CREATE_NONE, cancellable, error), write,
         user_data, cancellable, error);
 
-  g_autofree char *resolved = realpath (path, NULL);
-  const char *target = resolved != NULL ? resolved : path;
-  g_auto (Draft) draft = { -1, g_path_get_dirname (target) };
+  g_autofree char *target = follow_links (path);
+  if (target == NULL)
+    return report_failure (path, error);
 
+  g_auto (Draft) draft = { -1, g_path_get_dirname (target) };
   if ((exists && g_access (target, W_OK) != 0)
       || !open_draft (&draft, exists ? old.st_mode & 0777 : 0666))
     return report_failure (path, error);
