@@ -8,8 +8,8 @@
 #include "critpath/fp-critical-path.h"
 #include "export/fp-callgrind-export.h"
 #include "export/fp-folded.h"
+#include "paint/flame/fp-flame-picture.h"
 #include "paint/fp-heading.h"
-#include "paint/fp-picture.h"
 
 #include <glib/gi18n.h>
 

@@ -7,6 +7,7 @@
 #include "critpath/fp-critical-path.h"
 #include "critpath/fp-path-summary.h"
 #include "paint/clocks/fp-clock-picture.h"
+#include "paint/flame/fp-flame-picture.h"
 #include "paint/timeline/fp-time-graph-picture.h"
 
 typedef enum

@@ -26,7 +26,7 @@
  */
 #pragma once
 
-#include "paint/fp-picture.h"
+#include "paint/flame/fp-flame-picture.h"
 #include "widgets/fp-job.h"
 
 #include <gtk/gtk.h>
