@@ -1,5 +1,6 @@
 #include "calltree/fp-durations.h"
 #include "calltree/fp-function-table.h"
+#include "calltree/fp-shared-tree.h"
 #include "support/fp-test-recording.h"
 #include "symbols/fp-short-name.h"
 
@@ -104,6 +105,30 @@ test_short_names (void)
     }
 }
 
+static void
+test_shared_tree (void)
+{
+  g_autoptr (FpRecording) recording
+      = fp_test_recording_from_calls ("+main@0 +a@10 -@30 -@100 T8:worker +main@0 +a@20 -@70 -@80");
+  g_autoptr (FpSharedTree) shared
+      = fp_shared_tree_new (recording, &(FpTreeQuery){ everything.range, FP_GROUP_THREAD });
+  g_autoptr (FpProfile) profile = fp_shared_tree_make_profile (shared, NULL, NULL);
+  g_autoptr (FpCallTree) first = fp_shared_tree_make (shared, FP_GROUP_THREAD, FALSE, NULL, NULL);
+  g_autoptr (FpCallTree) second = fp_shared_tree_make (shared, FP_GROUP_THREAD, FALSE, NULL, NULL);
+  g_autoptr (FpCallTree) merged = fp_shared_tree_make (shared, FP_GROUP_NONE, FALSE, NULL, NULL);
+  const FpNodeId a = fp_test_find_node (merged, "main;a");
+
+  g_assert_true (first == second);
+  g_assert_true (merged == fp_profile_get_tree (profile));
+  g_assert_cmpint (fp_call_tree_get_calls (first, fp_test_find_node (first, "worker (8);main;a")),
+                   ==, 1);
+  g_assert_cmpuint (fp_call_tree_get_n_nodes (merged), ==, 3);
+  g_assert_cmpint (fp_call_tree_get_calls (merged, a), ==, 2);
+  g_assert_cmpint (fp_call_tree_get_statistic (merged, a, FP_CALL_DURATION)->min, ==, 20);
+  g_assert_cmpint (fp_call_tree_get_statistic (merged, a, FP_CALL_DURATION)->max, ==, 50);
+  assert_table ((FpTableSpec){ profile, .sort_column = FP_COLUMN_TOTAL }, "main=180 a=70");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -112,5 +137,6 @@ main (int argc, char **argv)
   g_test_add_func ("/functions/neighbors", test_neighbors);
   g_test_add_func ("/functions/durations", test_durations);
   g_test_add_func ("/functions/short-names", test_short_names);
+  g_test_add_func ("/functions/shared-tree", test_shared_tree);
   return g_test_run ();
 }

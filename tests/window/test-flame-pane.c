@@ -17,7 +17,10 @@ typedef struct
 static void
 query (Fixture *fixture, FpRange range)
 {
-  fp_flame_pane_set_query (fixture->pane, &(FpTreeQuery){ .range = range });
+  g_autoptr (FpSharedTree) tree = fp_shared_tree_new (fp_view_state_get_recording (fixture->state),
+                                                      &(FpTreeQuery){ .range = range });
+
+  fp_flame_pane_set_tree (fixture->pane, tree, NULL);
 }
 
 static void

@@ -7,6 +7,14 @@ fp_recording_has_own_baseline (const FpRecording *recording)
          && fp_recording_find_type (recording, FP_TYPE_SAMPLES) != FP_NONE;
 }
 
+const char *
+fp_find_namesake_type (const char *name, gboolean is_own_baseline)
+{
+  if (!is_own_baseline)
+    return name;
+  return g_str_equal (name, FP_TYPE_SAMPLES) ? FP_TYPE_BASELINE : NULL;
+}
+
 GArray *
 fp_find_namesake_threads (const FpRecording *baseline,
                           const FpRecording *recording,

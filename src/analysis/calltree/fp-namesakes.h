@@ -7,6 +7,10 @@
  */
 gboolean fp_recording_has_own_baseline (const FpRecording *recording);
 
+/* The name of the baseline's event type that stands against the one called `name`. A recording's
+ * own baseline stands only against its samples, and gives NULL for the rest. */
+const char *fp_find_namesake_type (const char *name, gboolean is_own_baseline);
+
 /* The baseline's FpThreadIds that have the name of one of `threads`; in the same recording, just
  * those. NULL, which means all threads, gives NULL, and so does a list of all. */
 GArray *fp_find_namesake_threads (const FpRecording *baseline,

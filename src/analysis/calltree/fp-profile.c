@@ -124,14 +124,13 @@ add_graphs (FpProfile *profile, FpThreadId id)
 }
 
 FpProfile *
-fp_profile_new_for_query (FpRecording *recording,
-                          const FpTreeQuery *query,
-                          GCancellable *cancellable,
-                          GError **error)
+fp_profile_new_for_tree (const FpCallTree *tree,
+                         const FpTreeQuery *query,
+                         GCancellable *cancellable,
+                         GError **error)
 {
-  g_autoptr (FpCallTree) tree = fp_aggregate (recording, query, cancellable, error);
-  FpProfile *profile = tree != NULL ? fp_profile_new (tree, cancellable, error) : NULL;
-  const gsize n_threads = query->threads != NULL ? query->n_threads : recording->threads.len;
+  FpProfile *profile = fp_profile_new (tree, cancellable, error);
+  const gsize n_threads = query->threads != NULL ? query->n_threads : tree->recording->threads.len;
 
   if (profile == NULL || query->spans != NULL)
     return profile;
@@ -140,6 +139,17 @@ fp_profile_new_for_query (FpRecording *recording,
   if (profile->graphs.len > 0)
     fp_profile_read_graphs (profile);
   return check_sums (profile, error);
+}
+
+FpProfile *
+fp_profile_new_for_query (FpRecording *recording,
+                          const FpTreeQuery *query,
+                          GCancellable *cancellable,
+                          GError **error)
+{
+  g_autoptr (FpCallTree) tree = fp_aggregate (recording, query, cancellable, error);
+
+  return tree != NULL ? fp_profile_new_for_tree (tree, query, cancellable, error) : NULL;
 }
 
 FpProfile *

@@ -8,6 +8,12 @@ typedef struct FpProfile FpProfile;
 
 /* Of the tree alone. */
 FpProfile *fp_profile_new (const FpCallTree *tree, GCancellable *cancellable, GError **error);
+
+/* `tree` is that of the query, with no grouping. */
+FpProfile *fp_profile_new_for_tree (const FpCallTree *tree,
+                                    const FpTreeQuery *query,
+                                    GCancellable *cancellable,
+                                    GError **error);
 FpProfile *fp_profile_new_for_query (FpRecording *recording,
                                      const FpTreeQuery *query,
                                      GCancellable *cancellable,

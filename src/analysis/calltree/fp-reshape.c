@@ -81,7 +81,9 @@ hide (const Pass *pass, GError **error)
 
       if (fp_poll_cancelled (id, pass->cancellable, error))
         return FALSE;
-      if (node->kind == FP_NODE_FUNCTION && hidden[node->id])
+      if (pass->reshape->ungroup && is_group (node))
+        copy_self (pass, FP_ROOT_NODE, id);
+      else if (node->kind == FP_NODE_FUNCTION && hidden[node->id])
         {
           placed[id] = placed[node->parent];
           hand_over (pass, placed[id], &source->self, id);
@@ -231,7 +233,7 @@ fp_call_tree_reshape (FpCallTree *tree,
                       GError **error)
 {
   const gboolean hides
-      = reshape->n_hidden_functions > 0
+      = reshape->ungroup || reshape->n_hidden_functions > 0
         || (reshape->hidden_binaries != NULL && reshape->hidden_binaries[0] != NULL);
   const PassFunc passes[] = {
     hides ? hide : NULL,

@@ -1,4 +1,4 @@
-/* Other views of a call tree. Thread and process roots stay on top. */
+/* Other views of a call tree. Thread and process roots stay on top, unless they are dropped. */
 #pragma once
 
 #include "calltree/fp-call-tree.h"
@@ -6,6 +6,9 @@
 /* Applied in the order of the fields. A zeroed one changes nothing. */
 typedef struct
 {
+  /* Drops the thread and process roots, as if the query had not been grouped. */
+  gboolean ungroup;
+
   /* These frames leave every stack, and their self costs go to their callers. */
   const FpFunctionId *hidden_functions;
   gsize n_hidden_functions;

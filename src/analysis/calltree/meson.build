@@ -13,6 +13,7 @@ analysis_sources += files(
   'fp-find-call.c',
   'fp-profile.c',
   'fp-reshape.c',
+  'fp-shared-tree.c',
   'fp-statistic.c',
   'fp-tally.c',
   'fp-thread-calls.c',

@@ -4,7 +4,7 @@ FpTypeCosts *
 fp_type_costs_new (FpViewState *state)
 {
   const FpTypeCosts costs
-      = { fp_view_state_share_profile (state), fp_view_state_get_function (state) };
+      = { fp_view_state_share_tree (state), fp_view_state_get_function (state) };
 
   return g_memdup2 (&costs, sizeof costs);
 }
@@ -14,7 +14,7 @@ fp_type_costs_free (gpointer data)
 {
   g_autofree FpTypeCosts *costs = data;
 
-  fp_shared_profile_unref (costs->source);
+  fp_shared_tree_unref (costs->source);
   g_clear_pointer (&costs->profile, fp_profile_unref);
 }
 
@@ -22,14 +22,14 @@ gpointer
 fp_type_costs_complete (gpointer input, GCancellable *cancellable, GError **error)
 {
   const FpTypeCosts *asked = input;
-  FpProfile *profile = fp_shared_profile_make (asked->source, cancellable, error);
+  FpProfile *profile = fp_shared_tree_make_profile (asked->source, cancellable, error);
 
   if (profile == NULL)
     return NULL;
 
   const guint32 row = fp_profile_find_row (profile, asked->function);
   const FpTypeCosts costs = {
-    fp_shared_profile_ref (asked->source),
+    fp_shared_tree_ref (asked->source),
     asked->function,
     profile,
     .recording = fp_call_tree_get_recording (fp_profile_get_tree (profile)),

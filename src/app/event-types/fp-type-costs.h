@@ -7,7 +7,7 @@
 
 typedef struct
 {
-  FpSharedProfile *source;
+  FpSharedTree *source;
   FpFunctionId function;
 
   FpProfile *profile;

@@ -43,11 +43,10 @@ fp_baseline_find_namesake (FpViewState *state, const FpMetric *metric)
   if (recording == NULL)
     return NULL;
 
-  const char *name = metric->name;
-  if (fp_view_state_get_baseline (state)->kind == FP_BASELINE_COLUMN)
-    return g_str_equal (name, FP_TYPE_SAMPLES) ? fp_metric_new_for_type (
-               recording, fp_recording_find_type (recording, FP_TYPE_BASELINE))
-                                               : NULL;
+  const char *name = fp_find_namesake_type (metric->name, fp_view_state_get_baseline (state)->kind
+                                                              == FP_BASELINE_COLUMN);
+  if (name == NULL)
+    return NULL;
 
   g_autoptr (FpEventTypes) types = fp_event_types_new (
       recording, fp_user_types_get_definitions (fp_view_state_get_user_types (state)), NULL);
@@ -71,6 +70,16 @@ fp_baseline_get_query (FpViewState *state, GArray **threads)
       query.n_threads = (*threads)->len;
     }
   return query;
+}
+
+FpSharedTree *
+fp_baseline_create_tree (FpViewState *state)
+{
+  FpRecording *recording = fp_baseline_get_recording (state);
+  g_autoptr (GArray) threads = NULL;
+  const FpTreeQuery query = fp_baseline_get_query (state, &threads);
+
+  return recording != NULL ? fp_shared_tree_new (recording, &query) : NULL;
 }
 
 FpThreadId

@@ -24,5 +24,8 @@ void fp_baseline_leave_ratio (FpViewState *state);
  * which starts as NULL and is the caller's to free. */
 FpTreeQuery fp_baseline_get_query (FpViewState *state, GArray **threads);
 
+/* The tree of that query; NULL while nothing is compared. */
+FpSharedTree *fp_baseline_create_tree (FpViewState *state);
+
 /* The thread whose critical path stands against that of the chosen one, or FP_NONE. */
 FpThreadId fp_baseline_find_path_thread (FpViewState *state);

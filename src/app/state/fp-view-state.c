@@ -8,7 +8,8 @@ struct _FpViewState
   FpRecording *recording;
   FpRange range;
   GArray *threads;
-  FpSharedProfile *profile; /* of those three, or NULL until it is wanted */
+  FpSharedTree *tree; /* of those three, or NULL until it is wanted */
+  FpGrouping grouping;
   FpUserTypes *user_types;
   FpEventTypes *types;
   GPtrArray *metrics;
@@ -37,7 +38,7 @@ static void
 announce (FpViewState *self, FpViewChange changes)
 {
   if (changes & (FP_CHANGE_RANGE | FP_CHANGE_THREADS))
-    FP_CLEAR_LATER (&self->profile, fp_shared_profile_unref);
+    FP_CLEAR_LATER (&self->tree, fp_shared_tree_unref);
   self->unannounced |= changes;
   if (self->is_announcing)
     return;
@@ -152,6 +153,7 @@ fp_view_state_set_recording (FpViewState *self, FpRecording *recording)
       self->threads = list_threads (recording);
       self->metric = self->second_metric = NULL;
       self->path_thread = FP_NONE;
+      self->grouping = FP_GROUP_NONE;
     }
   if (!same_captures
       || (self->baseline.kind == FP_BASELINE_RANGE
@@ -222,14 +224,21 @@ fp_view_state_get_query (FpViewState *self)
   };
 }
 
-FpSharedProfile *
-fp_view_state_share_profile (FpViewState *self)
+FpSharedTree *
+fp_view_state_share_tree (FpViewState *self)
 {
-  const FpTreeQuery query = fp_view_state_get_query (self);
+  FpTreeQuery query = fp_view_state_get_query (self);
 
-  if (self->profile == NULL)
-    self->profile = fp_shared_profile_new (self->recording, self->threads, &query);
-  return fp_shared_profile_ref (self->profile);
+  query.grouping = self->grouping;
+  if (self->tree == NULL)
+    self->tree = fp_shared_tree_new (self->recording, &query);
+  return fp_shared_tree_ref (self->tree);
+}
+
+void
+fp_view_state_set_grouping (FpViewState *self, FpGrouping grouping)
+{
+  self->grouping = grouping;
 }
 
 GPtrArray *
@@ -422,7 +431,7 @@ fp_view_state_finalize (GObject *object)
   FpViewState *self = FP_VIEW_STATE (object);
 
   FP_CLEAR_LATER (&self->recording, fp_recording_unref);
-  FP_CLEAR_LATER (&self->profile, fp_shared_profile_unref);
+  FP_CLEAR_LATER (&self->tree, fp_shared_tree_unref);
   FP_CLEAR_LATER (&self->path, fp_critical_path_unref);
   FP_CLEAR_LATER (&self->baseline.recording, fp_recording_unref);
   g_array_unref (self->threads);

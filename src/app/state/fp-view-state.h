@@ -6,8 +6,8 @@
  */
 #pragma once
 
-#include "app/state/fp-shared-profile.h"
 #include "app/state/fp-user-types.h"
+#include "calltree/fp-shared-tree.h"
 #include "critpath/fp-critical-path.h"
 #include "eventtypes/fp-event-types.h"
 #include "widgets/fp-job.h"
@@ -72,8 +72,12 @@ void fp_view_state_set_threads (FpViewState *self, GArray *threads);
 /* The range and the threads as a query, which is valid until the threads change. */
 FpTreeQuery fp_view_state_get_query (FpViewState *self);
 
-/* A new reference to the profile of that query, for a worker. There must be a recording. */
-FpSharedProfile *fp_view_state_share_profile (FpViewState *self);
+/* A new reference to the tree of that query, for a worker. There must be a recording. */
+FpSharedTree *fp_view_state_share_tree (FpViewState *self);
+
+/* How the flame graph groups its tree, so that whoever makes the next one first makes it that way.
+ */
+void fp_view_state_set_grouping (FpViewState *self, FpGrouping grouping);
 
 /* The recording's types with the user's own, or NULL; and the FpMetrics on offer among them, ratios
  * included. When the user's types change, the chosen metrics are kept by name. */

@@ -4,7 +4,6 @@ app_sources += files(
   'fp-loader.c',
   'fp-recent.c',
   'fp-settings.c',
-  'fp-shared-profile.c',
   'fp-sources.c',
   'fp-user-types.c',
   'fp-view-carry.c',

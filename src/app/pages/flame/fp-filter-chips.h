@@ -2,7 +2,7 @@
  * It emits "changed", and shows only while it has some. */
 #pragma once
 
-#include "app/pages/flame/fp-flame-recipe.h"
+#include "paint/flame/fp-flame-recipe.h"
 
 #include <adwaita.h>
 

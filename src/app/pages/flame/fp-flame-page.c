@@ -59,12 +59,10 @@ fp_flame_page_update (FpPage *page, FpViewChange changes)
   if (changes & (FP_CHANGE_RANGE | FP_CHANGE_THREADS | FP_CHANGE_BASELINE))
     {
       FpViewState *state = fp_page_get_state (page);
-      g_autoptr (GArray) threads = NULL;
-      const FpTreeQuery baseline = fp_baseline_get_query (state, &threads);
-      const FpTreeQuery query = fp_view_state_get_query (state);
+      g_autoptr (FpSharedTree) tree = fp_view_state_share_tree (state);
+      g_autoptr (FpSharedTree) baseline = fp_baseline_create_tree (state);
 
-      fp_flame_pane_set_baseline (pane, &baseline);
-      fp_flame_pane_set_query (pane, &query);
+      fp_flame_pane_set_tree (pane, tree, baseline);
     }
 }
 

@@ -75,27 +75,23 @@ read_choices (FpFlamePane *self, FpFlameRecipe *recipe)
 {
   static const FpGrouping groupings[] = { FP_GROUP_THREAD, FP_GROUP_PROCESS, FP_GROUP_NONE };
   FpMetric *second = fp_view_state_get_second_metric (self->state);
+  const FpComparing comparing = fp_view_state_get_comparing (self->state);
 
   g_clear_pointer (&recipe->options.color_metric, fp_metric_unref);
   g_clear_pointer (&recipe->filters, g_array_unref);
-  g_clear_pointer (&recipe->metric, fp_metric_unref);
+  g_clear_pointer (&recipe->shown.metric, fp_metric_unref);
+  g_clear_pointer (&recipe->baseline.metric, fp_metric_unref);
   recipe->grouping = groupings[gtk_drop_down_get_selected (self->grouping)];
   recipe->filters = fp_filter_chips_list (self->chips);
   recipe->invert = get_option (self, "invert");
   recipe->collapse_recursion = get_option (self, "collapse-recursion");
-  recipe->metric = fp_metric_ref (fp_view_state_get_metric (self->state));
+  recipe->shown.metric = fp_metric_ref (fp_view_state_get_metric (self->state));
   recipe->options.color_metric = second != NULL ? fp_metric_ref (second) : NULL;
   recipe->options.child_order = get_option (self, "child-order");
   recipe->options.thread_order = get_option (self, "thread-order");
-  if (recipe->baseline != NULL)
-    {
-      const FpComparing comparing = fp_view_state_get_comparing (self->state);
-
-      g_clear_pointer (&recipe->baseline->metric, fp_metric_unref);
-      recipe->baseline->metric = fp_baseline_find_metric (self->state);
-      recipe->normalize = (comparing & FP_COMPARING_NORMALIZED) != 0;
-      recipe->options.shows_removed = (comparing & FP_COMPARING_REMOVED) != 0;
-    }
+  recipe->baseline.metric = fp_baseline_find_metric (self->state);
+  recipe->normalize = (comparing & FP_COMPARING_NORMALIZED) != 0;
+  recipe->options.shows_removed = (comparing & FP_COMPARING_REMOVED) != 0;
 }
 
 /* The option is on offer only for a recording that has thread states. */
@@ -114,18 +110,19 @@ static void
 remake (FpFlamePane *self, FpFlameStage stage)
 {
   FpFlameRecipe *recipe = self->recipe;
+  const FpRecording *recording = fp_flame_side_get_recording (&recipe->shown);
 
   g_object_set (self->view, "color-mode", get_option (self, "color-mode"), "root-on-top",
                 get_option (self, "root-on-top"), NULL);
   update_state_rows (self);
-  if (stage == FP_STAGE_DRAW || recipe->recording == NULL
-      || fp_view_state_get_metric (self->state) == NULL)
+  if (stage == FP_STAGE_DRAW || recording == NULL || fp_view_state_get_metric (self->state) == NULL)
     return;
   read_choices (self, recipe);
   fp_flame_recipe_outdate (recipe, stage);
-  if (recipe->aggregated == NULL)
-    recipe->costs_only
-        = recipe->recording->has_calls && recipe->recording->n_events >= MIN_EVENTS_FOR_DRAFT;
+  if (recipe->shown.source != NULL)
+    fp_view_state_set_grouping (self->state, recipe->grouping);
+  if (recipe->shown.aggregated == NULL)
+    recipe->costs_only = recording->has_calls && recording->n_events >= MIN_EVENTS_FOR_DRAFT;
   fp_job_start (self->job, fp_flame_recipe_copy (recipe));
 }
 
@@ -162,11 +159,14 @@ show_empty (FpFlamePane *self, const char *title, const char *reason)
 static gpointer
 complete (gpointer recipe, GCancellable *cancellable, GError **error)
 {
-  return fp_flame_recipe_complete (recipe, cancellable, error);
+  g_autoptr (FpFlameRecipe) copy = fp_flame_recipe_copy (recipe);
+
+  return fp_flame_recipe_make (copy, FP_STAGE_LAYOUT, cancellable, error) ? g_steal_pointer (&copy)
+                                                                          : NULL;
 }
 
 static gboolean
-is_mostly_slivers (const FpFlameLayout *layout)
+is_mostly_illegible (const FpFlameLayout *layout)
 {
   const FpFlameRow row = fp_flame_layout_get_row (layout, 1);
   const double total = (double)fp_flame_layout_get_total (layout);
@@ -199,7 +199,7 @@ on_completed (gpointer owner, gpointer result, const GError *error)
   fp_flame_recipe_free (self->recipe);
   self->recipe = result;
   if (self->may_regroup && self->recipe->grouping != FP_GROUP_NONE
-      && is_mostly_slivers (self->recipe->layout))
+      && is_mostly_illegible (self->recipe->layout))
     {
       regroup (self, gtk_drop_down_get_selected (self->grouping) + 1);
       return;
@@ -325,34 +325,18 @@ fp_flame_pane_new (FpViewState *state)
 }
 
 void
-fp_flame_pane_set_query (FpFlamePane *self, const FpTreeQuery *query)
+fp_flame_pane_set_tree (FpFlamePane *self, FpSharedTree *tree, FpSharedTree *baseline)
 {
-  fp_flame_recipe_set_query (self->recipe, fp_view_state_get_recording (self->state), query);
+  fp_flame_recipe_set_side (self->recipe, &self->recipe->shown, tree, NULL);
+  fp_flame_recipe_set_side (self->recipe, &self->recipe->baseline, baseline, NULL);
   remake (self, FP_STAGE_AGGREGATE);
-}
-
-void
-fp_flame_pane_set_baseline (FpFlamePane *self, const FpTreeQuery *query)
-{
-  FpRecording *recording = query != NULL ? fp_baseline_get_recording (self->state) : NULL;
-
-  g_clear_pointer (&self->recipe->baseline, fp_flame_recipe_free);
-  if (recording == NULL)
-    return;
-  self->recipe->baseline = g_new0 (FpFlameRecipe, 1);
-  fp_flame_recipe_set_query (self->recipe->baseline, recording, query);
 }
 
 void
 fp_flame_pane_set_path (FpFlamePane *self, FpCriticalPath *path, FpCriticalPath *baseline)
 {
-  g_clear_pointer (&self->recipe->baseline, fp_flame_recipe_free);
-  if (baseline != NULL)
-    {
-      self->recipe->baseline = g_new0 (FpFlameRecipe, 1);
-      fp_flame_recipe_set_path (self->recipe->baseline, baseline);
-    }
-  fp_flame_recipe_set_path (self->recipe, path);
+  fp_flame_recipe_set_side (self->recipe, &self->recipe->shown, NULL, path);
+  fp_flame_recipe_set_side (self->recipe, &self->recipe->baseline, NULL, baseline);
   remake (self, FP_STAGE_AGGREGATE);
 }
 
@@ -360,7 +344,7 @@ void
 fp_flame_pane_update (FpFlamePane *self, FpViewChange changes)
 {
   if (changes & FP_CHANGE_METRIC)
-    remake (self, FP_STAGE_LAYOUT);
+    remake (self, FP_STAGE_COMPARE);
   if (changes & FP_CHANGE_SEARCH)
     g_object_set (self->view, "search-text", fp_view_state_get_search (self->state), "search-regex",
                   fp_view_state_get_search_is_regex (self->state), NULL);
@@ -370,8 +354,8 @@ void
 fp_flame_pane_clear (FpFlamePane *self)
 {
   fp_job_cancel (self->job);
-  fp_flame_pane_set_baseline (self, NULL);
-  fp_flame_recipe_clear_source (self->recipe);
+  fp_flame_recipe_set_side (self->recipe, &self->recipe->shown, NULL, NULL);
+  fp_flame_recipe_set_side (self->recipe, &self->recipe->baseline, NULL, NULL);
   fp_filter_chips_clear (self->chips);
   fp_flame_key_show (self->key, NULL, NULL);
   show_layout (self, NULL);
@@ -386,7 +370,7 @@ fp_flame_pane_offer (FpFlamePane *self, FpExport *export)
     return;
   export->layout = fp_flame_layout_ref (layout);
   export->flame_picture = fp_flame_view_get_picture (self->view);
-  export->tree = fp_call_tree_ref (self->recipe->reshaped);
+  export->tree = fp_call_tree_ref (self->recipe->shown.reshaped);
 }
 
 void
@@ -466,6 +450,7 @@ static void
 fp_flame_pane_init (FpFlamePane *self)
 {
   self->recipe = g_new0 (FpFlameRecipe, 1);
+  self->recipe->release = fp_release_later;
   self->options = g_simple_action_group_new ();
   for (guint i = 0; i < G_N_ELEMENTS (options); i++)
     {

@@ -11,14 +11,9 @@ G_DECLARE_FINAL_TYPE (FpFlamePane, fp_flame_pane, FP, FLAME_PANE, GtkBox)
 
 FpFlamePane *fp_flame_pane_new (FpViewState *state);
 
-/* Shows a copy of the query on the open recording, grouped as the user has chosen. */
-void fp_flame_pane_set_query (FpFlamePane *self, const FpTreeQuery *query);
-
-/* What the next query is compared with: a query on the baseline's recording, or NULL for nothing.
- */
-void fp_flame_pane_set_baseline (FpFlamePane *self, const FpTreeQuery *query);
-
-/* Shows a critical path, compared with `baseline` unless that is NULL. */
+/* Each shows its subject grouped as the user has chosen, and compared with `baseline` unless that
+ * is NULL. */
+void fp_flame_pane_set_tree (FpFlamePane *self, FpSharedTree *tree, FpSharedTree *baseline);
 void fp_flame_pane_set_path (FpFlamePane *self, FpCriticalPath *path, FpCriticalPath *baseline);
 
 /* Pass on the calls of these names that the page gets. */
@@ -26,7 +21,7 @@ void fp_flame_pane_update (FpFlamePane *self, FpViewChange changes);
 void fp_flame_pane_clear (FpFlamePane *self);
 void fp_flame_pane_offer (FpFlamePane *self, FpExport *export);
 
-/* For a new recording: groups by process, or not at all, if its threads would be mostly slivers. */
+/* For a new recording: groups by process, or not at all, if its threads would be too narrow. */
 void fp_flame_pane_suit_threads (FpFlamePane *self, guint n_threads);
 
 /* For its selection and its context menu. */

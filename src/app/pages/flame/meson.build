@@ -5,6 +5,5 @@ app_sources += files(
   'fp-flame-key.c',
   'fp-flame-page.c',
   'fp-flame-pane.c',
-  'fp-flame-recipe.c',
   'fp-function-link.c',
 )

@@ -181,7 +181,7 @@ on_filled (FpFunctionsPage *self)
 static gpointer
 make_profile (gpointer shared, GCancellable *cancellable, GError **error)
 {
-  return fp_shared_profile_make (shared, cancellable, error);
+  return fp_shared_tree_make_profile (shared, cancellable, error);
 }
 
 static void
@@ -223,7 +223,7 @@ fp_functions_page_update (FpPage *page, FpViewChange changes)
   if (changes & (FP_CHANGE_RANGE | FP_CHANGE_THREADS))
     {
       self->is_outdated = TRUE;
-      fp_job_start (self->job, fp_view_state_share_profile (state));
+      fp_job_start (self->job, fp_view_state_share_tree (state));
     }
   if (changes & (FP_CHANGE_METRIC | FP_CHANGE_SEARCH | FP_CHANGE_BASELINE))
     show_table (self);
@@ -306,7 +306,7 @@ load_content (FpFunctionsPage *self)
 static void
 fp_functions_page_constructed (GObject *object)
 {
-  static const FpJobFuncs funcs = { make_profile, on_made, (GDestroyNotify)fp_shared_profile_unref,
+  static const FpJobFuncs funcs = { make_profile, on_made, (GDestroyNotify)fp_shared_tree_unref,
                                     (GDestroyNotify)fp_profile_unref };
   FpFunctionsPage *self = FP_FUNCTIONS_PAGE (object);
   FpViewState *state = get_state (self);
