@@ -1,6 +1,6 @@
 #include "cli/fp-baseline-options.h"
 #include "cli/fp-commands.h"
-#include "cli/fp-path-report.h"
+#include "cli/reports/fp-path-report.h"
 #include "paint/timeline/fp-time-graph-picture.h"
 
 #include <glib/gi18n.h>

@@ -1,6 +1,6 @@
 #include "base/fp-text.h"
 #include "cli/fp-commands.h"
-#include "cli/fp-print.h"
+#include "cli/reports/fp-print.h"
 
 #include <glib/gi18n.h>
 

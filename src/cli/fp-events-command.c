@@ -1,5 +1,5 @@
 #include "cli/fp-commands.h"
-#include "cli/fp-print.h"
+#include "cli/reports/fp-print.h"
 #include "readers/fp-events.h"
 
 #include <glib/gi18n.h>

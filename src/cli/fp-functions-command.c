@@ -1,8 +1,8 @@
 #include "calltree/fp-function-table.h"
 #include "cli/fp-baseline-options.h"
-#include "cli/fp-change-report.h"
 #include "cli/fp-commands.h"
-#include "cli/fp-print.h"
+#include "cli/reports/fp-change-report.h"
+#include "cli/reports/fp-print.h"
 #include "export/fp-csv.h"
 #include "export/fp-summary-csv.h"
 

@@ -1,5 +1,5 @@
 #include "cli/fp-commands.h"
-#include "cli/fp-sync-report.h"
+#include "cli/reports/fp-sync-report.h"
 #include "paint/clocks/fp-clock-picture.h"
 
 #include <glib/gi18n.h>

@@ -1,6 +1,6 @@
 #include "cli/fp-commands.h"
-#include "cli/fp-path-report.h"
 #include "cli/fp-terminal.h"
+#include "cli/reports/fp-path-report.h"
 #include "export/fp-chrome-export.h"
 #include "paint/fp-heading.h"
 #include "paint/timeline/fp-time-graph-picture.h"

@@ -1,7 +1,6 @@
 cli_sources = files(
   'fp-clock-options.c',
   'fp-baseline-options.c',
-  'fp-change-report.c',
   'fp-critical-path-command.c',
   'fp-event-types-command.c',
   'fp-events-command.c',
@@ -9,19 +8,16 @@ cli_sources = files(
   'fp-functions-command.c',
   'fp-info-command.c',
   'fp-invocation.c',
-  'fp-path-report.c',
-  'fp-print.c',
   'fp-sync-command.c',
-  'fp-sync-report.c',
   'fp-terminal.c',
   'fp-timeline-command.c',
-  'fp-tree-order.c',
-  'fp-tree-report.c',
   'fp-record-command.c',
   'main.c',
   'record/fp-child.c',
   'record/fp-lttng-recorder.c',
   'record/fp-perf-recorder.c',
 )
+
+subdir('reports')
 
 flamepath_cli = executable('flamepath-cli', cli_sources, dependencies: paint_dep, install: true)

@@ -1,7 +1,7 @@
-#include "cli/fp-change-report.h"
+#include "cli/reports/fp-change-report.h"
 
-#include "cli/fp-print.h"
-#include "cli/fp-tree-order.h"
+#include "cli/reports/fp-print.h"
+#include "cli/reports/fp-tree-order.h"
 
 #include <glib/gi18n.h>
 

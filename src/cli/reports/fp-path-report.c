@@ -1,7 +1,7 @@
-#include "cli/fp-path-report.h"
+#include "cli/reports/fp-path-report.h"
 
 #include "base/fp-text.h"
-#include "cli/fp-print.h"
+#include "cli/reports/fp-print.h"
 #include "critpath/fp-path-changes.h"
 #include "critpath/fp-path-notes.h"
 #include "critpath/fp-path-words.h"

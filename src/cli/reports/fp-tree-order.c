@@ -1,6 +1,6 @@
-#include "cli/fp-tree-order.h"
+#include "cli/reports/fp-tree-order.h"
 
-#include "cli/fp-print.h"
+#include "cli/reports/fp-print.h"
 
 static int
 compare_lightest_first (gconstpointer a, gconstpointer b)

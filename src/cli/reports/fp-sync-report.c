@@ -1,7 +1,7 @@
-#include "cli/fp-sync-report.h"
+#include "cli/reports/fp-sync-report.h"
 
 #include "base/fp-text.h"
-#include "cli/fp-print.h"
+#include "cli/reports/fp-print.h"
 
 #include <glib/gi18n.h>
 

@@ -1,4 +1,4 @@
-#include "cli/fp-print.h"
+#include "cli/reports/fp-print.h"
 
 #include "base/fp-text.h"
 #include "cli/fp-terminal.h"

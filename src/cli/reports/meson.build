@@ -1,0 +1,8 @@
+cli_sources += files(
+  'fp-change-report.c',
+  'fp-path-report.c',
+  'fp-print.c',
+  'fp-sync-report.c',
+  'fp-tree-order.c',
+  'fp-tree-report.c',
+)
