@@ -44,7 +44,7 @@ fp_baseline_options_check (const FpBaselineOptions *options,
   if (options->symbol_files != NULL && options->paths == NULL)
     g_set_error_literal (error, FP_ERROR, FP_ERROR_USAGE,
                          _ ("--baseline-symbols needs --baseline"));
-  else if (fp_baseline_options_are_given (options) && call->format == FP_FORMAT_CALLGRIND)
+  else if (fp_baseline_options_are_given (options) && call->output.format == FP_FORMAT_CALLGRIND)
     g_set_error_literal (error, FP_ERROR, FP_ERROR_USAGE,
                          _ ("The Callgrind format has no place for a baseline"));
   else
@@ -58,18 +58,20 @@ is_same_recording (const FpBaselineOptions *options, const FpInvocation *call)
   return options->paths == NULL
          || (options->symbol_files == NULL
              && g_strv_equal ((const char *const *)options->paths,
-                              (const char *const *)call->paths));
+                              (const char *const *)call->input.paths));
 }
 
 /* A file with two columns compares by itself for people, but changes a machine format only when
  * asked to. */
 static gboolean
-uses_own_baseline (const FpBaselineOptions *options, const FpInvocation *call)
+uses_own_baseline (const FpBaselineOptions *options,
+                   const FpInvocation *call,
+                   const FpSelection *shown)
 {
-  return is_same_recording (options, call) && fp_recording_has_own_baseline (call->recording)
-         && g_str_equal (call->metric->name, FP_TYPE_SAMPLES)
+  return is_same_recording (options, call) && fp_recording_has_own_baseline (shown->recording)
+         && fp_find_namesake_type (shown->metric->name, TRUE) != NULL
          && (options->paths != NULL || options->normalize
-             || call->format & (FP_FORMAT_TEXT | FP_FORMAT_PICTURES));
+             || call->output.format & (FP_FORMAT_TEXT | FP_FORMAT_PICTURES));
 }
 
 static gboolean
@@ -85,11 +87,28 @@ check_metric (const FpMetric *metric, GError **error)
 }
 
 gboolean
-fp_baseline_options_load (FpBaselineOptions *options, const FpInvocation *call, GError **error)
+fp_baseline_options_load (const FpBaselineOptions *options,
+                          const FpInvocation *call,
+                          const FpSelection *shown,
+                          FpSelection *baseline,
+                          GError **error)
 {
-  const gboolean is_own = uses_own_baseline (options, call);
+  const gboolean is_own = uses_own_baseline (options, call, shown);
   const gboolean is_same = is_same_recording (options, call);
-  FpInvocation *baseline = &options->call;
+  const FpSelectionOptions input = {
+    .paths = options->paths,
+    .sysroots = call->input.sysroots,
+    .symbol_files
+    = options->symbol_files != NULL ? options->symbol_files : call->input.symbol_files,
+    .read
+    = { .decoder = call->input.read.decoder, .n_folded_counts = call->input.read.n_folded_counts },
+    .sync = call->input.sync,
+    .thread_patterns = options->thread_patterns,
+    .from = options->from,
+    .to = options->to,
+    .metric_name = (char *)fp_find_namesake_type (shown->metric->name, is_own),
+    .definitions = call->input.definitions,
+  };
 
   if (!is_own && !fp_baseline_options_are_given (options))
     {
@@ -97,23 +116,9 @@ fp_baseline_options_load (FpBaselineOptions *options, const FpInvocation *call, 
         g_set_error_literal (error, FP_ERROR, FP_ERROR_USAGE, _ ("--normalize needs a baseline"));
       return !options->normalize;
     }
-
-  *baseline = *call;
-  baseline->paths = options->paths;
-  baseline->symbol_files
-      = options->symbol_files != NULL ? options->symbol_files : call->symbol_files;
-  baseline->thread_patterns = options->thread_patterns;
-  baseline->from = options->from;
-  baseline->to = options->to;
-  baseline->metric_name = is_own ? (char *)FP_TYPE_BASELINE : call->metric->name;
-  baseline->recording = is_same ? fp_recording_ref (call->recording) : NULL;
-  baseline->read = (FpReadOptions){ .decoder = call->read.decoder,
-                                    .n_folded_counts = call->read.n_folded_counts };
-  baseline->range = FP_RANGE_ALL;
-  baseline->threads = NULL;
-  baseline->metric = NULL;
-  baseline->types = NULL;
-  if (!(is_same ? fp_invocation_choose (baseline, error) : fp_invocation_load (baseline, error))
+  baseline->recording = is_same ? fp_recording_ref (shown->recording) : NULL;
+  if (!(is_same ? fp_selection_choose (baseline, &input, error)
+                : fp_selection_load (baseline, &input, &call->output, error))
       || !check_metric (baseline->metric, error))
     {
       g_prefix_error_literal (error, _ ("In the baseline: "));
@@ -121,45 +126,33 @@ fp_baseline_options_load (FpBaselineOptions *options, const FpInvocation *call, 
     }
   if (options->thread_patterns == NULL)
     baseline->threads
-        = fp_find_namesake_threads (baseline->recording, call->recording, call->threads);
+        = fp_find_namesake_threads (baseline->recording, shown->recording, shown->threads);
   return TRUE;
 }
 
-static FpThreadId
-find_thread (const FpBaselineOptions *options,
-             const FpInvocation *call,
-             FpThreadId thread,
-             GError **error)
+FpCriticalPath *
+fp_baseline_options_find_path (const FpBaselineOptions *options,
+                               const FpSelection *baseline,
+                               const FpCriticalPath *shown,
+                               GError **error)
 {
   if (options->thread_patterns != NULL && options->thread_patterns[1] != NULL)
     {
       g_set_error_literal (error, FP_ERROR, FP_ERROR_USAGE,
                            _ ("A critical path takes one --baseline-thread"));
-      return FP_NONE;
+      return NULL;
     }
   if (options->thread_patterns != NULL)
-    return fp_invocation_find_thread (&options->call, options->thread_patterns[0], error);
+    return fp_selection_find_path (baseline, options->thread_patterns[0], error);
 
-  const FpThreadId found
-      = fp_find_namesake_thread (options->call.recording, call->recording, thread);
-  if (found == FP_NONE)
-    g_set_error (error, FP_ERROR, FP_ERROR_USAGE,
-                 _ ("No thread is named “%s”. Choose one with --baseline-thread"),
-                 call->recording->threads.data[thread].name);
-  return found;
-}
-
-FpCriticalPath *
-fp_baseline_options_find_path (const FpBaselineOptions *options,
-                               const FpInvocation *call,
-                               FpThreadId thread,
-                               GError **error)
-{
-  const FpThreadId found = find_thread (options, call, thread, error);
-
-  return found != FP_NONE ? fp_critical_path_new (options->call.recording, found,
-                                                  options->call.range, NULL, error)
-                          : NULL;
+  const FpThreadId thread
+      = fp_find_namesake_thread (baseline->recording, shown->recording, shown->thread);
+  if (thread != FP_NONE)
+    return fp_critical_path_new (baseline->recording, thread, baseline->range, NULL, error);
+  g_set_error (error, FP_ERROR, FP_ERROR_USAGE,
+               _ ("No thread is named “%s”. Choose one with --baseline-thread"),
+               shown->recording->threads.data[shown->thread].name);
+  return NULL;
 }
 
 void
@@ -170,8 +163,4 @@ fp_baseline_options_clear (FpBaselineOptions *options)
   g_strfreev (options->thread_patterns);
   g_free (options->from);
   g_free (options->to);
-  g_clear_pointer (&options->call.recording, fp_recording_unref);
-  g_clear_pointer (&options->call.threads, g_array_unref);
-  g_clear_pointer (&options->call.metric, fp_metric_unref);
-  g_clear_pointer (&options->call.types, fp_event_types_unref);
 }

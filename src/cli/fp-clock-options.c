@@ -3,7 +3,7 @@
 #include "cli/fp-clock-options.h"
 
 #include "base/fp-time-parse.h"
-#include "cli/fp-invocation.h"
+#include "cli/fp-option-values.h"
 
 #include <glib/gi18n.h>
 
@@ -30,7 +30,7 @@ fp_clock_options_add_entries (FpClockOptions *options, GOptionContext *context)
 }
 
 gboolean
-fp_clock_options_parse (FpClockOptions *options, GError **error)
+fp_clock_options_parse (FpClockOptions *options, FpSyncOptions *sync, GError **error)
 {
   const int analysis = fp_parse_choice ("--analysis", options->analysis, fp_analysis_names,
                                         FP_SYNC_CONVEX_HULL, error);
@@ -52,12 +52,12 @@ fp_clock_options_parse (FpClockOptions *options, GError **error)
       *sign = '\0';
       FP_COLUMN_APPEND (options->offsets, (FpClockOffset){ *text, offset });
     }
-  options->sync = (FpSyncOptions){ analysis,
-                                   options->no_sync,
-                                   options->reference,
-                                   options->offsets.data,
-                                   options->offsets.len,
-                                   options->round_trip_file };
+  *sync = (FpSyncOptions){ analysis,
+                           options->no_sync,
+                           options->reference,
+                           options->offsets.data,
+                           options->offsets.len,
+                           options->round_trip_file };
   return TRUE;
 }
 

@@ -15,11 +15,12 @@ typedef struct
 
   /* After fp_clock_options_parse(). */
   FP_COLUMN (FpClockOffset) offsets;
-  FpSyncOptions sync;
 } FpClockOptions;
 
 void fp_clock_options_add_entries (FpClockOptions *options, GOptionContext *context);
-gboolean fp_clock_options_parse (FpClockOptions *options, GError **error);
+
+/* `sync` borrows from the options. */
+gboolean fp_clock_options_parse (FpClockOptions *options, FpSyncOptions *sync, GError **error);
 void fp_clock_options_clear (FpClockOptions *options);
 
 /* By FpSyncAnalysis, and NULL-terminated. */

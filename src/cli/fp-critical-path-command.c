@@ -36,11 +36,12 @@ parse (Request *request, FpInvocation *call, GError **error)
       || !fp_check_picture_width (request->picture.width, error))
     return FALSE;
   request->picture.palette = fp_palette_get (dark);
-  if (call->thread_patterns != NULL && g_strv_length (call->thread_patterns) != 1)
+  if (call->input.thread_patterns != NULL && g_strv_length (call->input.thread_patterns) != 1)
     g_set_error (error, FP_ERROR, FP_ERROR_USAGE,
                  _ ("A critical path is of one thread: name it with --thread. “flamepath-cli info” "
                     "lists them"));
-  else if (fp_baseline_options_are_given (request->baseline) && call->format & FP_FORMAT_PICTURES)
+  else if (fp_baseline_options_are_given (request->baseline)
+           && call->output.format & FP_FORMAT_PICTURES)
     g_set_error_literal (error, FP_ERROR, FP_ERROR_USAGE,
                          _ ("A time graph has no place for a baseline. “flamepath-cli flame "
                             "--critical-path” draws how two paths differ"));
@@ -65,20 +66,21 @@ write_picture (GOutputStream *stream, gpointer data, GCancellable *cancellable, 
 
   picture.title = title;
   return model != NULL
-         && fp_picture_write_time_graph (stream, fp_invocation_get_picture_format (request->call),
+         && fp_picture_write_time_graph (stream,
+                                         fp_destination_get_picture_format (&request->call->output),
                                          model, &picture, cancellable, error);
 }
 
 static FpCriticalPath *
-find_path (const FpInvocation *call, GError **error)
+find_path (const FpSelection *selection, GStrv patterns, GError **error)
 {
-  if (call->thread_patterns != NULL)
-    return fp_invocation_find_path (call, call->thread_patterns[0], error);
+  if (patterns != NULL)
+    return fp_selection_find_path (selection, patterns[0], error);
 
-  const FpThreadId thread = fp_critical_path_suggest_thread (call->recording);
-  if (call->recording->threads.len > 0)
-    return fp_critical_path_new (call->recording, thread != FP_NONE ? thread : 0, call->range, NULL,
-                                 error);
+  const FpThreadId thread = fp_critical_path_suggest_thread (selection->recording);
+  if (selection->recording->threads.len > 0)
+    return fp_critical_path_new (selection->recording, thread != FP_NONE ? thread : 0,
+                                 selection->range, NULL, error);
   g_set_error_literal (error, FP_ERROR, FP_ERROR_INPUT, _ ("The recording has no threads"));
   return NULL;
 }
@@ -86,33 +88,36 @@ find_path (const FpInvocation *call, GError **error)
 gboolean
 fp_critical_path_command (FpInvocation *call, GError **error)
 {
+  g_auto (FpSelection) selection = { 0 };
+  g_auto (FpSelection) other = { 0 };
   g_auto (FpBaselineOptions) baseline = { 0 };
   Request request
       = { call, { .width = FP_PICTURE_DEFAULT_WIDTH }, .n_rows = 10, .baseline = &baseline };
 
-  if (!parse (&request, call, error) || !fp_invocation_load (call, error))
+  if (!parse (&request, call, error)
+      || !fp_selection_load (&selection, &call->input, &call->output, error))
     return FALSE;
 
-  g_autoptr (FpCriticalPath) path = find_path (call, error);
+  g_autoptr (FpCriticalPath) path = find_path (&selection, call->input.thread_patterns, error);
   if (path == NULL)
     return FALSE;
   request.path = path;
-  if (call->format & FP_FORMAT_PICTURES)
-    return fp_invocation_write (call, write_picture, &request, error);
-  if (!fp_baseline_options_load (&baseline, call, error))
+  if (call->output.format & FP_FORMAT_PICTURES)
+    return fp_destination_write (&call->output, write_picture, &request, error);
+  if (!fp_baseline_options_load (&baseline, call, &selection, &other, error))
     return FALSE;
 
   g_autoptr (FpCriticalPath) before = NULL;
-  if (baseline.call.recording != NULL)
+  if (other.recording != NULL)
     {
-      before = fp_baseline_options_find_path (&baseline, call, path->thread, error);
+      before = fp_baseline_options_find_path (&baseline, &other, path, error);
       if (before == NULL)
         {
           g_prefix_error_literal (error, _ ("In the baseline: "));
           return FALSE;
         }
     }
-  return fp_report_path (call,
+  return fp_report_path (&call->output,
                          &(FpPathReport){ path, before, baseline.normalize,
                                           request.n_rows > 0 ? (gsize)request.n_rows : G_MAXSIZE },
                          error);

@@ -8,7 +8,7 @@
 
 typedef struct
 {
-  const FpInvocation *call;
+  const FpSelection *selection;
   const gint64 *costs;
 } Listing;
 
@@ -42,9 +42,9 @@ print_text (FpOutput *output, gconstpointer data)
 
   fp_print_cell (output->text, VALUE_WIDTH, _ ("Total"));
   g_string_append_printf (output->text, "%s\n", _ ("Event type"));
-  for (guint i = 0; i < fp_event_types_get_count (listing->call->types); i++)
+  for (guint i = 0; i < fp_event_types_get_count (listing->selection->types); i++)
     {
-      const FpEventType *type = fp_event_types_get (listing->call->types, i);
+      const FpEventType *type = fp_event_types_get (listing->selection->types, i);
       g_autofree char *total
           = type->metric != NULL
                 ? fp_metric_format (type->metric, fp_metric_evaluate (type->metric, listing->costs))
@@ -73,9 +73,9 @@ add_values (FpJsonWriter *json, const Listing *listing, const FpMetric *metric)
   fp_json_add_boolean (json, "ratio", metric != NULL && fp_metric_is_ratio (metric));
   fp_json_begin_object (json, "shares");
   for (guint i = 0; metric != NULL && isnormal (total.number) && i < metric->numerator.n_terms; i++)
-    fp_json_add_double (json,
-                        listing->call->recording->types.data[metric->numerator.terms[i].type].name,
-                        fp_metric_get_part (metric, i, listing->costs) / total.number);
+    fp_json_add_double (
+        json, listing->selection->recording->types.data[metric->numerator.terms[i].type].name,
+        fp_metric_get_part (metric, i, listing->costs) / total.number);
   fp_json_end_object (json);
 }
 
@@ -90,9 +90,9 @@ print_json (FpOutput *output, FpJsonWriter *json, gconstpointer data)
   const Listing *listing = data;
 
   fp_json_begin_array (json, "event_types");
-  for (guint i = 0; i < fp_event_types_get_count (listing->call->types); i++)
+  for (guint i = 0; i < fp_event_types_get_count (listing->selection->types); i++)
     {
-      const FpEventType *type = fp_event_types_get (listing->call->types, i);
+      const FpEventType *type = fp_event_types_get (listing->selection->types, i);
 
       if (!type->is_offered)
         continue;
@@ -117,17 +117,19 @@ print_json (FpOutput *output, FpJsonWriter *json, gconstpointer data)
 gboolean
 fp_event_types_command (FpInvocation *call, GError **error)
 {
+  g_auto (FpSelection) selection = { 0 };
   const FpSyntax syntax
       = { FP_FORMAT_TEXT | FP_FORMAT_JSON, FP_TAKES_THREADS | FP_TAKES_RANGE | FP_TAKES_METRIC };
 
-  if (!fp_invocation_parse (call, &syntax, error) || !fp_invocation_load (call, error)
-      || !fp_invocation_load_types (call, error))
+  if (!fp_invocation_parse (call, &syntax, error)
+      || !fp_selection_load (&selection, &call->input, &call->output, error)
+      || !fp_selection_load_types (&selection, &call->input, error))
     return FALSE;
 
-  const FpTreeQuery query = fp_invocation_get_query (call, FP_GROUP_NONE);
-  g_autoptr (FpCallTree) tree = fp_aggregate (call->recording, &query, NULL, error);
+  const FpTreeQuery query = fp_selection_get_query (&selection);
+  g_autoptr (FpCallTree) tree = fp_aggregate (selection.recording, &query, NULL, error);
   return tree != NULL
-         && fp_invocation_report (call, &(FpReport){ print_text, print_json },
-                                  &(Listing){ call, fp_call_tree_get_total (tree, FP_ROOT_NODE) },
-                                  error);
+         && fp_destination_report (
+             &call->output, &(FpReport){ print_text, print_json },
+             &(Listing){ &selection, fp_call_tree_get_total (tree, FP_ROOT_NODE) }, error);
 }

@@ -101,6 +101,7 @@ print_json (FpOutput *output, FpJsonWriter *json, gconstpointer request)
 gboolean
 fp_events_command (FpInvocation *call, GError **error)
 {
+  g_auto (FpSelection) selection = { 0 };
   g_autofree char *match = NULL;
   gint64 limit = G_MAXINT64;
   const GOptionEntry entries[] = {
@@ -119,14 +120,15 @@ fp_events_command (FpInvocation *call, GError **error)
       g_set_error_literal (error, FP_ERROR, FP_ERROR_USAGE, _ ("--limit must be at least 1"));
       return FALSE;
     }
-  if (!fp_invocation_load (call, error))
+  if (!fp_selection_load (&selection, &call->input, &call->output, error))
     return FALSE;
 
-  Request request = { call->recording, { .range = call->range, .text = match }, limit };
-  if (call->threads != NULL)
+  Request request = { selection.recording, { .range = selection.range, .text = match }, limit };
+  if (selection.threads != NULL)
     {
-      request.query.threads = (const FpThreadId *)call->threads->data;
-      request.query.n_threads = call->threads->len;
+      request.query.threads = (const FpThreadId *)selection.threads->data;
+      request.query.n_threads = selection.threads->len;
     }
-  return fp_invocation_report (call, &(FpReport){ print_text, print_json }, &request, error);
+  return fp_destination_report (&call->output, &(FpReport){ print_text, print_json }, &request,
+                                error);
 }

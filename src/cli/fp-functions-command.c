@@ -102,61 +102,67 @@ write_changes_csv (GOutputStream *stream,
 }
 
 static FpProfile *
-make_profile (const FpInvocation *call, GError **error)
+make_profile (const FpSelection *selection, GError **error)
 {
-  const FpTreeQuery query = fp_invocation_get_query (call, FP_GROUP_NONE);
-  g_autoptr (FpProfile) profile = fp_profile_new_for_query (call->recording, &query, NULL, error);
+  const FpTreeQuery query = fp_selection_get_query (selection);
+  g_autoptr (FpProfile) profile
+      = fp_profile_new_for_query (selection->recording, &query, NULL, error);
 
-  if (profile == NULL || !fp_check_overflow (fp_profile_get_tree (profile), call->metric, error))
+  if (profile == NULL
+      || !fp_check_overflow (fp_profile_get_tree (profile), selection->metric, error))
     return NULL;
   fp_warn_if_empty (fp_profile_get_tree (profile));
   return g_steal_pointer (&profile);
 }
 
 static gboolean
-compare (const FpInvocation *call,
-         FpProfile *profile,
-         const FpBaselineOptions *baseline,
+compare (const FpDestination *output,
+         const FpProfileSide *shown,
+         const FpSelection *baseline,
+         gboolean normalize,
          GError **error)
 {
-  g_autoptr (FpProfile) before = make_profile (&baseline->call, error);
+  g_autoptr (FpProfile) before = make_profile (baseline, error);
   g_autoptr (FpProfileChanges) changes
-      = before != NULL ? fp_profile_changes_new (&(FpProfileSide){ before, baseline->call.metric },
-                                                 &(FpProfileSide){ profile, call->metric },
-                                                 baseline->normalize, error)
+      = before != NULL ? fp_profile_changes_new (&(FpProfileSide){ before, baseline->metric },
+                                                 shown, normalize, error)
                        : NULL;
 
   if (changes == NULL)
     return FALSE;
-  return call->format == FP_FORMAT_CSV
-             ? fp_invocation_write (call, write_changes_csv, changes, error)
-             : fp_report_function_changes (call, changes, error);
+  return output->format == FP_FORMAT_CSV
+             ? fp_destination_write (output, write_changes_csv, changes, error)
+             : fp_report_function_changes (output, shown->metric, changes, error);
 }
 
 gboolean
 fp_functions_command (FpInvocation *call, GError **error)
 {
+  g_auto (FpSelection) selection = { 0 };
+  g_auto (FpSelection) other = { 0 };
   g_auto (FpBaselineOptions) baseline = { 0 };
   g_autofree GOptionEntry *entries = fp_baseline_options_add_entries (&baseline, NULL);
   const FpSyntax syntax = { FP_FORMAT_TEXT | FP_FORMAT_JSON | FP_FORMAT_CSV,
                             FP_TAKES_THREADS | FP_TAKES_RANGE | FP_TAKES_METRIC, entries };
 
   if (!fp_invocation_parse (call, &syntax, error)
-      || !fp_baseline_options_check (&baseline, call, error) || !fp_invocation_load (call, error)
-      || !fp_baseline_options_load (&baseline, call, error))
+      || !fp_baseline_options_check (&baseline, call, error)
+      || !fp_selection_load (&selection, &call->input, &call->output, error)
+      || !fp_baseline_options_load (&baseline, call, &selection, &other, error))
     return FALSE;
 
-  g_autoptr (FpProfile) profile = make_profile (call, error);
+  g_autoptr (FpProfile) profile = make_profile (&selection, error);
   if (profile == NULL)
     return FALSE;
-  if (baseline.call.recording != NULL)
-    return compare (call, profile, &baseline, error);
+  if (other.recording != NULL)
+    return compare (&call->output, &(FpProfileSide){ profile, selection.metric }, &other,
+                    baseline.normalize, error);
 
   g_autoptr (FpFunctionTable) table = fp_function_table_new (
-      &(FpTableSpec){ profile, call->metric, .sort_column = FP_COLUMN_SELF }, NULL, error);
+      &(FpTableSpec){ profile, selection.metric, .sort_column = FP_COLUMN_SELF }, NULL, error);
   if (table == NULL)
     return FALSE;
-  if (call->format == FP_FORMAT_CSV)
-    return fp_invocation_write (call, write_csv, table, error);
-  return fp_invocation_report (call, &(FpReport){ print_text, print_json }, table, error);
+  if (call->output.format == FP_FORMAT_CSV)
+    return fp_destination_write (&call->output, write_csv, table, error);
+  return fp_destination_report (&call->output, &(FpReport){ print_text, print_json }, table, error);
 }

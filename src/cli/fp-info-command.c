@@ -279,8 +279,10 @@ print_json (FpOutput *output, FpJsonWriter *json, gconstpointer data)
 gboolean
 fp_info_command (FpInvocation *call, GError **error)
 {
+  g_auto (FpSelection) selection = { 0 };
+
   return fp_invocation_parse (call, &(FpSyntax){ FP_FORMAT_TEXT | FP_FORMAT_JSON }, error)
-         && fp_invocation_load (call, error)
-         && fp_invocation_report (call, &(FpReport){ print_text, print_json }, call->recording,
-                                  error);
+         && fp_selection_load (&selection, &call->input, &call->output, error)
+         && fp_destination_report (&call->output, &(FpReport){ print_text, print_json },
+                                   selection.recording, error);
 }

@@ -36,7 +36,7 @@ find_mistake (const FpInvocation *call, Options *options)
 {
   FpRecordRequest *request = &options->request;
 
-  if (call->output_path == NULL)
+  if (call->output.path == NULL)
     return _ ("Name the folder to record into with -o");
   if ((request->program != NULL) + (request->pid != 0) + options->all != 1)
     return _ ("Say what to record: one of “-- PROGRAM”, --pid and --all");
@@ -63,7 +63,7 @@ parse (FpInvocation *call, Options *options, GError **error)
   static const char *const call_graphs[] = { "fp", "dwarf", NULL };
   FpRecordRequest *request = &options->request;
   const GOptionEntry entries[] = {
-    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &call->output_path,
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &call->output.path,
       N_ ("Record into this new folder"), N_ ("DIR") },
     { "kernel", 'k', 0, G_OPTION_ARG_NONE, &request->with_kernel,
       N_ ("Record the scheduler too, for thread states and the critical path") },
@@ -102,7 +102,7 @@ parse (FpInvocation *call, Options *options, GError **error)
   if (call_graph < 0)
     return FALSE;
   request->call_graph = call_graphs[call_graph];
-  request->folder = g_canonicalize_filename (call->output_path, NULL);
+  request->folder = g_canonicalize_filename (call->output.path, NULL);
   return TRUE;
 }
 
@@ -202,7 +202,7 @@ fp_record_command (FpInvocation *call, GError **error)
   if (request->is_dry_run)
     return TRUE;
 
-  g_autofree char *quoted = g_shell_quote (call->output_path);
+  g_autofree char *quoted = g_shell_quote (call->output.path);
   g_autofree char *name = fp_text_sanitize (quoted, -1);
   save_names (request, binaries);
   fprintf (stderr, _ ("Recorded. To look at it, run: flamepath %s\n"), name);

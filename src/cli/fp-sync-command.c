@@ -58,13 +58,14 @@ write_picture (GOutputStream *stream, gpointer data, GCancellable *cancellable, 
 {
   const Job *job = data;
 
-  return fp_picture_write_clocks (stream, fp_invocation_get_picture_format (job->call),
+  return fp_picture_write_clocks (stream, fp_destination_get_picture_format (&job->call->output),
                                   &job->picture, cancellable, error);
 }
 
 gboolean
 fp_sync_command (FpInvocation *call, GError **error)
 {
+  g_auto (FpSelection) selection = { 0 };
   Job job = { call, { .width = 1500 } };
   g_autofree char *plot = NULL;
   g_autofree char *pair = NULL;
@@ -84,18 +85,18 @@ fp_sync_command (FpInvocation *call, GError **error)
   const FpSyntax syntax = { FP_FORMAT_TEXT | FP_FORMAT_JSON | FP_FORMAT_PICTURES, 0, entries };
 
   if (!fp_invocation_parse (call, &syntax, error) || !choose_plots (&job.picture, plot, error)
-      || !fp_invocation_load (call, error))
+      || !fp_selection_load (&selection, &call->input, &call->output, error))
     return FALSE;
   if (pair != NULL)
     {
-      job.picture.pair = find_pair (call->recording->sync, pair, error);
+      job.picture.pair = find_pair (selection.recording->sync, pair, error);
       if (job.picture.pair == NULL)
         return FALSE;
     }
-  if (!(call->format & FP_FORMAT_PICTURES))
-    return fp_report_sync (call, job.picture.pair, error);
+  if (!(call->output.format & FP_FORMAT_PICTURES))
+    return fp_report_sync (&call->output, selection.recording->sync, job.picture.pair, error);
 
-  job.picture.recording = call->recording;
+  job.picture.recording = selection.recording;
   job.picture.palette = fp_palette_get (dark);
-  return fp_invocation_write (call, write_picture, &job, error);
+  return fp_destination_write (&call->output, write_picture, &job, error);
 }

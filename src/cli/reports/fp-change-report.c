@@ -141,16 +141,17 @@ print_tree_json (FpOutput *output, FpJsonWriter *json, gconstpointer data)
 }
 
 gboolean
-fp_report_comparison (const FpInvocation *call,
+fp_report_comparison (const FpDestination *output,
+                      const FpMetric *metric,
                       const FpComparison *comparison,
                       double min_share,
                       GError **error)
 {
   g_autoptr (GArray) entries = fp_list_tree (comparison->after.tree, get_size, comparison);
 
-  return fp_invocation_report (
-      call, &(FpReport){ print_tree_text, print_tree_json },
-      &(Listing){ call->metric, comparison->is_normalized, entries, comparison, min_share }, error);
+  return fp_destination_report (
+      output, &(FpReport){ print_tree_text, print_tree_json },
+      &(Listing){ metric, comparison->is_normalized, entries, comparison, min_share }, error);
 }
 
 static void
@@ -191,11 +192,11 @@ print_functions_json (FpOutput *output, FpJsonWriter *json, gconstpointer data)
 }
 
 gboolean
-fp_report_function_changes (const FpInvocation *call,
+fp_report_function_changes (const FpDestination *output,
+                            const FpMetric *metric,
                             const FpProfileChanges *changes,
                             GError **error)
 {
-  return fp_invocation_report (call, &(FpReport){ print_functions_text, print_functions_json },
-                               &(Listing){ call->metric, changes->is_normalized, changes->rows },
-                               error);
+  return fp_destination_report (output, &(FpReport){ print_functions_text, print_functions_json },
+                                &(Listing){ metric, changes->is_normalized, changes->rows }, error);
 }

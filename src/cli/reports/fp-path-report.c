@@ -33,16 +33,6 @@ static const struct
   [FP_SET_BY_PROCESS] = { "by_process", N_ ("By process name") },
 };
 
-FpCriticalPath *
-fp_invocation_find_path (const FpInvocation *call, const char *pattern, GError **error)
-{
-  const FpThreadId thread = fp_invocation_find_thread (call, pattern, error);
-
-  return thread != FP_NONE
-             ? fp_critical_path_new (call->recording, thread, call->range, NULL, error)
-             : NULL;
-}
-
 static double
 get_share (const Report *report, gint64 time)
 {
@@ -416,7 +406,7 @@ print_json (FpOutput *output, FpJsonWriter *json, gconstpointer data)
 }
 
 gboolean
-fp_report_path (const FpInvocation *call, const FpPathReport *what, GError **error)
+fp_report_path (const FpDestination *output, const FpPathReport *what, GError **error)
 {
   g_autoptr (FpPathSummary) summary = fp_path_summary_new (what->path, NULL, error);
   g_auto (FpPathChanges) changes = { 0 };
@@ -425,6 +415,7 @@ fp_report_path (const FpInvocation *call, const FpPathReport *what, GError **err
     return FALSE;
   if (what->baseline != NULL)
     changes = fp_path_changes_find (what->baseline, what->path, what->normalize);
-  return fp_invocation_report (call, &(FpReport){ print_text, print_json },
-                               &(Report){ summary, what->n_rows, what->baseline, &changes }, error);
+  return fp_destination_report (output, &(FpReport){ print_text, print_json },
+                                &(Report){ summary, what->n_rows, what->baseline, &changes },
+                                error);
 }

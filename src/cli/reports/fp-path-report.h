@@ -1,12 +1,8 @@
 /* A critical path as text or JSON. */
 #pragma once
 
-#include "cli/fp-invocation.h"
+#include "cli/reports/fp-destination.h"
 #include "critpath/fp-critical-path.h"
-
-/* The path of the one thread that matches, over the chosen range. */
-FpCriticalPath *
-fp_invocation_find_path (const FpInvocation *call, const char *pattern, GError **error);
 
 typedef struct
 {
@@ -16,4 +12,4 @@ typedef struct
   gsize n_rows; /* at which text cuts each list */
 } FpPathReport;
 
-gboolean fp_report_path (const FpInvocation *call, const FpPathReport *what, GError **error);
+gboolean fp_report_path (const FpDestination *output, const FpPathReport *what, GError **error);

@@ -1,6 +1,7 @@
 #include "cli/reports/fp-sync-report.h"
 
 #include "base/fp-text.h"
+#include "cli/fp-clock-options.h"
 #include "cli/reports/fp-print.h"
 
 #include <glib/gi18n.h>
@@ -318,8 +319,11 @@ print_text (FpOutput *output, gconstpointer user_data)
 }
 
 gboolean
-fp_report_sync (const FpInvocation *call, const FpHostPair *only, GError **error)
+fp_report_sync (const FpDestination *output,
+                const FpSync *sync,
+                const FpHostPair *only,
+                GError **error)
 {
-  return fp_invocation_report (call, &(FpReport){ print_text, print_json },
-                               &(Report){ call->recording->sync, only }, error);
+  return fp_destination_report (output, &(FpReport){ print_text, print_json },
+                                &(Report){ sync, only }, error);
 }

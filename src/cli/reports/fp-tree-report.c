@@ -124,10 +124,14 @@ print_json (FpOutput *output, FpJsonWriter *json, gconstpointer data)
 }
 
 gboolean
-fp_report_tree (const FpInvocation *call, const FpCallTree *tree, double min_share, GError **error)
+fp_report_tree (const FpDestination *output,
+                const FpMetric *metric,
+                const FpCallTree *tree,
+                double min_share,
+                GError **error)
 {
-  g_autoptr (GArray) entries = fp_list_tree (tree, get_total, &(Listing){ tree, call->metric });
+  g_autoptr (GArray) entries = fp_list_tree (tree, get_total, &(Listing){ tree, metric });
 
-  return fp_invocation_report (call, &(FpReport){ print_text, print_json },
-                               &(Listing){ tree, call->metric, entries, min_share }, error);
+  return fp_destination_report (output, &(FpReport){ print_text, print_json },
+                                &(Listing){ tree, metric, entries, min_share }, error);
 }

@@ -1,5 +1,6 @@
 cli_sources += files(
   'fp-change-report.c',
+  'fp-destination.c',
   'fp-path-report.c',
   'fp-print.c',
   'fp-sync-report.c',
