@@ -43,6 +43,7 @@ static char *
 make_heading (FpWindow *window, const FpExport *export)
 {
   FpViewState *state = fp_window_get_state (window);
+  g_autofree char *baseline = fp_window_describe_baseline (window);
   FpHeading heading = { export->title, fp_view_state_get_recording (state),
                         fp_view_state_get_range (state), export->draws_path ? export->path : NULL };
 
@@ -54,7 +55,7 @@ make_heading (FpWindow *window, const FpExport *export)
       if (heading.path != NULL)
         heading.range = heading.path->range;
       if (fp_flame_layout_get_comparison (export->layout) != NULL)
-        heading.baseline = fp_window_describe_baseline (window);
+        heading.baseline = baseline;
     }
   return fp_heading_format (&heading);
 }
@@ -74,7 +75,6 @@ ask_page (FpWindow *window)
   export->search_is_regex = fp_view_state_get_search_is_regex (state);
   export->time_picture.palette = export->clock_picture.palette = fp_theme_get_palette ();
   FP_PAGE_GET_CLASS (page)->offer (page, export);
-  export->heading = make_heading (window, export);
   return export;
 }
 
@@ -221,6 +221,7 @@ on_activate (GAction *action, GVariant *parameter, FpWindow *window)
     export->format++;
   if (!fp_export_offers (export, export->format))
     return;
+  export->heading = make_heading (window, export);
 
   g_autofree char *name = suggest_name (export, adw_view_stack_get_visible_child_name (
                                                     ADW_VIEW_STACK (gtk_widget_get_parent (page))));

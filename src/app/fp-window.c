@@ -31,6 +31,7 @@ struct _FpWindow
   AdwApplicationWindow parent_instance;
   FpViewState *state;
   FpLoader *loader;
+  FpBaselineLoader *baseline_loader;
   AdwToast *warnings_toast;
 
   AdwViewSwitcherTitle *title;
@@ -196,10 +197,10 @@ fp_window_show_page (FpWindow *self, const char *name)
   return FP_PAGE (page);
 }
 
-const char *
+char *
 fp_window_describe_baseline (FpWindow *self)
 {
-  return fp_baseline_bar_get_summary (self->baseline_bar);
+  return fp_baseline_loader_describe (self->baseline_loader);
 }
 
 void
@@ -398,9 +399,13 @@ fp_window_dispose (GObject *object)
 {
   FpWindow *self = FP_WINDOW (object);
 
-  /* Its parts may outlive it, and they share the loader. */
+  /* Its parts may outlive it, and they share the loaders. */
   if (self->loader != NULL)
-    g_object_run_dispose (G_OBJECT (self->loader));
+    {
+      g_object_run_dispose (G_OBJECT (self->baseline_loader));
+      g_object_run_dispose (G_OBJECT (self->loader));
+    }
+  g_clear_object (&self->baseline_loader);
   g_clear_object (&self->warnings_toast);
   g_clear_object (&self->loader);
   g_clear_object (&self->state);
@@ -456,6 +461,7 @@ fp_window_init (FpWindow *self)
 
   self->state = fp_view_state_new ();
   self->loader = fp_loader_new (self->state);
+  self->baseline_loader = fp_baseline_loader_new (self->state, self->loader);
   gtk_widget_init_template (GTK_WIDGET (self));
 
   /* libadwaita gives the arrow no accessible name. */
@@ -468,7 +474,8 @@ fp_window_init (FpWindow *self)
   fp_search_bar_attach (self->search_bar, self->state, GTK_TOGGLE_BUTTON (self->search_button));
   fp_event_editor_attach (self->editor, self->state);
   fp_pages_add_all (self->pages, self->state);
-  fp_baseline_bar_attach (self->baseline_bar, self->state, self->loader, GTK_WIDGET (self));
+  fp_baseline_bar_attach (self->baseline_bar, self->state, self->baseline_loader,
+                          GTK_WIDGET (self));
   fp_export_actions_attach (self, self->menu_button);
   fp_window_actions_accept_drops (self);
   fp_warm_up_attach (GTK_WIDGET (self));
@@ -482,6 +489,7 @@ fp_window_init (FpWindow *self)
   g_signal_connect_swapped (self->loader, "changed", G_CALLBACK (show_screen), self);
   g_signal_connect_swapped (self->loader, "loaded", G_CALLBACK (on_loaded), self);
   g_signal_connect_swapped (self->loader, "failed", G_CALLBACK (on_load_failed), self);
+  g_signal_connect_swapped (self->baseline_loader, "failed", G_CALLBACK (fp_show_error), self);
   g_signal_connect_swapped (self->search_bar, "closed", G_CALLBACK (focus_page), self);
   show_screen (self);
 }

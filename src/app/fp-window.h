@@ -12,8 +12,8 @@ FpWindow *fp_window_new (GtkApplication *application);
 FpViewState *fp_window_get_state (FpWindow *self);
 FpLoader *fp_window_get_loader (FpWindow *self);
 
-/* In the words of the baseline bar. */
-const char *fp_window_describe_baseline (FpWindow *self);
+/* NULL while nothing is compared. */
+char *fp_window_describe_baseline (FpWindow *self);
 
 /* The one on show. */
 FpPage *fp_window_get_page (FpWindow *self);

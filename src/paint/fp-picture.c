@@ -2,7 +2,7 @@
 
 #include "paint/fp-picture.h"
 
-#include "model/fp-recording.h"
+#include "base/fp-base.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>

@@ -1,8 +1,8 @@
-/* Says what the window compares with, and loads it. It gives `window` the actions compare.folder,
+/* Says what the window compares with. It gives `window` the actions compare.folder,
  * compare.file, compare.range and compare.stop. */
 #pragma once
 
-#include "app/state/fp-loader.h"
+#include "app/state/fp-baseline-loader.h"
 
 #include <gtk/gtk.h>
 
@@ -11,7 +11,5 @@ G_DECLARE_FINAL_TYPE (FpBaselineBar, fp_baseline_bar, FP, BASELINE_BAR, GtkBox)
 
 void fp_baseline_bar_attach (FpBaselineBar *self,
                              FpViewState *state,
-                             FpLoader *loader,
+                             FpBaselineLoader *loader,
                              GtkWidget *window);
-
-const char *fp_baseline_bar_get_summary (FpBaselineBar *self);

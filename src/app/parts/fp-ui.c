@@ -1,10 +1,8 @@
 #include "app/parts/fp-ui.h"
 
 #include "base/fp-locale.h"
-#include "base/fp-text.h"
 #include "base/fp-time-parse.h"
 
-#include <glib/gi18n.h>
 #include <locale.h>
 
 #define TOOLTIP_KEY "cell-tooltip"
@@ -104,21 +102,4 @@ fp_show_error (GtkWidget *widget, const char *message)
   g_autofree char *text = g_utf8_make_valid (message, -1);
 
   gtk_widget_activate_action (widget, "win.show-error", "s", text);
-}
-
-char *
-fp_name_paths (const char *const *paths)
-{
-  const guint n_others = g_strv_length ((GStrv)paths) - 1;
-  g_autofree char *base = g_path_get_basename (paths[0]);
-  g_autofree char *folder = g_path_get_dirname (paths[0]);
-  g_autofree char *folder_name = g_path_get_basename (folder);
-  /* Every CTF trace has a file of that name. */
-  g_autofree char *name
-      = fp_text_sanitize (g_str_equal (base, "metadata") ? folder_name : base, -1);
-
-  if (n_others == 0)
-    return g_steal_pointer (&name);
-  return g_strdup_printf (ngettext ("%s and %u other", "%s and %u others", n_others), name,
-                          n_others);
 }

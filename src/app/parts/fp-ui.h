@@ -33,6 +33,3 @@ void fp_write_duration (GtkEditable *entry, gint64 nanoseconds);
 /* Both appear in the window that holds `widget`, as plain text. */
 void fp_show_toast (GtkWidget *widget, const char *message);
 void fp_show_error (GtkWidget *widget, const char *message);
-
-/* A short name for one or more paths: "trace and 2 others". */
-char *fp_name_paths (const char *const *paths);

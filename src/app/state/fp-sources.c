@@ -2,7 +2,6 @@
 
 #include "app/state/fp-sources.h"
 
-#include "app/parts/fp-ui.h"
 #include "base/fp-text.h"
 
 #include <glib/gi18n.h>
@@ -39,6 +38,23 @@ fp_sources_get_options (const FpSources *sources)
     .symbols.symbol_files = (const char *const *)sources->symbol_files,
     .read = sources->read,
   };
+}
+
+char *
+fp_name_paths (const char *const *paths)
+{
+  const guint n_others = g_strv_length ((GStrv)paths) - 1;
+  g_autofree char *base = g_path_get_basename (paths[0]);
+  g_autofree char *folder = g_path_get_dirname (paths[0]);
+  g_autofree char *folder_name = g_path_get_basename (folder);
+  /* Every CTF trace has a file of that name. */
+  g_autofree char *name
+      = fp_text_sanitize (g_str_equal (base, "metadata") ? folder_name : base, -1);
+
+  if (n_others == 0)
+    return g_steal_pointer (&name);
+  return g_strdup_printf (ngettext ("%s and %u other", "%s and %u others", n_others), name,
+                          n_others);
 }
 
 char *

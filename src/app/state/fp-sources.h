@@ -19,6 +19,9 @@ void fp_sources_free (FpSources *sources);
 /* The result borrows the lists. */
 FpLoadOptions fp_sources_get_options (const FpSources *sources);
 
+/* A short name for one or more paths: "trace and 2 others". */
+char *fp_name_paths (const char *const *paths);
+
 /* A short name, with the range if there is one: "trace and 2 others", "trace, 1.00 s to 2.00 s". */
 char *fp_sources_get_name (const FpSources *sources);
 

@@ -1,4 +1,5 @@
 app_sources += files(
+  'fp-baseline-loader.c',
   'fp-baseline.c',
   'fp-clock-settings.c',
   'fp-loader.c',
