@@ -2,7 +2,7 @@
 
 #include "app/fp-application.h"
 
-#include "app/fp-window-actions.h"
+#include "app/fp-window.h"
 #include "app/state/fp-settings.h"
 
 #include <glib/gi18n.h>

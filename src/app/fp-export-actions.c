@@ -1,7 +1,6 @@
 #include "config.h"
 
-#include "app/fp-export-actions.h"
-
+#include "app/fp-window-private.h"
 #include "app/parts/fp-chooser.h"
 #include "app/parts/fp-ui.h"
 #include "export/fp-callgrind-export.h"

@@ -1,6 +1,7 @@
 #include "config.h"
 
-#include "app/fp-window.h"
+#include "app/fp-pages.h"
+
 #include "app/pages/clocks/fp-clocks-page.h"
 #include "app/pages/critical-path/fp-path-page.h"
 #include "app/pages/flame/fp-flame-page.h"
@@ -25,15 +26,15 @@ static const struct
 };
 
 void
-fp_pages_add_all (AdwViewStack *stack, FpViewState *state)
+fp_pages_add_all (AdwViewStack *stack, FpViewState *state, FpLoader *loader)
 {
   GtkEventController *shortcuts = gtk_shortcut_controller_new ();
 
   for (guint i = 0; i < G_N_ELEMENTS (pages); i++)
     {
       adw_view_stack_add_titled_with_icon (
-          stack, g_object_new (pages[i].get_type (), "state", state, NULL), pages[i].name,
-          _ (pages[i].title), pages[i].icon_name);
+          stack, g_object_new (pages[i].get_type (), "state", state, "loader", loader, NULL),
+          pages[i].name, _ (pages[i].title), pages[i].icon_name);
       gtk_shortcut_controller_add_shortcut (
           GTK_SHORTCUT_CONTROLLER (shortcuts),
           gtk_shortcut_new_with_arguments (gtk_keyval_trigger_new (GDK_KEY_1 + i, GDK_ALT_MASK),
@@ -42,10 +43,4 @@ fp_pages_add_all (AdwViewStack *stack, FpViewState *state)
   gtk_shortcut_controller_set_scope (GTK_SHORTCUT_CONTROLLER (shortcuts),
                                      GTK_SHORTCUT_SCOPE_GLOBAL);
   gtk_widget_add_controller (GTK_WIDGET (stack), shortcuts);
-}
-
-FpPage *
-fp_page_show (GtkWidget *widget, const char *name)
-{
-  return fp_window_show_page (FP_WINDOW (gtk_widget_get_root (widget)), name);
 }

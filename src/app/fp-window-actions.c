@@ -1,8 +1,8 @@
 #include "config.h"
 
-#include "app/fp-window-actions.h"
-
 #include "app/fp-shortcuts.h"
+#include "app/fp-window-private.h"
+#include "app/pages/timeline/fp-timeline-page.h"
 #include "app/parts/fp-chooser.h"
 #include "app/parts/fp-range-dialog.h"
 #include "app/parts/fp-warnings.h"
@@ -70,9 +70,44 @@ add_file (GtkWidget *window, const char *action, GVariant *parameter)
 }
 
 static void
+ask_for_range (GtkWidget *window, FpLoadOptions options, FpRange selection)
+{
+  fp_range_dialog_show (GTK_WINDOW (window), get_loader (window), &options, selection);
+}
+
+static void
+open_range_of_paths (GtkWidget *window, const char *const *paths)
+{
+  ask_for_range (window, (FpLoadOptions){ paths }, FP_RANGE_ALL);
+}
+
+static void
+open_other_range (GtkWidget *window, const char *action, GVariant *parameter)
+{
+  fp_choose (window, FP_CHOOSE_FOLDERS, _ ("Open Part of a Trace Folder"), open_range_of_paths);
+}
+
+/* Of the open trace, or of one that the user chooses if that is not CTF. */
+static void
 open_range (GtkWidget *window, const char *action, GVariant *parameter)
 {
-  fp_range_dialog_start (FP_WINDOW (window));
+  FpViewState *state = get_state (window);
+  const FpRecording *recording = fp_view_state_get_recording (state);
+
+  if (recording == NULL || recording->hosts.len == 0
+      || recording->hosts.data[0].capture->decoders == 0)
+    {
+      open_other_range (window, action, parameter);
+      return;
+    }
+
+  const FpRange selection = fp_view_state_get_range (state);
+  const FpTime start = recording->whole_range.from;
+
+  ask_for_range (window, fp_loader_get_options (get_loader (window)),
+                 fp_view_state_has_range (state)
+                     ? (FpRange){ MAX (selection.from - start, 0), selection.to - start }
+                     : FP_RANGE_ALL);
 }
 
 static void
@@ -81,7 +116,7 @@ open_refused_range (GtkWidget *window, const char *action, GVariant *parameter)
   const FpSources *refused = fp_loader_get_too_large (get_loader (window));
 
   if (refused != NULL)
-    fp_range_dialog_show (FP_WINDOW (window), refused);
+    ask_for_range (window, fp_sources_get_options (refused), FP_RANGE_ALL);
 }
 
 static void
@@ -187,6 +222,18 @@ show_critical_path (GtkWidget *window, const char *action, GVariant *parameter)
   fp_window_show_page (FP_WINDOW (window), "critical-path");
 }
 
+/* Takes a thread and a range. */
+static void
+show_call (GtkWidget *window, const char *action, GVariant *parameter)
+{
+  FpCall call;
+
+  g_variant_get (parameter, "(uxx)", &call.thread, &call.range.from, &call.range.to);
+  if (call.thread < fp_view_state_get_recording (get_state (window))->threads.len)
+    fp_timeline_page_show_call (
+        FP_TIMELINE_PAGE (fp_window_show_page (FP_WINDOW (window), "timeline")), &call);
+}
+
 static const struct
 {
   const char *name;
@@ -198,6 +245,7 @@ static const struct
   { "win.open-folder", NULL, open_folder, FALSE, "<Control>o" },
   { "win.open-file", NULL, open_file, FALSE, "<Control><Shift>o" },
   { "win.open-range", NULL, open_range, FALSE, NULL },
+  { "win.open-other-range", NULL, open_other_range, FALSE, NULL },
   { "win.open-refused-range", NULL, open_refused_range, FALSE, NULL },
   { "win.add-folder", NULL, add_folder, TRUE, NULL },
   { "win.add-file", NULL, add_file, TRUE, NULL },
@@ -211,6 +259,7 @@ static const struct
   { "win.shortcuts", NULL, show_shortcuts, FALSE, "<Control>question" },
   { "win.page", "s", show_page, TRUE, NULL },
   { "win.critical-path", "(uxx)", show_critical_path, TRUE, NULL },
+  { "win.show-call", "(uxx)", show_call, TRUE, NULL },
   { "win.event-types", NULL, toggle_editor, TRUE, "<Control>e" },
   { "win.search", NULL, search, TRUE, "<Control>f" },
   { "win.next-match", NULL, next_match, TRUE, "<Control>g" },

@@ -3,9 +3,9 @@
 #include "app/fp-window.h"
 
 #include "app/event-types/fp-event-editor.h"
-#include "app/fp-export-actions.h"
+#include "app/fp-pages.h"
 #include "app/fp-warm-up.h"
-#include "app/fp-window-actions.h"
+#include "app/fp-window-private.h"
 #include "app/parts/fp-baseline-bar.h"
 #include "app/parts/fp-notices.h"
 #include "app/parts/fp-panes.h"
@@ -473,7 +473,7 @@ fp_window_init (FpWindow *self)
   fp_range_bar_attach (self->range_bar, self->state);
   fp_search_bar_attach (self->search_bar, self->state, GTK_TOGGLE_BUTTON (self->search_button));
   fp_event_editor_attach (self->editor, self->state);
-  fp_pages_add_all (self->pages, self->state);
+  fp_pages_add_all (self->pages, self->state, self->loader);
   fp_baseline_bar_attach (self->baseline_bar, self->state, self->baseline_loader,
                           GTK_WIDGET (self));
   fp_export_actions_attach (self, self->menu_button);

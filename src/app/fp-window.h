@@ -12,6 +12,8 @@ FpWindow *fp_window_new (GtkApplication *application);
 FpViewState *fp_window_get_state (FpWindow *self);
 FpLoader *fp_window_get_loader (FpWindow *self);
 
+void fp_window_open_files (FpWindow *window, GFile *const *files, guint n_files);
+
 /* NULL while nothing is compared. */
 char *fp_window_describe_baseline (FpWindow *self);
 

@@ -3,7 +3,7 @@
  * polling, up to a second after the flame graph appeared. "stall-cpu" is the most CPU time that
  * it used between two polls, which means something on a busy machine too. */
 #include "app/fp-application.h"
-#include "app/fp-window-actions.h"
+#include "app/fp-window.h"
 #include "fp-probe.h"
 #include "widgets/flame/fp-flame-view.h"
 

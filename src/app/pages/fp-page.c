@@ -3,17 +3,26 @@
 #include "app/pages/fp-page.h"
 
 #include "app/parts/fp-advice-view.h"
+#include "readers/fp-input-format.h"
 #include "widgets/fp-focus.h"
 
 typedef struct
 {
   FpViewState *state;
+  FpLoader *loader;
   GtkStack *stack;
   FpAdviceView *advice_view;
   GtkWidget *content;
   gboolean can_fill;
   FpViewChange pending;
 } FpPagePrivate;
+
+enum
+{
+  PROP_STATE = 1,
+  PROP_LOADER,
+  PROP_CONTENT
+};
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (FpPage, fp_page, ADW_TYPE_BIN)
 
@@ -67,6 +76,23 @@ fp_page_get_state (FpPage *self)
   return priv->state;
 }
 
+FpLoader *
+fp_page_get_loader (FpPage *self)
+{
+  const FpPagePrivate *priv = fp_page_get_instance_private (self);
+
+  return priv->loader;
+}
+
+const FpAdvice *
+fp_page_check_stacks (const FpRecording *recording)
+{
+  for (FpThreadId thread = 0; thread < recording->threads.len; thread++)
+    if (fp_recording_thread_has_stacks (recording, thread))
+      return NULL;
+  return fp_recording_advise_on_stacks (recording);
+}
+
 void
 fp_page_set_content (FpPage *self, GtkWidget *content)
 {
@@ -97,9 +123,16 @@ fp_page_set_property (GObject *object, guint id, const GValue *value, GParamSpec
 {
   FpPagePrivate *priv = fp_page_get_instance_private (FP_PAGE (object));
 
-  priv->state = g_value_dup_object (value);
-  g_signal_connect_object (priv->state, "changed", G_CALLBACK (on_state_changed), object,
-                           G_CONNECT_SWAPPED);
+  if (id == PROP_CONTENT)
+    fp_page_set_content (FP_PAGE (object), g_value_get_object (value));
+  else if (id == PROP_LOADER)
+    priv->loader = g_value_dup_object (value);
+  else
+    {
+      priv->state = g_value_dup_object (value);
+      g_signal_connect_object (priv->state, "changed", G_CALLBACK (on_state_changed), object,
+                               G_CONNECT_SWAPPED);
+    }
 }
 
 static void
@@ -108,6 +141,7 @@ fp_page_finalize (GObject *object)
   FpPagePrivate *priv = fp_page_get_instance_private (FP_PAGE (object));
 
   g_clear_object (&priv->state);
+  g_clear_object (&priv->loader);
   G_OBJECT_CLASS (fp_page_parent_class)->finalize (object);
 }
 
@@ -121,9 +155,15 @@ fp_page_class_init (FpPageClass *klass)
   GTK_WIDGET_CLASS (klass)->map = fp_page_map;
   GTK_WIDGET_CLASS (klass)->grab_focus = fp_page_grab_focus;
   GTK_WIDGET_CLASS (klass)->focus = fp_focus_children;
-  g_object_class_install_property (object_class, 1,
+  g_object_class_install_property (object_class, PROP_STATE,
                                    g_param_spec_object ("state", NULL, NULL, FP_TYPE_VIEW_STATE,
                                                         G_PARAM_WRITABLE | G_PARAM_CONSTRUCT_ONLY));
+  g_object_class_install_property (object_class, PROP_LOADER,
+                                   g_param_spec_object ("loader", NULL, NULL, FP_TYPE_LOADER,
+                                                        G_PARAM_WRITABLE | G_PARAM_CONSTRUCT_ONLY));
+  g_object_class_install_property (
+      object_class, PROP_CONTENT,
+      g_param_spec_object ("content", NULL, NULL, GTK_TYPE_WIDGET, G_PARAM_WRITABLE));
 }
 
 static void

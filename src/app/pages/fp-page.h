@@ -1,9 +1,10 @@
-/* One view of the recording. A page is a subclass and a row in fp-pages.c. It builds its content in
- * `constructed`, where the view state is there, and hands it to fp_page_set_content(). */
+/* One view of the recording. A page is a subclass and a row in fp-pages.c. Its template sets the
+ * "content" property. The view state and the loader are there from `constructed` on. Actions go on
+ * the content: on the page itself, GTK 4.8 leaves their menu items disabled. */
 #pragma once
 
 #include "app/pages/fp-export.h"
-#include "app/state/fp-view-state.h"
+#include "app/state/fp-loader.h"
 #include "base/fp-advice.h"
 
 #include <adwaita.h>
@@ -31,11 +32,10 @@ struct _FpPageClass
 };
 
 FpViewState *fp_page_get_state (FpPage *self);
+FpLoader *fp_page_get_loader (FpPage *self);
+
+/* For a page with no template. */
 void fp_page_set_content (FpPage *self, GtkWidget *content);
 
-/* Turns the window that holds `widget` to the page of that name, and returns the page. It is up to
- * date by then, so the caller can go on to reveal something in it. */
-FpPage *fp_page_show (GtkWidget *widget, const char *name);
-
-/* Adds every page. */
-void fp_pages_add_all (AdwViewStack *stack, FpViewState *state);
+/* The `check` of a page that needs stacks. */
+const FpAdvice *fp_page_check_stacks (const FpRecording *recording);

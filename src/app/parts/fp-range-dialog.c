@@ -2,7 +2,6 @@
 
 #include "app/parts/fp-range-dialog.h"
 
-#include "app/parts/fp-chooser.h"
 #include "app/parts/fp-ui.h"
 #include "base/fp-text.h"
 #include "paint/fp-time-graph-axis.h"
@@ -15,6 +14,7 @@ G_DECLARE_FINAL_TYPE (FpRangeDialog, fp_range_dialog, FP, RANGE_DIALOG, AdwWindo
 struct _FpRangeDialog
 {
   AdwWindow parent_instance;
+  FpLoader *loader;
   FpSources *sources;
   FpRange selection; /* from the start of the trace, or FP_RANGE_ALL */
   FpJob *job;
@@ -129,38 +129,29 @@ static void
 open_range (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   const FpRangeDialog *self = FP_RANGE_DIALOG (widget);
-  FpWindow *window = FP_WINDOW (gtk_window_get_transient_for (GTK_WINDOW (widget)));
 
   self->sources->read = (FpReadOptions){
     .from = { self->range.from > 0 ? FP_BOUND_FROM_START : FP_BOUND_NONE, self->range.from },
     .to
     = { self->range.to < get_length (self) ? FP_BOUND_FROM_START : FP_BOUND_NONE, self->range.to },
   };
-  fp_loader_open_range (fp_window_get_loader (window), self->sources);
+  fp_loader_open_range (self->loader, self->sources);
   gtk_window_close (GTK_WINDOW (widget));
 }
 
-static void
-present (FpWindow *window, const FpLoadOptions *options, FpRange selection)
+void
+fp_range_dialog_show (GtkWindow *window,
+                      FpLoader *loader,
+                      const FpLoadOptions *options,
+                      FpRange selection)
 {
   FpRangeDialog *self = g_object_new (FP_TYPE_RANGE_DIALOG, "transient-for", window, NULL);
 
+  self->loader = g_object_ref (loader);
   self->sources = fp_sources_new (options);
   self->selection = selection;
   fp_job_start (self->job, fp_sources_new (options));
   gtk_window_present (GTK_WINDOW (self));
-}
-
-static void
-on_chosen (GtkWidget *window, const char *const *paths)
-{
-  present (FP_WINDOW (window), &(FpLoadOptions){ paths }, FP_RANGE_ALL);
-}
-
-static void
-choose_trace (GtkWidget *window)
-{
-  fp_choose (window, FP_CHOOSE_FOLDERS, _ ("Open Part of a Trace Folder"), on_chosen);
 }
 
 static void
@@ -169,44 +160,14 @@ choose_other (GtkWidget *widget, const char *action, GVariant *parameter)
   GtkWindow *window = gtk_window_get_transient_for (GTK_WINDOW (widget));
 
   gtk_window_close (GTK_WINDOW (widget));
-  choose_trace (GTK_WIDGET (window));
-}
-
-void
-fp_range_dialog_show (FpWindow *window, const FpSources *sources)
-{
-  const FpLoadOptions options = fp_sources_get_options (sources);
-
-  present (window, &options, FP_RANGE_ALL);
-}
-
-void
-fp_range_dialog_start (FpWindow *window)
-{
-  FpViewState *state = fp_window_get_state (window);
-  const FpRecording *recording = fp_view_state_get_recording (state);
-
-  if (recording == NULL || recording->hosts.len == 0
-      || recording->hosts.data[0].capture->decoders == 0)
-    {
-      choose_trace (GTK_WIDGET (window));
-      return;
-    }
-
-  const FpLoadOptions options = fp_loader_get_options (fp_window_get_loader (window));
-  const FpRange selection = fp_view_state_get_range (state);
-  const FpTime start = recording->whole_range.from;
-
-  present (window, &options,
-           fp_view_state_has_range (state)
-               ? (FpRange){ MAX (selection.from - start, 0), selection.to - start }
-               : FP_RANGE_ALL);
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.open-other-range", NULL);
 }
 
 static void
 fp_range_dialog_dispose (GObject *object)
 {
   fp_job_clear (&FP_RANGE_DIALOG (object)->job);
+  g_clear_object (&FP_RANGE_DIALOG (object)->loader);
   g_clear_pointer (&FP_RANGE_DIALOG (object)->sources, fp_sources_free);
   G_OBJECT_CLASS (fp_range_dialog_parent_class)->dispose (object);
 }

@@ -1,9 +1,12 @@
 /* Asks which stretch of a CTF trace to load, and loads it into the window. */
 #pragma once
 
-#include "app/fp-window.h"
+#include "app/state/fp-loader.h"
 
-void fp_range_dialog_show (FpWindow *window, const FpSources *sources);
+#include <adwaita.h>
 
-/* For the open trace, or for one that the user chooses if that is not CTF. */
-void fp_range_dialog_start (FpWindow *window);
+/* `selection` is the range to suggest, from the start of the trace, or FP_RANGE_ALL. */
+void fp_range_dialog_show (GtkWindow *window,
+                           FpLoader *loader,
+                           const FpLoadOptions *options,
+                           FpRange selection);

@@ -2,7 +2,6 @@
 
 #include "app/pages/clocks/fp-clocks-page.h"
 
-#include "app/fp-window.h"
 #include "app/pages/clocks/fp-host-table.h"
 #include "app/pages/clocks/fp-pair-statistics.h"
 #include "app/parts/fp-advice-view.h"
@@ -25,11 +24,11 @@ struct _FpClocksPage
 {
   FpPage parent_instance;
   FpRecording *recording; /* the one that is shown */
-  FpLoader *loader;       /* the window's, from the first update on */
   FpClockPlotKind kind;
   gboolean is_updating;
   GAction *forget_round_trips;
 
+  GtkWidget *content;
   GtkSwitch *correct;
   GtkDropDown *reference;
   GtkDropDown *analysis;
@@ -42,15 +41,22 @@ struct _FpClocksPage
   GtkLabel *quality;
   FpClockView *plot;
   GtkGrid *statistics;
-  GtkWidget *kinds[FP_N_CLOCK_PLOTS];
+  GtkBox *kinds;
+  GtkWidget *kind_buttons[FP_N_CLOCK_PLOTS];
 };
 
 G_DEFINE_FINAL_TYPE (FpClocksPage, fp_clocks_page, FP_TYPE_PAGE)
 
-static FpClockSettings
-copy_settings (const FpClocksPage *self)
+static FpLoader *
+get_loader (FpClocksPage *self)
 {
-  return fp_clock_settings_copy (fp_loader_get_clocks (self->loader));
+  return fp_page_get_loader (FP_PAGE (self));
+}
+
+static FpClockSettings
+copy_settings (FpClocksPage *self)
+{
+  return fp_clock_settings_copy (fp_loader_get_clocks (get_loader (self)));
 }
 
 static void
@@ -67,7 +73,7 @@ on_control_changed (FpClocksPage *self)
   g_free (settings.reference);
   settings.reference
       = reference > 0 ? g_strdup (self->recording->sync->hosts.data[reference - 1].name) : NULL;
-  fp_loader_set_clocks (self->loader, &settings);
+  fp_loader_set_clocks (get_loader (self), &settings);
 }
 
 static void
@@ -76,18 +82,18 @@ on_offset_chosen (FpClocksPage *self, const char *host, const gint64 *offset)
   g_auto (FpClockSettings) settings = copy_settings (self);
 
   fp_clock_settings_set_offset (&settings, host, offset);
-  fp_loader_set_clocks (self->loader, &settings);
+  fp_loader_set_clocks (get_loader (self), &settings);
 }
 
 static void
 use_round_trips (GtkWidget *widget, const char *const *paths)
 {
-  const FpClocksPage *self = FP_CLOCKS_PAGE (widget);
+  FpClocksPage *self = FP_CLOCKS_PAGE (widget);
   g_auto (FpClockSettings) settings = copy_settings (self);
 
   g_free (settings.round_trip_file);
   settings.round_trip_file = g_strdup (paths[0]);
-  fp_loader_set_clocks (self->loader, &settings);
+  fp_loader_set_clocks (get_loader (self), &settings);
 }
 
 static void
@@ -150,7 +156,7 @@ static void
 on_kind_toggled (FpClocksPage *self)
 {
   for (FpClockPlotKind kind = 0; kind < FP_N_CLOCK_PLOTS; kind++)
-    if (gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (self->kinds[kind])))
+    if (gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (self->kind_buttons[kind])))
       self->kind = kind;
   show_pair (self);
 }
@@ -246,7 +252,7 @@ show_settings (FpClocksPage *self)
     return;
 
   const FpSync *sync = self->recording->sync;
-  const FpClockSettings *settings = fp_loader_get_clocks (self->loader);
+  const FpClockSettings *settings = fp_loader_get_clocks (get_loader (self));
   const guint32 reference
       = settings->reference != NULL ? fp_sync_find_host (sync, settings->reference) : FP_NONE;
 
@@ -268,12 +274,6 @@ fp_clocks_page_update (FpPage *page, FpViewChange changes)
 
   if (!(changes & FP_CHANGE_RECORDING))
     return;
-  if (self->loader == NULL)
-    {
-      self->loader = fp_window_get_loader (FP_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))));
-      g_signal_connect_object (self->loader, "failed", G_CALLBACK (show_settings), self,
-                               G_CONNECT_SWAPPED);
-    }
 
   FpRecording *previous = self->recording;
   self->recording = fp_recording_ref (fp_view_state_get_recording (fp_page_get_state (page)));
@@ -346,22 +346,22 @@ fp_clocks_page_check (const FpRecording *recording)
 }
 
 static void
-add_kinds (FpClocksPage *self, GtkBox *box)
+add_kinds (FpClocksPage *self)
 {
   for (FpClockPlotKind kind = 0; kind < FP_N_CLOCK_PLOTS; kind++)
     {
-      self->kinds[kind] = g_object_new (
+      self->kind_buttons[kind] = g_object_new (
           GTK_TYPE_TOGGLE_BUTTON, "label", fp_clock_plot_kind_get_label (kind), "active", kind == 0,
-          "has-frame", FALSE, "group", kind > 0 ? self->kinds[0] : NULL, NULL);
-      gtk_box_append (box, self->kinds[kind]);
+          "has-frame", FALSE, "group", kind > 0 ? self->kind_buttons[0] : NULL, NULL);
+      gtk_box_append (self->kinds, self->kind_buttons[kind]);
     }
   for (FpClockPlotKind kind = 0; kind < FP_N_CLOCK_PLOTS; kind++)
-    g_signal_connect_object (self->kinds[kind], "toggled", G_CALLBACK (on_kind_toggled), self,
-                             G_CONNECT_SWAPPED);
+    g_signal_connect_object (self->kind_buttons[kind], "toggled", G_CALLBACK (on_kind_toggled),
+                             self, G_CONNECT_SWAPPED);
 }
 
 static void
-add_actions (FpClocksPage *self, GtkWidget *content)
+add_actions (FpClocksPage *self)
 {
   static const GActionEntry entries[] = { { "choose-round-trips", choose_round_trips },
                                           { "forget-round-trips", forget_round_trips } };
@@ -370,56 +370,21 @@ add_actions (FpClocksPage *self, GtkWidget *content)
   g_action_map_add_action_entries (G_ACTION_MAP (actions), entries, G_N_ELEMENTS (entries), self);
   self->forget_round_trips
       = g_action_map_lookup_action (G_ACTION_MAP (actions), "forget-round-trips");
-  gtk_widget_insert_action_group (content, "clocks", G_ACTION_GROUP (actions));
-}
-
-static void
-observe (FpClocksPage *self, gpointer source, const char *signal, GCallback callback)
-{
-  g_signal_connect_object (source, signal, callback, self, G_CONNECT_SWAPPED);
+  gtk_widget_insert_action_group (self->content, "clocks", G_ACTION_GROUP (actions));
 }
 
 static void
 fp_clocks_page_constructed (GObject *object)
 {
-  static const char *const tools[] = { "zoom-out", "zoom-in", "reset" };
   FpClocksPage *self = FP_CLOCKS_PAGE (object);
 
   G_OBJECT_CLASS (fp_clocks_page_parent_class)->constructed (object);
-  g_type_ensure (FP_TYPE_CLOCK_VIEW);
-  g_type_ensure (FP_TYPE_HOST_TABLE);
-  g_type_ensure (FP_TYPE_WRAP_BOX);
-
-  g_autoptr (GtkBuilder) builder
-      = gtk_builder_new_from_resource (FP_RESOURCE ("ui/fp-clocks-page.ui"));
-  self->correct = GTK_SWITCH (gtk_builder_get_object (builder, "correct"));
-  self->reference = GTK_DROP_DOWN (gtk_builder_get_object (builder, "reference"));
   fp_drop_down_name_button (self->reference);
-  self->analysis = GTK_DROP_DOWN (gtk_builder_get_object (builder, "analysis"));
   fp_drop_down_name_button (self->analysis);
-  self->host_scroller = GTK_SCROLLED_WINDOW (gtk_builder_get_object (builder, "host_scroller"));
-  self->hosts = FP_HOST_TABLE (gtk_builder_get_object (builder, "hosts"));
-  self->map = FP_CLOCK_VIEW (gtk_builder_get_object (builder, "map"));
-  self->advice = GTK_WIDGET (gtk_builder_get_object (builder, "advice"));
-  self->pair_section = GTK_WIDGET (gtk_builder_get_object (builder, "pair_section"));
-  self->pairs = GTK_DROP_DOWN (gtk_builder_get_object (builder, "pairs"));
   fp_drop_down_name_button (self->pairs);
-  self->quality = GTK_LABEL (gtk_builder_get_object (builder, "quality"));
-  self->plot = FP_CLOCK_VIEW (gtk_builder_get_object (builder, "plot"));
-  self->statistics = GTK_GRID (gtk_builder_get_object (builder, "statistics"));
-
-  add_kinds (self, GTK_BOX (gtk_builder_get_object (builder, "kinds")));
-  observe (self, self->correct, "notify::active", G_CALLBACK (on_control_changed));
-  observe (self, self->reference, "notify::selected", G_CALLBACK (on_control_changed));
-  observe (self, self->analysis, "notify::selected", G_CALLBACK (on_control_changed));
-  observe (self, self->hosts, "offset-chosen", G_CALLBACK (on_offset_chosen));
-  observe (self, self->pairs, "notify::selected", G_CALLBACK (show_pair));
-  observe (self, self->map, "picked", G_CALLBACK (on_picked));
-  for (guint i = 0; i < G_N_ELEMENTS (tools); i++)
-    observe (self, gtk_builder_get_object (builder, tools[i]), "clicked",
-             G_CALLBACK (on_tool_clicked));
-  add_actions (self, GTK_WIDGET (gtk_builder_get_object (builder, "content")));
-  fp_page_set_content (FP_PAGE (self), GTK_WIDGET (gtk_builder_get_object (builder, "content")));
+  add_kinds (self);
+  g_signal_connect_object (get_loader (self), "failed", G_CALLBACK (show_settings), self,
+                           G_CONNECT_SWAPPED);
 }
 
 static gboolean
@@ -452,9 +417,35 @@ fp_clocks_page_class_init (FpClocksPageClass *klass)
   page_class->clear = fp_clocks_page_clear;
   page_class->offer = fp_clocks_page_offer;
   page_class->update = fp_clocks_page_update;
+  g_type_ensure (FP_TYPE_ADVICE_VIEW);
+  g_type_ensure (FP_TYPE_CLOCK_VIEW);
+  g_type_ensure (FP_TYPE_HOST_TABLE);
+  g_type_ensure (FP_TYPE_WRAP_BOX);
+  gtk_widget_class_set_template_from_resource (widget_class, FP_RESOURCE ("ui/fp-clocks-page.ui"));
+  gtk_widget_class_bind_template_child (widget_class, FpClocksPage, content);
+  gtk_widget_class_bind_template_child (widget_class, FpClocksPage, correct);
+  gtk_widget_class_bind_template_child (widget_class, FpClocksPage, reference);
+  gtk_widget_class_bind_template_child (widget_class, FpClocksPage, analysis);
+  gtk_widget_class_bind_template_child (widget_class, FpClocksPage, host_scroller);
+  gtk_widget_class_bind_template_child (widget_class, FpClocksPage, hosts);
+  gtk_widget_class_bind_template_child (widget_class, FpClocksPage, map);
+  gtk_widget_class_bind_template_child (widget_class, FpClocksPage, advice);
+  gtk_widget_class_bind_template_child (widget_class, FpClocksPage, pair_section);
+  gtk_widget_class_bind_template_child (widget_class, FpClocksPage, pairs);
+  gtk_widget_class_bind_template_child (widget_class, FpClocksPage, quality);
+  gtk_widget_class_bind_template_child (widget_class, FpClocksPage, plot);
+  gtk_widget_class_bind_template_child (widget_class, FpClocksPage, statistics);
+  gtk_widget_class_bind_template_child (widget_class, FpClocksPage, kinds);
+  gtk_widget_class_bind_template_callback (widget_class, on_control_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_offset_chosen);
+  gtk_widget_class_bind_template_callback (widget_class, on_picked);
+  gtk_widget_class_bind_template_callback (widget_class, on_tool_clicked);
+  gtk_widget_class_bind_template_callback (widget_class, show_pair);
 }
 
 static void
 fp_clocks_page_init (FpClocksPage *self)
 {
+  gtk_widget_init_template (GTK_WIDGET (self));
+  add_actions (self);
 }

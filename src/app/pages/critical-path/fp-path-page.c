@@ -21,7 +21,9 @@ struct _FpPathPage
   FpPage parent_instance;
   FpJob *job;
   FpJob *suggestion;
+  FpThreadPicker *picker;
   GtkLabel *extent;
+  GtkBox *switcher;
   GtkStack *stack;
   AdwStatusPage *empty;
   FpPathLayout *layout;
@@ -378,17 +380,6 @@ fp_path_page_constructed (GObject *object)
   FpViewState *state = fp_page_get_state (FP_PAGE (self));
 
   G_OBJECT_CLASS (fp_path_page_parent_class)->constructed (object);
-  g_type_ensure (FP_TYPE_IF_ROOM);
-  g_type_ensure (FP_TYPE_PATH_LAYOUT);
-  g_type_ensure (FP_TYPE_THREAD_PICKER);
-  g_type_ensure (FP_TYPE_WRAP_BOX);
-
-  g_autoptr (GtkBuilder) builder
-      = gtk_builder_new_from_resource (FP_RESOURCE ("ui/fp-path-page.ui"));
-  self->extent = GTK_LABEL (gtk_builder_get_object (builder, "extent"));
-  self->stack = GTK_STACK (gtk_builder_get_object (builder, "stack"));
-  self->empty = ADW_STATUS_PAGE (gtk_builder_get_object (builder, "empty"));
-  self->layout = FP_PATH_LAYOUT (gtk_builder_get_object (builder, "layout"));
   self->pane = fp_flame_pane_new (state);
   self->graph = FP_TIME_GRAPH (fp_time_graph_new ());
   self->panel = g_object_new (FP_TYPE_PATH_PANEL, NULL);
@@ -398,13 +389,12 @@ fp_path_page_constructed (GObject *object)
   fp_path_layout_fill (self->layout,
                        (GtkWidget *[]){ GTK_WIDGET (self->pane), GTK_WIDGET (self->graph),
                                         GTK_WIDGET (self->panel) },
-                       GTK_BOX (gtk_builder_get_object (builder, "switcher")));
-  fp_thread_picker_attach (FP_THREAD_PICKER (gtk_builder_get_object (builder, "picker")), state);
+                       self->switcher);
+  fp_thread_picker_attach (self->picker, state);
   g_signal_connect_object (self->panel, "activated", G_CALLBACK (on_activated), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->graph, "range-marked", G_CALLBACK (on_range_marked), self,
                            G_CONNECT_SWAPPED);
-  fp_page_set_content (FP_PAGE (self), GTK_WIDGET (gtk_builder_get_object (builder, "content")));
 }
 
 static gboolean
@@ -431,18 +421,31 @@ static void
 fp_path_page_class_init (FpPathPageClass *klass)
 {
   FpPageClass *page_class = FP_PAGE_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->constructed = fp_path_page_constructed;
   G_OBJECT_CLASS (klass)->dispose = fp_path_page_dispose;
-  GTK_WIDGET_CLASS (klass)->grab_focus = fp_path_page_grab_focus;
-  GTK_WIDGET_CLASS (klass)->unmap = fp_path_page_unmap;
+  widget_class->grab_focus = fp_path_page_grab_focus;
+  widget_class->unmap = fp_path_page_unmap;
   page_class->check = fp_path_page_check;
   page_class->clear = fp_path_page_clear;
   page_class->offer = fp_path_page_offer;
   page_class->update = fp_path_page_update;
+  g_type_ensure (FP_TYPE_IF_ROOM);
+  g_type_ensure (FP_TYPE_PATH_LAYOUT);
+  g_type_ensure (FP_TYPE_THREAD_PICKER);
+  g_type_ensure (FP_TYPE_WRAP_BOX);
+  gtk_widget_class_set_template_from_resource (widget_class, FP_RESOURCE ("ui/fp-path-page.ui"));
+  gtk_widget_class_bind_template_child (widget_class, FpPathPage, picker);
+  gtk_widget_class_bind_template_child (widget_class, FpPathPage, extent);
+  gtk_widget_class_bind_template_child (widget_class, FpPathPage, switcher);
+  gtk_widget_class_bind_template_child (widget_class, FpPathPage, stack);
+  gtk_widget_class_bind_template_child (widget_class, FpPathPage, empty);
+  gtk_widget_class_bind_template_child (widget_class, FpPathPage, layout);
 }
 
 static void
 fp_path_page_init (FpPathPage *self)
 {
+  gtk_widget_init_template (GTK_WIDGET (self));
 }

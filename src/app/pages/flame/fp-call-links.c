@@ -2,8 +2,6 @@
 
 #include "app/pages/flame/fp-call-links.h"
 
-#include "app/pages/timeline/fp-timeline-page.h"
-
 #include <glib/gi18n.h>
 
 typedef enum
@@ -70,11 +68,9 @@ follow (GSimpleAction *action, GVariant *parameter, gpointer view)
 {
   const FpCall target = find_target (view, get_link (action));
 
-  if (get_link (action) >= PATH_OF_THREAD)
-    gtk_widget_activate_action (view, "win.critical-path", "(uxx)", target.thread,
-                                target.range.from, target.range.to);
-  else
-    fp_timeline_show_call (view, &target);
+  gtk_widget_activate_action (
+      view, get_link (action) >= PATH_OF_THREAD ? "win.critical-path" : "win.show-call", "(uxx)",
+      target.thread, target.range.from, target.range.to);
 }
 
 static void

@@ -4,7 +4,6 @@
 
 #include "app/pages/flame/fp-flame-pane.h"
 #include "app/state/fp-baseline.h"
-#include "readers/fp-input-format.h"
 
 #include <glib/gi18n.h>
 
@@ -25,13 +24,6 @@ count_threads_with_stacks (const FpRecording *recording)
   for (FpThreadId thread = 0; thread < recording->threads.len; thread++)
     count += fp_recording_thread_has_stacks (recording, thread);
   return count;
-}
-
-static const FpAdvice *
-fp_flame_page_check (const FpRecording *recording)
-{
-  return count_threads_with_stacks (recording) > 0 ? NULL
-                                                   : fp_recording_advise_on_stacks (recording);
 }
 
 static void
@@ -117,7 +109,7 @@ fp_flame_page_class_init (FpFlamePageClass *klass)
 
   G_OBJECT_CLASS (klass)->constructed = fp_flame_page_constructed;
   GTK_WIDGET_CLASS (klass)->grab_focus = fp_flame_page_grab_focus;
-  page_class->check = fp_flame_page_check;
+  page_class->check = fp_page_check_stacks;
   page_class->clear = fp_flame_page_clear;
   page_class->offer = fp_flame_page_offer;
   page_class->update = fp_flame_page_update;

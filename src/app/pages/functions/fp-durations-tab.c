@@ -2,7 +2,6 @@
 #include "config.h"
 
 #include "app/pages/functions/fp-function-tab.h"
-#include "app/pages/timeline/fp-timeline-page.h"
 #include "app/parts/fp-ui.h"
 #include "base/fp-text.h"
 #include "widgets/fp-histogram-view.h"
@@ -134,7 +133,8 @@ on_activate (FpDurationsTab *self, guint position)
 {
   const FpCall call = g_array_index (self->finding->calls, FpCall, position);
 
-  fp_timeline_show_call (GTK_WIDGET (self), &call);
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.show-call", "(uxx)", call.thread,
+                              call.range.from, call.range.to);
 }
 
 static void

@@ -2,7 +2,6 @@
 
 #include "app/pages/functions/fp-functions-page.h"
 
-#include "app/pages/flame/fp-flame-page.h"
 #include "app/pages/functions/fp-change-list.h"
 #include "app/pages/functions/fp-function-list.h"
 #include "app/pages/functions/fp-function-tab.h"
@@ -38,7 +37,7 @@ struct _FpFunctionsPage
   FpProfile *profile; /* while the job runs, that of an earlier query */
   gboolean is_outdated;
   gboolean wants_reveal;
-  FpFunctionId stand_in; /* selected by the page itself, and only while it is shown */
+  FpFunctionId preselected; /* selected by the page itself, and only while it is shown */
   GSimpleActionGroup *options;
   FpFunctionList *list;
   FpChangeList *changes; /* takes its place while there is a baseline */
@@ -51,7 +50,7 @@ struct _FpFunctionsPage
   GtkLabel *count;
   GtkPaned *paned;
   GtkWidget *panel;
-  GtkLabel *name;
+  GtkLabel *function_name;
   GtkStack *tabs;
 };
 
@@ -101,7 +100,7 @@ show_function (FpFunctionsPage *self)
   const FpRecording *recording = fp_choice_get_recording (choice);
   const char *whole_name = fp_functions_get (recording->functions, choice->function)->name;
   g_autofree char *name = shortens ? fp_shorten_templates (whole_name) : g_strdup (whole_name);
-  fp_flame_label_set_name (self->name, name);
+  fp_flame_label_set_name (self->function_name, name);
   GtkWidget *durations = gtk_stack_get_child_by_name (self->tabs, "durations");
   if (!recording->has_calls && gtk_stack_get_visible_child (self->tabs) == durations)
     gtk_stack_set_visible_child_name (self->tabs, tabs[0].name);
@@ -139,7 +138,7 @@ show_table (FpFunctionsPage *self)
 
 /* The lower half is of more use with the costliest function than empty. */
 static void
-choose_stand_in (FpFunctionsPage *self)
+select_costliest (FpFunctionsPage *self)
 {
   const FpFunctionTable *table = fp_function_list_get_table (self->list);
 
@@ -149,9 +148,9 @@ choose_stand_in (FpFunctionsPage *self)
   for (gsize i = 0; i < MIN (table->rows.len, 100); i++)
     if (table->rows.data[i].function != NULL)
       {
-        self->stand_in
+        self->preselected
             = fp_profile_get_function (table->rows.data[i].profile, table->rows.data[i].row);
-        fp_view_state_set_function (get_state (self), self->stand_in);
+        fp_view_state_set_function (get_state (self), self->preselected);
         return;
       }
 }
@@ -175,7 +174,7 @@ on_filled (FpFunctionsPage *self)
   if (self->wants_reveal)
     fp_function_list_select (self->list, fp_view_state_get_function (get_state (self)));
   self->wants_reveal = FALSE;
-  choose_stand_in (self);
+  select_costliest (self);
 }
 
 static gpointer
@@ -227,8 +226,8 @@ fp_functions_page_update (FpPage *page, FpViewChange changes)
     }
   if (changes & (FP_CHANGE_METRIC | FP_CHANGE_SEARCH | FP_CHANGE_BASELINE))
     show_table (self);
-  if (fp_view_state_get_function (state) != self->stand_in)
-    self->stand_in = FP_NONE;
+  if (fp_view_state_get_function (state) != self->preselected)
+    self->preselected = FP_NONE;
   if (changes & FP_CHANGE_FUNCTION)
     fp_function_list_select (self->list, fp_view_state_get_function (state));
   if (changes & (FP_CHANGE_METRIC | FP_CHANGE_FUNCTION))
@@ -247,15 +246,6 @@ on_option_changed (FpFunctionsPage *self, const char *name)
     show_function (self);
 }
 
-/* It has what a flame graph has. */
-static const FpAdvice *
-fp_functions_page_check (const FpRecording *recording)
-{
-  g_autoptr (GTypeClass) flame_class = g_type_class_ref (FP_TYPE_FLAME_PAGE);
-
-  return FP_PAGE_CLASS (flame_class)->check (recording);
-}
-
 static gboolean
 fp_functions_page_grab_focus (GtkWidget *widget)
 {
@@ -270,7 +260,7 @@ static void
 fp_functions_page_map (GtkWidget *widget)
 {
   GTK_WIDGET_CLASS (fp_functions_page_parent_class)->map (widget);
-  choose_stand_in (FP_FUNCTIONS_PAGE (widget));
+  select_costliest (FP_FUNCTIONS_PAGE (widget));
 }
 
 static void
@@ -279,28 +269,9 @@ fp_functions_page_unmap (GtkWidget *widget)
   FpFunctionsPage *self = FP_FUNCTIONS_PAGE (widget);
 
   GTK_WIDGET_CLASS (fp_functions_page_parent_class)->unmap (widget);
-  if (fp_view_state_get_function (get_state (self)) == self->stand_in)
+  if (fp_view_state_get_function (get_state (self)) == self->preselected)
     fp_view_state_set_function (get_state (self), FP_NONE);
-  self->stand_in = FP_NONE;
-}
-
-static void
-load_content (FpFunctionsPage *self)
-{
-  g_autoptr (GtkBuilder) builder
-      = gtk_builder_new_from_resource (FP_RESOURCE ("ui/fp-functions-page.ui"));
-
-  self->content = GTK_WIDGET (gtk_builder_get_object (builder, "content"));
-  self->metric_picker = FP_METRIC_PICKER (gtk_builder_get_object (builder, "metric_picker"));
-  self->second_picker = FP_METRIC_PICKER (gtk_builder_get_object (builder, "second_picker"));
-  self->filter = GTK_EDITABLE (gtk_builder_get_object (builder, "filter"));
-  self->count = GTK_LABEL (gtk_builder_get_object (builder, "count"));
-  self->paned = GTK_PANED (gtk_builder_get_object (builder, "paned"));
-  self->panel = GTK_WIDGET (gtk_builder_get_object (builder, "panel"));
-  self->name = GTK_LABEL (gtk_builder_get_object (builder, "function_name"));
-  self->tabs = GTK_STACK (gtk_builder_get_object (builder, "tabs"));
-  gtk_widget_insert_action_group (self->content, "functions", G_ACTION_GROUP (self->options));
-  fp_page_set_content (FP_PAGE (self), self->content);
+  self->preselected = FP_NONE;
 }
 
 static void
@@ -312,7 +283,6 @@ fp_functions_page_constructed (GObject *object)
   FpViewState *state = get_state (self);
 
   G_OBJECT_CLASS (fp_functions_page_parent_class)->constructed (object);
-  load_content (self);
   self->job = fp_view_state_create_job (state, &funcs, self);
   self->list = fp_function_list_new (
       state,
@@ -336,8 +306,6 @@ fp_functions_page_constructed (GObject *object)
   g_signal_connect_object (self->list, "selected", G_CALLBACK (fp_view_state_set_function), state,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->list, "filled", G_CALLBACK (on_filled), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->filter, "changed", G_CALLBACK (show_table), self,
-                           G_CONNECT_SWAPPED);
   g_signal_connect_object (self->options, "action-state-changed", G_CALLBACK (on_option_changed),
                            self, G_CONNECT_SWAPPED);
 }
@@ -371,19 +339,32 @@ static void
 fp_functions_page_class_init (FpFunctionsPageClass *klass)
 {
   FpPageClass *page_class = FP_PAGE_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->constructed = fp_functions_page_constructed;
   G_OBJECT_CLASS (klass)->dispose = fp_functions_page_dispose;
-  GTK_WIDGET_CLASS (klass)->grab_focus = fp_functions_page_grab_focus;
-  GTK_WIDGET_CLASS (klass)->map = fp_functions_page_map;
-  GTK_WIDGET_CLASS (klass)->unmap = fp_functions_page_unmap;
-  page_class->check = fp_functions_page_check;
+  widget_class->grab_focus = fp_functions_page_grab_focus;
+  widget_class->map = fp_functions_page_map;
+  widget_class->unmap = fp_functions_page_unmap;
+  page_class->check = fp_page_check_stacks;
   page_class->clear = fp_functions_page_clear;
   page_class->offer = fp_functions_page_offer;
   page_class->update = fp_functions_page_update;
   g_type_ensure (FP_TYPE_IF_ROOM);
   g_type_ensure (FP_TYPE_METRIC_PICKER);
   g_type_ensure (FP_TYPE_WRAP_BOX);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               FP_RESOURCE ("ui/fp-functions-page.ui"));
+  gtk_widget_class_bind_template_child (widget_class, FpFunctionsPage, content);
+  gtk_widget_class_bind_template_child (widget_class, FpFunctionsPage, metric_picker);
+  gtk_widget_class_bind_template_child (widget_class, FpFunctionsPage, second_picker);
+  gtk_widget_class_bind_template_child (widget_class, FpFunctionsPage, filter);
+  gtk_widget_class_bind_template_child (widget_class, FpFunctionsPage, count);
+  gtk_widget_class_bind_template_child (widget_class, FpFunctionsPage, paned);
+  gtk_widget_class_bind_template_child (widget_class, FpFunctionsPage, panel);
+  gtk_widget_class_bind_template_child (widget_class, FpFunctionsPage, function_name);
+  gtk_widget_class_bind_template_child (widget_class, FpFunctionsPage, tabs);
+  gtk_widget_class_bind_template_callback (widget_class, show_table);
 }
 
 static void
@@ -396,8 +377,10 @@ fp_functions_page_init (FpFunctionsPage *self)
     { .name = "statistics", .state = "true" },
   };
 
-  self->stand_in = FP_NONE;
+  self->preselected = FP_NONE;
   self->options = g_simple_action_group_new ();
   g_action_map_add_action_entries (G_ACTION_MAP (self->options), options, G_N_ELEMENTS (options),
                                    NULL);
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_widget_insert_action_group (self->content, "functions", G_ACTION_GROUP (self->options));
 }

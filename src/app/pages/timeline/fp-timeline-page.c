@@ -30,6 +30,7 @@ struct _FpTimelinePage
   GtkToggleButton *overlay;
   GtkToggleButton *events_toggle;
   FpEventsPane *events;
+  GMenuModel *path_menu;
 };
 
 G_DEFINE_FINAL_TYPE (FpTimelinePage, fp_timeline_page, FP_TYPE_PAGE)
@@ -334,7 +335,6 @@ fp_timeline_page_grab_focus (GtkWidget *widget)
 static void
 fp_timeline_page_constructed (GObject *object)
 {
-  static const char *const tools[] = { "zoom-out", "zoom-in", "reset", "previous", "next" };
   static const FpJobFuncs funcs
       = { make_model, on_model_made, request_free, (GDestroyNotify)fp_time_model_unref };
   static const FpJobFuncs match_funcs
@@ -342,21 +342,6 @@ fp_timeline_page_constructed (GObject *object)
   FpTimelinePage *self = FP_TIMELINE_PAGE (object);
 
   G_OBJECT_CLASS (fp_timeline_page_parent_class)->constructed (object);
-  g_type_ensure (FP_TYPE_IF_ROOM);
-  g_type_ensure (FP_TYPE_TIME_GRAPH);
-  g_type_ensure (FP_TYPE_EVENTS_PANE);
-
-  g_autoptr (GtkBuilder) builder
-      = gtk_builder_new_from_resource (FP_RESOURCE ("ui/fp-timeline-page.ui"));
-  self->paned = GTK_PANED (gtk_builder_get_object (builder, "paned"));
-  self->stack = GTK_STACK (gtk_builder_get_object (builder, "stack"));
-  self->graph = FP_TIME_GRAPH (gtk_builder_get_object (builder, "graph"));
-  self->selection = GTK_LABEL (gtk_builder_get_object (builder, "selection"));
-  self->details = GTK_WIDGET (gtk_builder_get_object (builder, "details"));
-  self->args = GTK_LABEL (gtk_builder_get_object (builder, "args"));
-  self->overlay = GTK_TOGGLE_BUTTON (gtk_builder_get_object (builder, "overlay"));
-  self->events_toggle = GTK_TOGGLE_BUTTON (gtk_builder_get_object (builder, "events_toggle"));
-  self->events = FP_EVENTS_PANE (gtk_builder_get_object (builder, "events"));
   self->job = fp_view_state_create_job (get_state (self), &funcs, self);
   self->match_job = fp_view_state_create_job (get_state (self), &match_funcs, self);
 
@@ -364,21 +349,7 @@ fp_timeline_page_constructed (GObject *object)
   fp_events_pane_attach (self->events, get_state (self));
   gtk_widget_insert_action_group (GTK_WIDGET (self->graph), "timeline",
                                   G_ACTION_GROUP (self->actions));
-  fp_time_graph_add_menu_section (self->graph,
-                                  G_MENU_MODEL (gtk_builder_get_object (builder, "path_menu")));
-  g_signal_connect_object (self->graph, "selection-changed", G_CALLBACK (on_selection_changed),
-                           self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->graph, "range-marked", G_CALLBACK (on_range_marked), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->overlay, "toggled", G_CALLBACK (remake), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->events_toggle, "toggled", G_CALLBACK (on_events_toggled), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->events, "event-selected", G_CALLBACK (on_event_selected), self,
-                           G_CONNECT_SWAPPED);
-  for (guint i = 0; i < G_N_ELEMENTS (tools); i++)
-    g_signal_connect_object (gtk_builder_get_object (builder, tools[i]), "clicked",
-                             G_CALLBACK (on_tool_clicked), self, G_CONNECT_SWAPPED);
-  fp_page_set_content (FP_PAGE (self), GTK_WIDGET (gtk_builder_get_object (builder, "content")));
+  fp_time_graph_add_menu_section (self->graph, self->path_menu);
   on_selection_changed (self);
 }
 
@@ -423,6 +394,27 @@ fp_timeline_page_class_init (FpTimelinePageClass *klass)
   page_class->clear = fp_timeline_page_clear;
   page_class->offer = fp_timeline_page_offer;
   page_class->update = fp_timeline_page_update;
+  g_type_ensure (FP_TYPE_EVENTS_PANE);
+  g_type_ensure (FP_TYPE_IF_ROOM);
+  g_type_ensure (FP_TYPE_TIME_GRAPH);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               FP_RESOURCE ("ui/fp-timeline-page.ui"));
+  gtk_widget_class_bind_template_child (widget_class, FpTimelinePage, paned);
+  gtk_widget_class_bind_template_child (widget_class, FpTimelinePage, stack);
+  gtk_widget_class_bind_template_child (widget_class, FpTimelinePage, graph);
+  gtk_widget_class_bind_template_child (widget_class, FpTimelinePage, selection);
+  gtk_widget_class_bind_template_child (widget_class, FpTimelinePage, details);
+  gtk_widget_class_bind_template_child (widget_class, FpTimelinePage, args);
+  gtk_widget_class_bind_template_child (widget_class, FpTimelinePage, overlay);
+  gtk_widget_class_bind_template_child (widget_class, FpTimelinePage, events_toggle);
+  gtk_widget_class_bind_template_child (widget_class, FpTimelinePage, events);
+  gtk_widget_class_bind_template_child (widget_class, FpTimelinePage, path_menu);
+  gtk_widget_class_bind_template_callback (widget_class, on_event_selected);
+  gtk_widget_class_bind_template_callback (widget_class, on_events_toggled);
+  gtk_widget_class_bind_template_callback (widget_class, on_range_marked);
+  gtk_widget_class_bind_template_callback (widget_class, on_selection_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_tool_clicked);
+  gtk_widget_class_bind_template_callback (widget_class, remake);
 }
 
 static void
@@ -435,6 +427,7 @@ fp_timeline_page_init (FpTimelinePage *self)
   self->actions = g_simple_action_group_new ();
   g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries),
                                    self);
+  gtk_widget_init_template (GTK_WIDGET (self));
 }
 
 /* A critical path's calls can be in threads that are not ticked. */
@@ -454,12 +447,9 @@ tick_thread (FpViewState *state, FpThreadId thread)
 }
 
 void
-fp_timeline_show_call (GtkWidget *widget, const FpCall *call)
+fp_timeline_page_show_call (FpTimelinePage *self, const FpCall *call)
 {
-  const FpCall wanted = *call;
-  FpTimelinePage *self = FP_TIMELINE_PAGE (fp_page_show (widget, "timeline"));
-
-  tick_thread (get_state (self), wanted.thread);
-  self->wanted_call = wanted;
+  tick_thread (get_state (self), call->thread);
+  self->wanted_call = *call;
   reveal_wanted_call (self);
 }

@@ -6,5 +6,5 @@
 #define FP_TYPE_TIMELINE_PAGE (fp_timeline_page_get_type ())
 G_DECLARE_FINAL_TYPE (FpTimelinePage, fp_timeline_page, FP, TIMELINE_PAGE, FpPage)
 
-/* Turns the window that holds `widget` to the timeline, and selects the call there. */
-void fp_timeline_show_call (GtkWidget *widget, const FpCall *call);
+/* Zooms to the call and selects it. The page is on screen. */
+void fp_timeline_page_show_call (FpTimelinePage *self, const FpCall *call);
