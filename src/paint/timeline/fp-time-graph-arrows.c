@@ -10,8 +10,6 @@
 #define N_NEIGHBOURS 4 /* beyond each side of the view, which may still cross it */
 #define CROWD 4        /* arrows within CROWD_WIDTH */
 #define CROWD_WIDTH 18
-#define HEAD_LENGTH 7
-#define HEAD_ANGLE 0.42
 #define OVERHANG 12
 #define PICK_DISTANCE 3
 
@@ -109,7 +107,7 @@ place (const FpTimeScene *scene, FpTimeArrow *arrow)
     }
   /* Such as one inside a folded host. */
   if (arrow->y[0] == arrow->y[1]
-      && (ends[0].track != ends[1].track || fabs (arrow->x[1] - arrow->x[0]) < HEAD_LENGTH))
+      && (ends[0].track != ends[1].track || fabs (arrow->x[1] - arrow->x[0]) < FP_TIME_ARROW_HEAD))
     return FALSE;
   return cut (arrow->x, arrow->y, plot->x - OVERHANG, plot->x + plot->width + OVERHANG)
          && cut (arrow->y, arrow->x, plot->y - OVERHANG, plot->y + plot->height + OVERHANG);
@@ -151,30 +149,6 @@ fp_time_arrows_list (const FpTimeScene *scene)
   return arrows;
 }
 
-static void
-draw_arrow (cairo_t *cr, const FpTimeArrow *arrow, double head)
-{
-  const double angle = atan2 (arrow->y[1] - arrow->y[0], arrow->x[1] - arrow->x[0]);
-
-  cairo_move_to (cr, arrow->x[0], arrow->y[0]);
-  cairo_line_to (cr, arrow->x[1] - head / 2 * cos (angle), arrow->y[1] - head / 2 * sin (angle));
-  cairo_stroke (cr);
-  cairo_move_to (cr, arrow->x[1], arrow->y[1]);
-  for (int side = -1; side <= 1; side += 2)
-    cairo_line_to (cr, arrow->x[1] - head * cos (angle + side * HEAD_ANGLE),
-                   arrow->y[1] - head * sin (angle + side * HEAD_ANGLE));
-  cairo_close_path (cr);
-  cairo_new_sub_path (cr);
-  cairo_arc (cr, arrow->x[0], arrow->y[0], head * 0.3, 0, 2 * G_PI);
-  cairo_fill (cr);
-}
-
-static FpColor
-get_color (const FpPalette *palette)
-{
-  return fp_color_mix (palette->text, palette->accent, 0.45);
-}
-
 /* Those in a crowd are faint, so that the rows and the lone arrows stay readable. */
 static gboolean
 is_in_crowd (const GArray *arrows, guint index)
@@ -207,23 +181,14 @@ fp_time_arrows_paint (const FpTimeCanvas *canvas)
       const gboolean is_crowded = is_in_crowd (arrows, i);
       const gboolean is_inverted = arrow->link->ends[1].time < arrow->link->ends[0].time;
 
-      fp_set_source_color (
-          cr, is_inverted ? fp_time_get_loss_color (scene->palette, 1) : get_color (scene->palette),
-          is_crowded ? 0.16 : 0.9);
-      draw_arrow (cr, arrow, is_crowded ? HEAD_LENGTH - 2 : HEAD_LENGTH);
+      fp_set_source_color (cr,
+                           is_inverted ? fp_time_get_loss_color (scene->palette, 1)
+                                       : fp_time_get_arrow_color (scene->palette),
+                           is_crowded ? 0.16 : 0.9);
+      fp_time_canvas_draw_arrow (canvas, arrow->x, arrow->y,
+                                 is_crowded ? FP_TIME_ARROW_HEAD - 2 : FP_TIME_ARROW_HEAD);
     }
   cairo_restore (cr);
-}
-
-void
-fp_time_arrows_draw_key (const FpTimeCanvas *canvas, double x, double middle, double width)
-{
-  fp_set_source_color (canvas->cr, get_color (canvas->scene->palette), 1);
-  cairo_set_line_width (canvas->cr, 1);
-  draw_arrow (
-      canvas->cr,
-      &(FpTimeArrow){ NULL, { x + 1, x + width }, { middle - width / 2 + 1, middle + width / 2 } },
-      HEAD_LENGTH - 1);
 }
 
 static double

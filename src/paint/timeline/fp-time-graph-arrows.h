@@ -23,6 +23,3 @@ char *fp_time_arrow_get_route (const FpTimeModel *model, const FpLink *link);
 
 /* A title and facts, as plain text, of the arrow at a point; or NULL. */
 GStrv fp_time_arrows_describe (const FpTimeScene *scene, double x, double y);
-
-/* For the legend. */
-void fp_time_arrows_draw_key (const FpTimeCanvas *canvas, double x, double middle, double width);

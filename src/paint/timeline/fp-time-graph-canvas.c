@@ -1,5 +1,6 @@
 #include "paint/timeline/fp-time-graph-canvas.h"
 
+#define ARROW_HEAD_ANGLE 0.42
 #define OPAQUE 0xff000000u
 #define DIAMOND_RADIUS 4
 #define HATCH_PITCH 6
@@ -166,4 +167,32 @@ fp_time_canvas_draw_gaps (
         fp_time_canvas_fill (canvas, x, top, MIN (length, right - x), FP_STATE_BAR_HEIGHT, color);
       x += length;
     }
+}
+
+void
+fp_time_canvas_draw_arrow (const FpTimeCanvas *canvas,
+                           const double x[2],
+                           const double y[2],
+                           double head)
+{
+  cairo_t *cr = canvas->cr;
+  const double angle = atan2 (y[1] - y[0], x[1] - x[0]);
+
+  cairo_move_to (cr, x[0], y[0]);
+  cairo_line_to (cr, x[1] - head / 2 * cos (angle), y[1] - head / 2 * sin (angle));
+  cairo_stroke (cr);
+  cairo_move_to (cr, x[1], y[1]);
+  for (int side = -1; side <= 1; side += 2)
+    cairo_line_to (cr, x[1] - head * cos (angle + side * ARROW_HEAD_ANGLE),
+                   y[1] - head * sin (angle + side * ARROW_HEAD_ANGLE));
+  cairo_close_path (cr);
+  cairo_new_sub_path (cr);
+  cairo_arc (cr, x[0], y[0], head * 0.3, 0, 2 * G_PI);
+  cairo_fill (cr);
+}
+
+FpColor
+fp_time_get_arrow_color (const FpPalette *palette)
+{
+  return fp_color_mix (palette->text, palette->accent, 0.45);
 }

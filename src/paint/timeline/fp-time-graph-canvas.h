@@ -39,6 +39,14 @@ void fp_time_canvas_draw_diamond (const FpTimeCanvas *canvas, int x, int middle)
 /* The mark of a guess on a critical path: a dotted line. */
 void fp_time_canvas_draw_dots (const FpTimeCanvas *canvas, int left, int right, int top);
 
+/* The mark of a message or a flow, in the current colour and line width. */
+#define FP_TIME_ARROW_HEAD 7
+void fp_time_canvas_draw_arrow (const FpTimeCanvas *canvas,
+                                const double x[2],
+                                const double y[2],
+                                double head);
+FpColor fp_time_get_arrow_color (const FpPalette *palette);
+
 /* The mark of lost events. */
 void fp_time_canvas_draw_hatching (const FpTimeCanvas *canvas, const cairo_rectangle_int_t *box);
 

@@ -2,8 +2,6 @@
 
 #include "paint/timeline/fp-time-graph-legend.h"
 
-#include "paint/timeline/fp-time-graph-arrows.h"
-
 #include <glib/gi18n-lib.h>
 
 #define SWATCH 12
@@ -56,7 +54,12 @@ paint_swatch (const FpTimeCanvas *canvas, guint key, int x, int middle)
   else if (key == KEY_GUESS)
     fp_time_canvas_draw_dots (canvas, x, x + SWATCH, middle - 1);
   else if (key == KEY_LINK)
-    fp_time_arrows_draw_key (canvas, x, middle, SWATCH);
+    {
+      fp_set_source_color (canvas->cr, fp_time_get_arrow_color (palette), 1);
+      cairo_set_line_width (canvas->cr, 1);
+      fp_time_canvas_draw_arrow (canvas, (double[]){ x + 1, x + SWATCH },
+                                 (double[]){ top + 1, top + SWATCH }, FP_TIME_ARROW_HEAD - 1);
+    }
   else if (key == KEY_LOSS)
     fp_time_canvas_draw_hatching (canvas, &(cairo_rectangle_int_t){ x, top, SWATCH, SWATCH });
   else if (key == KEY_PATH)

@@ -3,7 +3,7 @@
 #include "widgets/flame/fp-flame-canvas.h"
 
 #include "paint/flame/fp-flame-paint.h"
-#include "widgets/flame/fp-flame-input.h"
+#include "widgets/flame/fp-flame-canvas-private.h"
 #include "widgets/flame/fp-flame-tooltip.h"
 
 #include <adwaita.h>

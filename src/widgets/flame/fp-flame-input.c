@@ -1,4 +1,4 @@
-#include "widgets/flame/fp-flame-input.h"
+#include "widgets/flame/fp-flame-canvas-private.h"
 
 #define WHEEL_ZOOM 1.3
 #define PIXELS_PER_NOTCH 40

@@ -1,4 +1,4 @@
-#include "widgets/timeline/fp-time-graph-input.h"
+#include "widgets/timeline/fp-time-graph-view-private.h"
 
 #define WHEEL_ZOOM 1.3
 #define WHEEL_PAN_PIXELS 60

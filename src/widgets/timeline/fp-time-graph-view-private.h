@@ -1,4 +1,4 @@
-/* Shared by the widget and by its navigation. */
+/* Shared by the widget, its navigation and its input. */
 #pragma once
 
 #include "widgets/timeline/fp-time-graph-view.h"
@@ -14,6 +14,9 @@ struct _FpTimeView
   FpTime needle;        /* or FP_TIME_MIN */
   gboolean must_reveal; /* the selection, once there is a size */
 };
+
+/* What the pointer, wheel, fingers and keys do. */
+void fp_time_input_attach (FpTimeView *view);
 
 /* Lays the scene out again, after a change of size, font or rows. */
 void fp_time_view_arrange (FpTimeView *self);

@@ -6,7 +6,6 @@
 #include "paint/timeline/fp-time-graph-arrows.h"
 #include "paint/timeline/fp-time-graph-paint.h"
 #include "widgets/fp-job.h"
-#include "widgets/timeline/fp-time-graph-input.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -1,6 +1,7 @@
-/* What the pointer, fingers and keys do on a flame graph's canvas. */
+/* Shared by the canvas and by its input. */
 #pragma once
 
 #include "widgets/flame/fp-flame-canvas.h"
 
+/* What the pointer, fingers and keys do. */
 void fp_flame_input_attach (FpFlameCanvas *canvas);
