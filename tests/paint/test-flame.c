@@ -1,6 +1,7 @@
 #include "paint/flame/fp-flame-paint.h"
 #include "paint/flame/fp-flame-picture.h"
 #include "paint/fp-test-layout.h"
+#include "paint/fp-test-scene.h"
 
 #define SMALL "main 10\nmain;render 60\nmain;parse 10\nmain;parse;parse_int 20\n"
 

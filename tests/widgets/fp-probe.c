@@ -1,5 +1,6 @@
 #include "fp-probe.h"
 
+#include "paint/fp-test-scene.h"
 #include "paint/timeline/fp-time-graph-arrows.h"
 #include "widgets/flame/fp-flame-view-private.h"
 #include "widgets/timeline/fp-time-graph-view.h"

@@ -11,7 +11,7 @@ widget_test_env = test_env + {
   : {'GDK_DEBUG': 'gl-disable'})
 
 probe_dep = declare_dependency(
-  link_with: static_library('probe', 'fp-probe.c', dependencies: widgets_dep),
+  link_with: static_library('probe', 'fp-probe.c', dependencies: [widgets_dep, test_support_dep]),
   include_directories: '.',
 )
 

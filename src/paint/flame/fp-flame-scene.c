@@ -1,7 +1,5 @@
 #include "paint/flame/fp-flame-scene.h"
 
-#include "paint/fp-names.h"
-
 /* Frames narrower than this many pixels merge. */
 #define SLIVER_WIDTH 3
 #define ROW_PADDING 7
@@ -153,29 +151,4 @@ fp_flame_scene_get_bounds (const FpFlameScene *scene, FpNodeId node, cairo_recta
   return end > scene->extent.origin
          && frame->start <= fp_flame_extent_get_position (&scene->extent, 1 - DBL_EPSILON)
          && bounds->y + bounds->height > 0 && bounds->y < scene->height;
-}
-
-void
-fp_flame_scene_describe (const FpFlameScene *scene, GString *text)
-{
-  const FpCallTree *tree = fp_flame_layout_get_tree (scene->layout);
-  guint32 depth, end;
-
-  for (fp_flame_scene_get_depths (scene, &depth, &end); depth < end; depth++)
-    {
-      FpFlameCellIter iter = fp_flame_scene_iterate_row (scene, depth);
-      guint n_labels = 0;
-
-      for (const FpFlameCell *cell; (cell = fp_flame_cell_iter_next (&iter)) != NULL;)
-        if (cell->right - cell->left >= FP_FLAME_LABEL_WIDTH)
-          {
-            if (n_labels++ == 0)
-              g_string_append_printf (text, "row %u: ", depth);
-            else
-              g_string_append (text, " | ");
-            g_string_append (text, fp_node_get_label (tree, cell->frames.begin->node));
-          }
-      if (n_labels > 0)
-        g_string_append_c (text, '\n');
-    }
 }

@@ -70,6 +70,3 @@ FpNodeId fp_flame_scene_pick (const FpFlameScene *scene, double x, double y);
 /* The node's box, cut to the scene's width and at least a pixel wide. FALSE if it is off screen. */
 gboolean
 fp_flame_scene_get_bounds (const FpFlameScene *scene, FpNodeId node, cairo_rectangle_int_t *bounds);
-
-/* Appends "row 2: parse | render" for each row on screen that has cells wide enough for labels. */
-void fp_flame_scene_describe (const FpFlameScene *scene, GString *text);
