@@ -32,7 +32,8 @@ struct _FpTable
   FpIndexModel *model;
   GtkSingleSelection *selection;
   GtkColumnView *view;
-  GtkWidget *rows; /* the view's GtkListView */
+  GtkWidget *header; /* these two are parts of the view */
+  GtkWidget *rows;
   GtkWidget *menu;
 };
 
@@ -132,18 +133,12 @@ bind_cell (const Column *column, GtkListItem *item)
                                    column->index, gtk_list_item_get_position (item));
 }
 
-static GtkWidget *
-get_header (FpTable *self)
-{
-  return gtk_widget_get_first_child (GTK_WIDGET (self->view));
-}
-
 /* GTK has no setting that puts a heading flush right. Two words take two lines, since they would be
  * far wider than their figures. */
 static void
 shape_last_heading (FpTable *self, const char *title)
 {
-  GtkWidget *heading = gtk_widget_get_last_child (get_header (self));
+  GtkWidget *heading = gtk_widget_get_last_child (self->header);
   GtkWidget *content = heading != NULL ? gtk_widget_get_first_child (heading) : NULL;
   GtkWidget *label = content != NULL ? gtk_widget_get_first_child (content) : NULL;
   g_autofree char *lines = g_strdup (title);
@@ -165,7 +160,7 @@ static void
 refit (gpointer data)
 {
   FpTable *self = data;
-  GtkWidget *names = gtk_widget_get_first_child (get_header (self));
+  GtkWidget *names = gtk_widget_get_first_child (self->header);
   const int room = gtk_widget_get_width (GTK_WIDGET (self->view));
   int needed, others = 0;
 
@@ -177,7 +172,7 @@ refit (gpointer data)
                 needed <= room, NULL);
   if (needed <= room)
     return;
-  for (GtkWidget *heading = gtk_widget_get_last_child (get_header (self)); heading != names;
+  for (GtkWidget *heading = gtk_widget_get_last_child (self->header); heading != names;
        heading = gtk_widget_get_prev_sibling (heading))
     {
       graphene_rect_t box;
@@ -379,6 +374,18 @@ fp_table_class_init (FpTableClass *klass)
                                        NULL);
 }
 
+/* GTK has no call that aligns a heading or measures a column, and none before 4.12 that scrolls to
+ * a row. It does document the names of the CSS nodes that make up the view. */
+static GtkWidget *
+find_part (GtkColumnView *view, const char *css_name)
+{
+  GtkWidget *part = gtk_widget_get_first_child (GTK_WIDGET (view));
+
+  while (!g_str_equal (gtk_widget_get_css_name (part), css_name))
+    part = gtk_widget_get_next_sibling (part);
+  return part;
+}
+
 static void
 fp_table_init (FpTable *self)
 {
@@ -387,7 +394,8 @@ fp_table_init (FpTable *self)
   self->selection = gtk_single_selection_new (G_LIST_MODEL (self->model));
   g_object_set (self->selection, "autoselect", FALSE, "can-unselect", TRUE, NULL);
   self->view = GTK_COLUMN_VIEW (gtk_column_view_new (GTK_SELECTION_MODEL (self->selection)));
-  self->rows = gtk_widget_get_last_child (GTK_WIDGET (self->view));
+  self->header = find_part (self->view, "header");
+  self->rows = find_part (self->view, "listview");
   gtk_column_view_set_reorderable (self->view, FALSE);
   gtk_widget_add_css_class (GTK_WIDGET (self->view), "functions");
   adw_bin_set_child (ADW_BIN (self), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view,
