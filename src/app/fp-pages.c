@@ -25,6 +25,12 @@ static const struct
   { "clocks", N_ ("Clocks"), "fp-clock-symbolic", fp_clocks_page_get_type },
 };
 
+guint
+fp_pages_get_count (void)
+{
+  return G_N_ELEMENTS (pages);
+}
+
 void
 fp_pages_add_all (AdwViewStack *stack, FpViewState *state, FpLoader *loader)
 {

@@ -2,8 +2,13 @@
 
 #include "app/fp-shortcuts.h"
 
+#include "app/fp-pages.h"
+
 #include <adwaita.h>
 #include <glib/gi18n.h>
+
+/* The number of the last page follows. */
+#define PAGE_KEYS "<Alt>1..."
 
 /* One with no keys is a heading. A space parts alternatives. */
 static const struct
@@ -17,7 +22,7 @@ static const struct
   { N_ ("Reload"), "<Control>r F5" },
   { N_ ("Close the trace"), "<Control><Shift>w" },
   { N_ ("Show or hide the threads"), "F9" },
-  { N_ ("Go to a page"), "<Alt>1...5" },
+  { N_ ("Go to a page"), PAGE_KEYS },
   { N_ ("Main menu"), "F10" },
   { N_ ("New window"), "<Control>n" },
   { N_ ("Close the window"), "<Control>w" },
@@ -99,8 +104,11 @@ static GtkWidget *
 create_row (const char *title, const char *keys)
 {
   AdwActionRow *row = g_object_new (ADW_TYPE_ACTION_ROW, "title", title, NULL);
+  g_autofree char *all_keys = g_str_equal (keys, PAGE_KEYS)
+                                  ? g_strdup_printf ("%s%u", keys, fp_pages_get_count ())
+                                  : g_strdup (keys);
 
-  adw_action_row_add_suffix (row, g_object_new (GTK_TYPE_SHORTCUT_LABEL, "accelerator", keys,
+  adw_action_row_add_suffix (row, g_object_new (GTK_TYPE_SHORTCUT_LABEL, "accelerator", all_keys,
                                                 "valign", GTK_ALIGN_CENTER, NULL));
   return GTK_WIDGET (row);
 }
