@@ -1,4 +1,4 @@
-"""Measures the speed targets of docs/performance.md. Run it through scripts/bench."""
+"""Measures the figures of docs/performance.md against their targets. Run it through scripts/bench."""
 
 import argparse
 import json
