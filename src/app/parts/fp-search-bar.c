@@ -85,4 +85,7 @@ fp_search_bar_init (FpSearchBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_search_bar_connect_entry (self->bar, self->entry);
+  /* The entry is hidden for the first frames of a slide, and what is typed then would be lost. */
+  gtk_revealer_set_transition_duration (
+      GTK_REVEALER (gtk_widget_get_first_child (GTK_WIDGET (self->bar))), 0);
 }
