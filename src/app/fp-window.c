@@ -350,6 +350,9 @@ fp_window_unrealize (GtkWidget *widget)
       settings, "sidebar-visible",
       gtk_widget_get_visible (GTK_WIDGET (self->thread_list))
           || (self->sidebar_gave_way && gtk_widget_get_visible (GTK_WIDGET (self->editor))));
+  /* This resets every gesture. One that saw no release, as after the window was dragged, keeps the
+   * pressed widget alive, and GTK 4.8 warns if part of a view switcher's button outlives it. */
+  gtk_widget_set_sensitive (widget, FALSE);
   GTK_WIDGET_CLASS (fp_window_parent_class)->unrealize (widget);
 }
 

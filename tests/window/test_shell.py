@@ -85,3 +85,10 @@ class Shell(WindowTest):
         app.type("x")
         app.key("Return")
         app.find(re.compile("^No call"))
+
+    def test_closing_after_a_drag_by_the_view_switcher(self):
+        app = self.start(PIPELINE, size=(850, 700))
+        app.frame("main")
+        x, y = app.find(id="vertical_box", within="AdwViewSwitcherButton").at(0.1, 0.3)
+        app.drag((x, y), (x + 60, y + 100))
+        app.close()
