@@ -187,6 +187,13 @@ static const EventRow event_rows[] = {
   { "*", FP_CTF_OTHER },
 };
 
+/* In a UTF-8 locale fnmatch() converts both strings first, and a kernel has hundreds of events. */
+static gboolean
+matches (const char *glob, const char *name)
+{
+  return strncmp (glob, name, strcspn (glob, "*?[")) == 0 && fnmatch (glob, name, 0) == 0;
+}
+
 static const EventRow *
 find_event_row (const char *name)
 {
@@ -194,7 +201,7 @@ find_event_row (const char *name)
     {
       g_auto (GStrv) globs = g_strsplit (row->names, "|", -1);
       for (guint i = 0; globs[i] != NULL; i++)
-        if (fnmatch (globs[i], name, 0) == 0)
+        if (matches (globs[i], name))
           return row;
     }
 }
@@ -228,7 +235,7 @@ bind_row (FpCtfEventClass *self, const FieldRow *row, const FpCtfField *fields, 
   for (guint g = 0; globs[g] != NULL && self->words[row->slot] == FP_CTF_NO_WORD; g++)
     for (guint i = 0; i < n_fields; i++)
       {
-        if (fields[i].type != type || fnmatch (globs[g], fields[i].path, 0) != 0)
+        if (fields[i].type != type || !matches (globs[g], fields[i].path))
           continue;
         if (row->n_slots == 0)
           bind_field (self, row->slot, row->type, fields[i].path, i);
