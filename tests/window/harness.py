@@ -36,8 +36,8 @@ HEADLESS = {
     "GTK_A11Y": "test",
     "LC_ALL": "C.UTF-8",
 }
-# For runs that use the file chooser, where GTK itself leaks.
-WITH_CHOOSER = {"LSAN_OPTIONS": "detect_leaks=0"}
+# GTK's own file chooser, which leaks a file's details and the time of a recent file.
+REAL_CHOOSER = {"FP_REAL_CHOOSER": "1", "LSAN_OPTIONS": "detect_leaks=0"}
 SECONDS = {"ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1.0}
 
 T = TypeVar("T")
@@ -96,7 +96,8 @@ class Widget:
 
 class App:
     """One run of the application. Pass the `home` of an earlier run to keep its settings. The
-    window fills a screen of that `size`, unless it is to `keep_size`."""
+    window fills a screen of that `size`, unless it is to `keep_size`. It is `animated` with GTK's
+    default settings, and otherwise nothing slides or blinks."""
 
     def __init__(
         self,
@@ -105,7 +106,9 @@ class App:
         home: Path | None = None,
         env: dict[str, str] | None = None,
         keep_size: bool = False,
+        animated: bool = False,
     ) -> None:
+        self._animated = animated
         self._last_click = (0.0, (0, 0))
         self._scratch = tempfile.TemporaryDirectory(prefix="flamepath-window-")
         self.home = home or Path(self._scratch.name)
@@ -122,6 +125,7 @@ class App:
             "XDG_CACHE_HOME": str(self.home / "cache"),
             "XDG_RUNTIME_DIR": self._scratch.name,
             "DISPLAY": ":" + self._read_line(self._server).strip(),
+            **({"FP_ANIMATIONS": "1"} if animated else {}),
             **(env or {}),
         }
         self._host = subprocess.Popen(
@@ -193,8 +197,11 @@ class App:
         """Waits for a widget to be there and at rest. `within` is an ancestor's type."""
 
         def look() -> list[Widget]:
+            before = self.screen() if self._animated else None
             self.rest()
             screen = self.screen()
+            if before and before != screen:
+                return []
             scopes = screen.all(type=within) if within else [screen]
             return [widget for scope in scopes for widget in scope.all(label, **wanted)]
 
@@ -225,26 +232,35 @@ class App:
         command = [self._env["FP_WINDOW_HOST"], *arguments]
         subprocess.run(command, env=self._env, check=True, timeout=TIMEOUT, **options)
 
-    def hover(self, target: Widget | Point | str) -> Point:
+    def _approach(self, target: Widget | Point | str) -> Point:
+        """Puts the pointer next to the target, and lets the window see it, as it would a hand's.
+
+        A tooltip comes up whenever a test is slow. It is a window of its own, which would take a
+        click that came with a jump of the pointer, and the motion that hides it starts no other."""
         if isinstance(target, str):
             target = self.find(target, sensitive=True)
-        point = target.at() if isinstance(target, Widget) else target
-        self.xdotool("mousemove", *point)
-        return point
+        x, y = target.at() if isinstance(target, Widget) else target
+        self.xdotool("mousemove", x + 1, y)
+        self.rest()
+        return x, y
+
+    def hover(self, target: Widget | Point | str) -> None:
+        self.xdotool("mousemove", *self._approach(target))
 
     def click(self, target: Widget | Point | str, button: int = 1, count: int = 1) -> None:
-        point = self.hover(target)
-        # Two clicks in quick succession would be a double-click.
+        point = self._approach(target)
+        # Two clicks in quick succession would be a double-click. GTK's time for that runs from when
+        # it handles the first.
         when, where = self._last_click
         if math.dist(point, where) < 10:
             time.sleep(max(0, when + DOUBLE_CLICK_SECONDS - time.monotonic()))
-        self.xdotool("click", "--repeat", count, "--delay", 1, button)
-        self._last_click = (time.monotonic(), point)
+        self.xdotool("mousemove", *point, "click", "--repeat", count, "--delay", 1, button)
         self.rest()
+        self._last_click = (time.monotonic(), point)
 
     def drag(self, start: Point, end: Point) -> None:
         middle = [(a + b) // 2 for a, b in zip(start, end)]
-        self.xdotool("mousemove", *start, "mousedown", 1, "mousemove", *middle)
+        self.xdotool("mousemove", *self._approach(start), "mousedown", 1, "mousemove", *middle)
         self.xdotool("mousemove", *end, "mouseup", 1)
         self.rest()
 
@@ -259,6 +275,11 @@ class App:
 
     def choose(self, title: str, path: Path) -> None:
         """Answers the file chooser with that title."""
+        if "FP_REAL_CHOOSER" not in self._env:
+            self.wait(lambda: re.search(title, self.ask("question")), f"the question {title}")
+            self.ask("reply", path)
+            self.rest()
+            return
         self.focus_window(title)
         self.key("ctrl+l")
         self.find(type="GtkText", focused=True, within="GtkFileChooserWidget")

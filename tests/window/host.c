@@ -179,6 +179,7 @@ print_screen (void)
 /* The linker sends the application's calls of these functions to their wrappers. */
 #define WRAP(name) __typeof__ (name) __real_##name, __wrap_##name
 WRAP (g_task_run_in_thread);
+WRAP (adw_toast_overlay_add_toast);
 WRAP (fp_choose);
 WRAP (fp_choose_new_file);
 
@@ -200,17 +201,64 @@ __wrap_g_task_run_in_thread (GTask *task, GTaskThreadFunc func)
   __real_g_task_run_in_thread (task, func);
 }
 
-/* These replace the file choosers, so random input cannot write outside the test. */
+/* GTK's file chooser leaks, so most tests answer in its place: either each question as it waits, or
+ * all of them in advance. */
+static struct
+{
+  GWeakRef widget;
+  char *title;
+  gboolean wants_folder;
+  FpChosenFunc chosen;
+} question;
 static char *standing_answer;
 static char *standing_new_file;
+
+static void
+reply (const char *path)
+{
+  g_autoptr (GtkWidget) widget = g_weak_ref_get (&question.widget);
+
+  g_assert_cmpint (g_file_test (path, G_FILE_TEST_IS_DIR), ==, question.wants_folder);
+  g_clear_pointer (&question.title, g_free);
+  question.chosen (widget, (const char *const[]){ path, NULL });
+}
+
+static void
+put_question (GtkWidget *widget,
+              const char *title,
+              gboolean wants_folder,
+              FpChosenFunc chosen,
+              const char *answer)
+{
+  if (answer != NULL)
+    {
+      chosen (widget, (const char *const[]){ answer, NULL });
+      return;
+    }
+  g_assert_null (question.title);
+  g_weak_ref_set (&question.widget, widget);
+  question.title = g_strdup (title);
+  question.wants_folder = wants_folder;
+  question.chosen = chosen;
+}
+
+static void
+print_question (void)
+{
+  g_autoptr (GString) output = g_string_new (NULL);
+  g_autoptr (FpJsonWriter) json = fp_json_writer_new (output);
+
+  fp_json_add_string (json, NULL, question.title != NULL ? question.title : "");
+  puts (output->str);
+}
 
 void
 __wrap_fp_choose (GtkWidget *widget, FpChooserKind kind, const char *title, FpChosenFunc chosen)
 {
-  if (standing_answer != NULL)
-    chosen (widget, (const char *const[]){ standing_answer, NULL });
-  else
+  if (g_getenv ("FP_REAL_CHOOSER") != NULL)
     __real_fp_choose (widget, kind, title, chosen);
+  else
+    put_question (widget, title, kind == FP_CHOOSE_FOLDERS, chosen, standing_answer);
 }
 
 void
@@ -219,10 +267,25 @@ __wrap_fp_choose_new_file (GtkWidget *widget,
                            const char *name,
                            FpChosenFunc chosen)
 {
-  if (standing_new_file != NULL)
-    chosen (widget, (const char *const[]){ standing_new_file, NULL });
-  else
+  if (g_getenv ("FP_REAL_CHOOSER") != NULL)
     __real_fp_choose_new_file (widget, title, name, chosen);
+  else
+    put_question (widget, title, FALSE, chosen, standing_new_file);
+}
+
+/* For input that must take the same course however slow the machine is. */
+static gboolean
+ignores_time (void)
+{
+  return g_getenv ("FP_IGNORE_TIME") != NULL;
+}
+
+void
+__wrap_adw_toast_overlay_add_toast (AdwToastOverlay *overlay, AdwToast *toast)
+{
+  if (ignores_time ())
+    adw_toast_set_timeout (toast, 0);
+  __real_adw_toast_overlay_add_toast (overlay, toast);
 }
 
 static GtkWindow *
@@ -238,8 +301,8 @@ is_working (void)
   GtkWindow *window = get_window ();
 
   return g_atomic_int_get (&n_tasks) > 0
-         && !(FP_IS_WINDOW (window)
-              && fp_loader_is_slow (fp_window_get_loader (FP_WINDOW (window))));
+         && (ignores_time () || !FP_IS_WINDOW (window)
+             || !fp_loader_is_slow (fp_window_get_loader (FP_WINDOW (window))));
 }
 
 static gboolean
@@ -404,6 +467,8 @@ act (const char *command, const char *argument)
     come_to_rest ();
   else if (g_str_equal (command, "choose"))
     answer_chooser (argument);
+  else if (g_str_equal (command, "reply"))
+    reply (argument);
   else if (g_str_equal (command, "close-dialogs"))
     close_dialogs ();
   else if (g_str_equal (command, "answer"))
@@ -448,6 +513,8 @@ run_command (GIOChannel *input, GIOCondition condition, gpointer application)
   words = g_strsplit (line, " ", 2);
   if (g_str_equal (words[0], "screen"))
     print_screen ();
+  else if (g_str_equal (words[0], "question"))
+    print_question ();
   else if (g_str_equal (words[0], "heap"))
     printf ("%zu\n", count_live_bytes ());
   else
@@ -459,22 +526,22 @@ run_command (GIOChannel *input, GIOCondition condition, gpointer application)
   return G_SOURCE_CONTINUE;
 }
 
-/* Random input must not reach the links in About, which start a browser, or a window's Close
- * button. Most tests leave animations off, so that nothing slides away from under a click. */
 static void
 on_startup (GApplication *application)
 {
   g_autoptr (GIOChannel) input = g_io_channel_unix_new (STDIN_FILENO);
+  GtkSettings *settings = gtk_settings_get_default ();
 
+  /* Most tests go without what moves, as they need not wait for it then. */
+  if (g_getenv ("FP_ANIMATIONS") == NULL)
+    g_object_set (settings, "gtk-enable-animations", FALSE, "gtk-cursor-blink", FALSE, NULL);
+  /* Random input must not reach the links in About, which start a browser, or a window's Close
+   * button. It can also select text in a hidden GtkText, which then warns that it still blinks. */
   if (g_getenv ("FP_RANDOM_INPUT") != NULL)
     {
       g_action_map_remove_action (G_ACTION_MAP (application), "about");
-      g_object_set (gtk_settings_get_default (), "gtk-decoration-layout", ":", NULL);
+      g_object_set (settings, "gtk-decoration-layout", ":", "gtk-cursor-blink", FALSE, NULL);
     }
-  if (g_getenv ("FP_ANIMATIONS") == NULL)
-    g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, NULL);
-  /* GtkText can forget to stop the blinking when it selects, and then warns of that itself. */
-  g_object_set (gtk_settings_get_default (), "gtk-cursor-blink", FALSE, NULL);
   g_io_channel_set_encoding (input, NULL, NULL);
   g_io_channel_set_line_term (input, "\n", 1);
   g_io_add_watch_full (input, GDK_PRIORITY_REDRAW, G_IO_IN | G_IO_HUP, run_command, application,
@@ -517,8 +584,8 @@ watch_again (void)
   __lsan_enable ();
 }
 
-/* GTK 4.8 now and then leaks an input event, again with too short a stack for a suppression. The
- * application never holds a reference to one. */
+/* GTK 4.8 now and then leaks an input event, again with too short a stack for a suppression: 352
+ * bytes in 4 blocks for a motion during a drag. The application never takes a reference to one. */
 __attribute__ ((visibility ("default"))) GTypeInstance *
 g_type_create_instance (GType type)
 {

@@ -5,7 +5,10 @@ window_host = executable('window-host', 'host.c',
     dependency('gtk4-x11', include_type: 'system'),
     dependency('x11', include_type: 'system'),
   ],
-  link_args: '-Wl,--wrap=g_task_run_in_thread,--wrap=fp_choose,--wrap=fp_choose_new_file',
+  link_args: [
+    '-Wl,--wrap=g_task_run_in_thread,--wrap=adw_toast_overlay_add_toast',
+    '-Wl,--wrap=fp_choose,--wrap=fp_choose_new_file',
+  ],
   override_options: ['b_lto=false'],
 )
 run_command('ln', '-sfn', examples_dir, meson.current_build_dir() / 'flamepath-examples',
@@ -17,6 +20,7 @@ foreach name : [
   'clocks_page',
   'comparing',
   'critical_path',
+  'default_settings',
   'event_types',
   'flame_page',
   'functions_page',
@@ -37,6 +41,7 @@ foreach name : [
     protocol: 'tap',
     env: test_env + {'FP_WINDOW_HOST': window_host.full_path()},
     depends: window_host,
+    suite: 'window',
     timeout: 900,
   )
 endforeach
@@ -47,11 +52,15 @@ system_python = import('python').find_installation('/usr/bin/python3',
   required: false,
   disabler: true,
 )
+if is_disabler(system_python)
+  test('window-accessibility', skip, args: 'needs python3-gi', protocol: 'tap', suite: 'window')
+endif
 test('window-accessibility', system_python,
   args: [tap_runner, files('test_accessibility.py')],
   protocol: 'tap',
   env: test_env + {'FP_WINDOW_HOST': window_host.full_path()},
   depends: window_host,
+  suite: 'window',
   timeout: 1800,
 )
 
@@ -71,5 +80,6 @@ test('flame-pane', xvfb_run,
   ],
   protocol: 'tap',
   env: widget_test_env,
+  suite: 'window',
   timeout: 300,
 )

@@ -3,7 +3,7 @@
 import json
 import re
 
-from harness import ROOT, WITH_CHOOSER, WindowTest, seconds
+from harness import ROOT, WindowTest, seconds
 
 RPC = ROOT / "data/examples/rpc"
 TRUTH = json.loads((RPC / "truth.json").read_text())
@@ -116,7 +116,7 @@ class ClocksPage(WindowTest):
         good, bad = self.folder() / "good", self.folder() / "bad"
         good.write_text("client frontend 1000\nfrontend client 1000\n")
         bad.write_text("client frontend slow\n")
-        app = self.open(RPC, env=WITH_CHOOSER)
+        app = self.open(RPC)
         self.pick("pairs", "client ↔ frontend")
         for path in (good, bad):
             app.click("More for Clocks")
@@ -127,7 +127,7 @@ class ClocksPage(WindowTest):
         self.assertEqual(["100" in after for _, after in self.figures("Too fast")], [True, True])
 
     def test_adding_traces_until_every_host_is_reached(self):
-        app = self.open(RPC / "trace/client", env=WITH_CHOOSER)
+        app = self.open(RPC / "trace/client")
         app.find(re.compile("net_dev_queue"), within="FpAdviceView")
         app.click("Add Trace…")
         app.choose("Add Trace", RPC / "trace/backend")
@@ -202,7 +202,7 @@ class ClocksPage(WindowTest):
         app.find("No Clocks to Correct")
 
     def test_export(self):
-        app = self.open(RPC, env=WITH_CHOOSER)
+        app = self.open(RPC)
         path = self.folder() / "clocks.png"
         app.find(id="plot")
         for item in ("Main Menu", "Export", "Picture as PNG…"):

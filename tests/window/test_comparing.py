@@ -5,7 +5,7 @@ import json
 import re
 import subprocess
 
-from harness import PIPELINE, WITH_CHOOSER, WindowTest
+from harness import PIPELINE, REAL_CHOOSER, WindowTest
 
 
 def menu(app, submenu, item):
@@ -33,7 +33,7 @@ class Comparing(WindowTest):
         return self.files / name
 
     def test_second_recording(self):
-        app = self.start(self.file("new.folded", "main;parse 40\nmain;fresh 20\n"), env=WITH_CHOOSER)
+        app = self.start(self.file("new.folded", "main;parse 40\nmain;fresh 20\n"), env=REAL_CHOOSER)
         app.frame("parse")
         menu(app, "Compare With", "Trace File…")
         app.choose("Compare With", self.file("old.folded", "main;gone 20\nmain;parse 10\n"))
@@ -75,12 +75,12 @@ class Comparing(WindowTest):
 
     def test_heading_of_a_comparison(self):
         old, new = self.file("old", "main 1\n"), self.file("new", "main 2\n")
-        app = self.start(new, "--baseline", old, env=WITH_CHOOSER)
+        app = self.start(new, "--baseline", old, env=REAL_CHOOSER)
         app.find("+1", within="FpDetails")
         self.assertEqual(self.heading(app, "a.pdf"), "new · Samples · Baseline: “old”")
 
     def test_heading_of_a_critical_path(self):
-        app = self.start(PIPELINE, env=WITH_CHOOSER)
+        app = self.start(PIPELINE)
         app.click(app.frame("main"), button=3)
         app.click("Critical Path of This Thread")
         app.find(type="frame", text="Waiting on a timer", within="FpPathPage")
@@ -94,7 +94,7 @@ class Comparing(WindowTest):
         app.find("+300%", within="FpDetails")
 
     def test_functions_and_their_table(self):
-        app = self.two_columns(env=WITH_CHOOSER)
+        app = self.two_columns()
         app.frame("parse")
         app.click("Functions")
         app.find("removed", within="FpChangeList")
@@ -107,7 +107,7 @@ class Comparing(WindowTest):
         )
 
     def test_table_with_closed_groups_exports_its_functions(self):
-        app = self.start(self.file("profile", "events: Ir\nob=lib\nfn=f\n1 5\nfn=g\n1 3\n"), env=WITH_CHOOSER)
+        app = self.start(self.file("profile", "events: Ir\nob=lib\nfn=f\n1 5\nfn=g\n1 3\n"))
         app.frame("f")
         app.click("Functions")
         app.find(id="function_name")
@@ -132,7 +132,7 @@ class Comparing(WindowTest):
         app.find("new", within="FpDetails")
 
     def test_exports_of_a_flame_graph(self):
-        app = self.start(self.file("in.folded", "main;a;b;c 1\nmain;leaf 1\n"), env=WITH_CHOOSER)
+        app = self.start(self.file("in.folded", "main;a;b;c 1\nmain;leaf 1\n"))
         app.frame("leaf")
         stacks = self.export(app, "Tree as Folded Stacks…", "out.folded").read_text()
         self.assertRegex(stacks, r"^(.*;)?main;a;b;c 1\n(.*;)?main;leaf 1\n$")
@@ -155,7 +155,7 @@ class Comparing(WindowTest):
         self.assertEqual({name: (self.files / name).read_text() for name in inputs}, inputs)
 
     def test_timeline_as_chrome_json(self):
-        app = self.start(PIPELINE, env=WITH_CHOOSER)
+        app = self.start(PIPELINE)
         app.click(app.frame("main"), button=3)
         app.click("Critical Path of This Thread")
         app.find(type="frame", text="Waiting on a timer", within="FpPathPage")

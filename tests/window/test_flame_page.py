@@ -14,8 +14,6 @@ class FlamePage(WindowTest):
         return self.app.find(id=id, within="FpDetails").text
 
     def select(self, name):
-        # A pointer that jumps can land on the last frame's tooltip.
-        self.app.hover(self.app.find(id="total", within="FpDetails"))
         self.app.click(self.app.frame(name))
         self.app.find(id="name", text=name, within="FpDetails")
 

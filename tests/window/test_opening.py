@@ -6,7 +6,7 @@ import shutil
 import unittest
 from pathlib import Path
 
-from harness import PIPELINE, ROOT, WITH_CHOOSER, WindowTest
+from harness import PIPELINE, REAL_CHOOSER, ROOT, WindowTest
 from stand_in import make_pipeline_sysroot
 
 
@@ -28,7 +28,7 @@ class Opening(WindowTest):
 
     def test_failure_keeps_the_open_recording(self):
         empty = self.folder()
-        app = self.start(PIPELINE, env=WITH_CHOOSER)
+        app = self.start(PIPELINE, env=REAL_CHOOSER)
         app.frame("back_off")
         app.key("ctrl+o")
         app.choose("Open Trace Folder", empty)
@@ -52,7 +52,7 @@ class Opening(WindowTest):
 
     def test_missing_names(self):
         trace = shutil.copytree(PIPELINE / "trace/ust", self.folder() / "ust")
-        app = self.start(trace, env=WITH_CHOOSER)
+        app = self.start(trace)
         self.assertIn("/opt/demo/pipeline", app.find(id="names_label").text)
         app.click("Choose Folder…")
         app.choose("Choose the Folder", PIPELINE / "sysroot")
@@ -127,7 +127,7 @@ class PerfData(WindowTest):
     def open(self):
         path = self.folder() / "perf.data"
         path.write_bytes(lzma.decompress((ROOT / "tests/data/perf/perf.data.xz").read_bytes()))
-        app = self.start(path, env=WITH_CHOOSER)
+        app = self.start(path)
         app.frame("decoy (180)")
         return app
 

@@ -1,7 +1,7 @@
 """Seeded random input. It passes if the window never warns, crashes or hangs.
 
-FP_RANDOM_SEED and FP_RANDOM_ACTIONS choose the run. Much of the input does not wait for the window,
-so a seed repeats a fault often rather than always.
+FP_RANDOM_SEED and FP_RANDOM_ACTIONS choose the run. Input that waits for the window takes the same
+course each time, and also fails on a leak. Input that races it repeats a fault often, not always.
 """
 
 import os
@@ -14,8 +14,9 @@ from harness import PIPELINE, ROOT, WindowTest
 
 SEED = int(os.environ.get("FP_RANDOM_SEED", 1))
 N_ACTIONS = int(os.environ.get("FP_RANDOM_ACTIONS", 300))
-# Now and then 219 bytes leak, from a place that is not known. Only a requested run fails on leaks.
-LEAKS = {} if "FP_RANDOM_ACTIONS" in os.environ else {"LSAN_OPTIONS": "detect_leaks=0"}
+# A race seldom repeats, so only a requested run fails on what one leaks.
+RACING_LEAKS = {} if "FP_RANDOM_ACTIONS" in os.environ else {"LSAN_OPTIONS": "detect_leaks=0"}
+SEARCH_DELAY_SECONDS = 0.16
 WINDOW = (1100, 720)
 # Panes can widen the window, and GTK 4.8 asserts if a menu is to open off the screen.
 SCREEN = (1920, 1200)
@@ -170,16 +171,37 @@ class Player:
             move()
 
 
+class WaitingPlayer(Player):
+    def send(self, *words):
+        if words[0] == "mousemove":
+            self.app.hover(words[1:3])
+        super().send(*words)
+        self.app.rest()
+        if words[0] in ("key", "type") and self.app.screen().all(type="GtkText", focused=True):
+            time.sleep(SEARCH_DELAY_SECONDS)
+            self.app.rest()
+
+    def ask(self, *words):
+        super().ask(*words)
+        self.app.rest()
+
+
 class RandomInput(WindowTest):
-    def test_random_input(self):
+    def test_racing_input(self):
+        self.play(Player, RACING_LEAKS, animated=True)
+
+    def test_waiting_input(self):
+        self.play(WaitingPlayer, {"FP_IGNORE_TIME": "1"})
+
+    def play(self, player_class, env, **options):
         chrome = self.folder() / "chrome.json"
         chrome.write_text(CHROME)
-        app = self.start(PIPELINE, size=SCREEN, keep_size=True, env={"FP_RANDOM_INPUT": "1", "FP_ANIMATIONS": "1", **LEAKS})
+        app = self.start(PIPELINE, size=SCREEN, keep_size=True, env={"FP_RANDOM_INPUT": "1", **env}, **options)
         app.resize(*WINDOW)
         app.ask("answer", PIPELINE)
         app.ask("save-as", self.folder() / "exported")
         app.frame("main")
-        player = Player(app, [*RECORDINGS, chrome])
+        player = player_class(app, [*RECORDINGS, chrome])
         try:
             player.play()
             # It still works.

@@ -5,7 +5,7 @@ import re
 import shutil
 import subprocess
 
-from harness import PIPELINE, ROOT, WITH_CHOOSER, WindowTest, seconds
+from harness import PIPELINE, ROOT, WindowTest, seconds
 
 KEYFILE = "config/glib-2.0/settings/keyfile"
 
@@ -185,7 +185,7 @@ class Reloading(WindowTest):
 class BaselineSymbols(WindowTest):
     def test_a_folder_added_later_names_both_sides(self):
         trace = shutil.copytree(PIPELINE / "trace/ust", self.folder() / "ust")
-        app = self.start(trace, "--baseline", trace, env=WITH_CHOOSER)
+        app = self.start(trace, "--baseline", trace)
         app.find("Baseline: “ust”")
         app.click("Choose Folder…")
         app.choose("Choose the Folder", PIPELINE / "sysroot")

@@ -55,7 +55,6 @@ class StrangeNames(WindowTest):
         return found
 
     def see_tooltip(self, prefix, point):
-        self.app.hover((point[0] + 1, point[1]))
         self.app.hover(point)
         self.see(prefix, "GtkTooltipWindow")
         self.app.hover((0, 0))

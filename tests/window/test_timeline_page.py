@@ -75,7 +75,6 @@ class TimelinePage(WindowTest):
         app = self.app
         app.click("Timeline")
         call = self.box("back_off")
-        app.hover(call.at(0.4))
         app.hover(call)
         app.find(type="GtkLabel", text=re.compile(r"^back_off\nstage-b \(\d+\), at depth 2\n"))
 
