@@ -11,6 +11,8 @@ test_env = {
 }
 python = find_program('python3')
 tap_runner = files('support/tap.py')
+# In place of a test that cannot be set up here. Its argument is the reason.
+skip = find_program('support/skip')
 
 subdir('support')
 subdir('model')

@@ -77,16 +77,17 @@ class DamageTest(CommandLineTest):
         self.assertIn("sample", done.stderr)
         return Outcome(None, messages)
 
-    def assert_told(self, data, place=""):
+    def assert_told(self, data, place="", outcome=None):
         """There is an error, or a new warning that names the file and `place`."""
-        outcome = self.open(data)
+        outcome = outcome or self.open(data)
         news = "\n".join(line for line in outcome.messages if line not in self.clean.messages)
         if outcome.tree is not None:
             self.assertRegex(news, f"sample.*{place}", data[-200:])
 
     def assert_told_or_harmless(self, data):
-        if self.open(data).tree != self.clean.tree:
-            self.assert_told(data)
+        outcome = self.open(data)
+        if outcome.tree != self.clean.tree:
+            self.assert_told(data, outcome=outcome)
 
     def some(self, places):
         places = list(places)

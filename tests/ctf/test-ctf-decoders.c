@@ -164,6 +164,12 @@ test_traces (gconstpointer paths)
     }
 }
 
+static void
+skip_ctf2 (void)
+{
+  g_test_skip ("CTF 2 needs libbabeltrace2 2.1");
+}
+
 /* One test for each trace, with all its chunks. */
 static void
 add_tests (const char *relative)
@@ -195,6 +201,8 @@ add_tests (const char *relative)
       if (!first->is_ctf2 || FP_BT_MIP_VERSION > 0)
         g_test_add_data_func_full (name, g_strv_builder_end (chunks), test_traces,
                                    (GDestroyNotify)g_strfreev);
+      else
+        g_test_add_func (name, skip_ctf2);
     }
 }
 

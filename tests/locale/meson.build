@@ -1,6 +1,6 @@
 localedef = find_program('localedef', required: false)
 if not localedef.found() or not import('fs').exists('/usr/share/i18n/locales/de_DE')
-  message('Without localedef and its sources, other locales are not tested')
+  test('locales', skip, args: 'needs localedef and its sources', protocol: 'tap')
   subdir_done()
 endif
 
@@ -27,6 +27,7 @@ if get_option('gui')
     protocol: 'tap',
     env: locale_env + {'FP_WINDOW_HOST': window_host.full_path()},
     depends: [locales, catalogues, window_host],
+    suite: 'window',
     timeout: 900,
   )
 endif

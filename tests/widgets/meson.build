@@ -20,9 +20,12 @@ test_flame_view = executable('test-flame-view', 'test-flame-view.c',
 )
 
 xvfb_run = find_program('xvfb-run', required: false, disabler: true)
+if is_disabler(xvfb_run)
+  test('widgets', skip, args: 'needs xvfb-run', protocol: 'tap', suite: 'window')
+endif
 test('flame-view', xvfb_run,
   args: ['-a', test_flame_view],
-  suite: 'widgets',
+  suite: 'window',
   protocol: 'tap',
   env: widget_test_env,
   timeout: 120,
