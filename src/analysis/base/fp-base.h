@@ -41,6 +41,13 @@ typedef enum
 
 GQuark fp_error_quark (void);
 
+/* For long loops: whether to stop, looked at on one round in thousands. */
+static inline gboolean
+fp_poll_cancelled (gsize round, GCancellable *cancellable, GError **error)
+{
+  return round % 4096 == 0 && g_cancellable_set_error_if_cancelled (cancellable, error);
+}
+
 /* The first index whose time is later than `time`, or `n` if there is none. */
 gsize fp_times_find_after (const FpTime *times, gsize n, FpTime time);
 

@@ -37,10 +37,3 @@ gboolean fp_call_tree_seal (FpCallTree *tree, GError **error);
 /* The node after `node` in a depth-first walk, or FP_NONE. `n_left` is how many nodes the walk
  * leaves on the way: 0 when it goes to a child. */
 FpNodeId fp_call_tree_walk (const FpCallTree *tree, FpNodeId node, guint32 *n_left);
-
-/* For long loops: whether to stop, looked at on one round in thousands. */
-static inline gboolean
-fp_poll_cancelled (gsize round, GCancellable *cancellable, GError **error)
-{
-  return round % 4096 == 0 && g_cancellable_set_error_if_cancelled (cancellable, error);
-}

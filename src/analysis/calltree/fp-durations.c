@@ -1,7 +1,5 @@
 #include "calltree/fp-durations.h"
 
-#include "calltree/fp-call-tree-private.h"
-
 #include <math.h>
 
 typedef struct

@@ -1,8 +1,5 @@
 #include "calltree/fp-find-call.h"
 
-#define CANCEL_INTERVAL 65536
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 typedef struct
 {
   const FpRecording *recording;
@@ -17,9 +14,9 @@ typedef struct
 static gboolean
 comes_before (const FpCallPlace *a, const FpCallPlace *b, int direction)
 {
-  const int orders[] = { COMPARE (a->call.range.from, b->call.range.from),
-                         COMPARE (a->call.thread, b->call.thread), COMPARE (a->lane, b->lane),
-                         COMPARE (a->step, b->step), COMPARE (a->depth, b->depth) };
+  const int orders[] = { FP_COMPARE (a->call.range.from, b->call.range.from),
+                         FP_COMPARE (a->call.thread, b->call.thread), FP_COMPARE (a->lane, b->lane),
+                         FP_COMPARE (a->step, b->step), FP_COMPARE (a->depth, b->depth) };
 
   for (guint i = 0; i < G_N_ELEMENTS (orders); i++)
     if (orders[i] != 0)
@@ -66,7 +63,7 @@ search_lane (Search *self, FpThreadId thread, guint32 index, GCancellable *cance
     {
       const guint32 kept = get_kept_depth (stacks, lane, step);
 
-      if (step % CANCEL_INTERVAL == 0 && g_cancellable_is_cancelled (cancellable))
+      if (fp_poll_cancelled (step, cancellable, NULL))
         return;
       for (const FpStack *stack = &stacks[lane->steps.data[step].stack]; stack->depth > kept;
            stack = &stacks[stack->parent])

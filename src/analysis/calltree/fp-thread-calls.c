@@ -1,6 +1,5 @@
 /* The counts and statistics: a replay of one lane's calls. */
 #include "base/fp-huge-pages.h"
-#include "calltree/fp-call-tree-private.h"
 #include "calltree/fp-thread-sums.h"
 
 /* How many steps ahead to fetch the sums that a call will need. */

@@ -1,8 +1,6 @@
 /* The weights: time, counters and samples inside spans. */
 #include "calltree/fp-thread-sums.h"
 
-#include "calltree/fp-call-tree-private.h"
-
 guint32
 fp_thread_sums_add_row (FpThreadSums *sums, FpStackKey key)
 {

@@ -3,7 +3,6 @@
  * explains (fp-contact.h), and otherwise returns to the waiter. It never goes over a time twice. */
 #include "critpath/fp-path-walk.h"
 
-#include "calltree/fp-call-tree-private.h"
 #include "critpath/fp-event-loop.h"
 #include "critpath/fp-path-end.h"
 #include "critpath/fp-polling.h"

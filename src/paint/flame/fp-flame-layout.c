@@ -6,8 +6,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#define CANCEL_INTERVAL 4096
-
 /* A frame that is narrower than the graph by this factor does not stretch the scale of colours. */
 #define OUTLIER_FACTOR 500
 
@@ -118,7 +116,7 @@ measure_nodes (FpFlameLayout *layout, GCancellable *cancellable, GError **error)
       const FpValue value = get_self_value (layout, node);
       gint64 self;
 
-      if (node % CANCEL_INTERVAL == 0 && g_cancellable_set_error_if_cancelled (cancellable, error))
+      if (fp_poll_cancelled (node, cancellable, error))
         return NULL;
       /* No width is more than the total, so this covers every sum. */
       if (!get_width (value, scale, &self) || __builtin_add_overflow (total, MAX (self, 0), &total))
@@ -225,7 +223,7 @@ place_frames (Placer *placer, GCancellable *cancellable, GError **error)
     add_frame (placer, FP_ROOT_NODE, 0);
   for (gsize i = 0; i < layout->frames.len; i++)
     {
-      if (i % CANCEL_INTERVAL == 0 && g_cancellable_set_error_if_cancelled (cancellable, error))
+      if (fp_poll_cancelled (i, cancellable, error))
         return FALSE;
       if (i == row_end)
         {

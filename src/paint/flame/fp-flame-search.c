@@ -3,8 +3,6 @@
 #include "base/fp-search.h"
 #include "paint/fp-names.h"
 
-#define CANCEL_INTERVAL 1024
-
 struct FpFlameSearch
 {
   FpFlameLayout *layout;
@@ -40,7 +38,7 @@ find_matches (FpFlameSearch *search, const GRegex *regex, GCancellable *cancella
       guint8 *verdict
           = frame->kind == FP_NODE_FUNCTION ? &verdicts[nodes[frame->node].id] : &unshared;
 
-      if (i % CANCEL_INTERVAL == 1 && g_cancellable_set_error_if_cancelled (cancellable, error))
+      if (fp_poll_cancelled (i - 1, cancellable, error))
         return FALSE;
       if (*verdict == UNTRIED)
         *verdict = g_regex_match (regex, fp_node_get_label (tree, frame->node), 0, NULL)
