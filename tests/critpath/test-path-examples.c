@@ -1,6 +1,7 @@
 /* Small schedules whose paths follow from how they are built. */
 #include "critpath/fp-path-notes.h"
 #include "fp-test-schedule.h"
+#include "model/fp-builder-edit.h"
 
 static char *
 format_path (const FpCriticalPath *path)
@@ -235,7 +236,7 @@ test_unseen_reply (void)
       FP_COLUMN_APPEND (cpu.times, (FpTime[]){ 15, 905 }[i]);
       FP_COLUMN_APPEND (cpu.threads, (guint32[]){ 2, FP_NONE }[i]);
     }
-  FP_COLUMN_APPEND (fp_builder_get_capture (builder)->cpus, cpu);
+  FP_COLUMN_APPEND (fp_builder_edit_capture (builder)->cpus, cpu);
 
   g_autoptr (FpRecording) recording = fp_test_finish_schedule (builder, 1000);
   assert_path (recording, 0, (FpRange){ 0, 910 },

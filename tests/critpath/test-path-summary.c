@@ -3,6 +3,7 @@
 #include "critpath/fp-path-notes.h"
 #include "critpath/fp-path-words.h"
 #include "fp-test-schedule.h"
+#include "model/fp-builder-edit.h"
 
 #define TIMER_SCRIPT "A R0 W10<X P50 R55|X R0 T20< P35 R40"
 #define A_WAITS "A R0 W10<X R50|"
@@ -127,7 +128,7 @@ test_notes (void)
       FP_COLUMN_APPEND (cpu.times, (FpTime[]){ 0, 12, 42, 50 }[i]);
       FP_COLUMN_APPEND (cpu.threads, (guint32[]){ FP_NONE, 1, FP_NONE, 0 }[i]);
     }
-  FP_COLUMN_APPEND (fp_builder_get_capture (builder)->cpus, cpu);
+  FP_COLUMN_APPEND (fp_builder_edit_capture (builder)->cpus, cpu);
 
   g_autoptr (FpPathSummary) summary = summarize (builder);
   g_autoptr (GArray) notes = fp_path_summary_list_notes (summary);

@@ -421,6 +421,31 @@ test_mappings (void)
 }
 
 static void
+test_parts_of_files (void)
+{
+  FpBuilder *builder = fp_builder_new ("test", NULL);
+  const guint32 thread = fp_builder_get_thread (builder, 1, 1, 0);
+
+  fp_builder_map (builder, 0,
+                  &(FpMapping){ "tool", 0x7000, 0x1000, .is_part = TRUE, .file_offset = 0x2000 },
+                  10);
+  fp_builder_start_thread (builder, 2, 2, thread, 20);
+  g_assert_cmphex (fp_builder_locate (builder, 1, 0x7123, 30).file_offset, ==, 0x2123);
+  g_assert_cmpuint (fp_builder_locate (builder, 1, 0x8000, 30).binary, ==, FP_NONE);
+
+  const FpFrameId outer = fp_builder_get_address_frame (builder, 1, 0x7123, FALSE, 30);
+  const FpFrameId inner
+      = fp_builder_get_inlined_frame (builder, outer, fp_builder_intern (builder, "inlined", -1));
+  g_autoptr (FpCapture) capture = fp_builder_finish (builder, NULL);
+  const FpFrame *frames = capture->frames.data;
+
+  g_assert_cmphex (frames[outer].address, ==, 0x7123);
+  g_assert_cmphex (frames[outer].file_offset, ==, 0x2123);
+  g_assert_cmpstr (capture->binaries.data[frames[outer].binary].path, ==, "tool");
+  g_assert_cmpstr (capture->binaries.data[frames[inner].binary].path, ==, "tool");
+}
+
+static void
 test_exec_seen_by_dump (void)
 {
   FpBuilder *builder = fp_builder_new ("test", NULL);
@@ -445,7 +470,7 @@ test_counters (void)
   const guint32 thread = fp_builder_get_thread (builder, 1, 1, 0);
   const guint16 type = fp_builder_add_type (builder, "cycles", NULL, FP_UNIT_COUNT);
 
-  FP_COLUMN_APPEND (fp_builder_get_capture (builder)->counter_types, type);
+  fp_builder_add_counter_type (builder, type);
   fp_builder_count_events (builder, 4, 0, 30);
   fp_builder_enter (builder, thread, &(FpCallEvent){ 0, 0x1000, 0, (gint64[]){ 1000 } });
   fp_builder_enter (builder, thread, &(FpCallEvent){ 10, 0xa000, 0, (gint64[]){ 1005 } });
@@ -575,6 +600,7 @@ main (int argc, char **argv)
   g_test_add_func ("/calls/uncounted-in-range", test_uncounted_in_range);
   g_test_add_func ("/calls/threads-at-once", test_threads_at_once);
   g_test_add_func ("/calls/mappings", test_mappings);
+  g_test_add_func ("/calls/parts-of-files", test_parts_of_files);
   g_test_add_func ("/calls/exec-seen-by-dump", test_exec_seen_by_dump);
   g_test_add_func ("/calls/counters", test_counters);
   g_test_add_func ("/calls/depth-limit", test_depth_limit);

@@ -93,7 +93,7 @@ fp_test_recording_from_folded (const char *folded)
   const guint16 type = fp_builder_add_type (builder, FP_TYPE_SAMPLES, "Samples", FP_UNIT_COUNT);
   g_auto (GStrv) lines = g_strsplit_set (folded, "\n", -1);
 
-  fp_builder_get_capture (builder)->timed = FALSE;
+  fp_builder_set_timed (builder, FALSE);
   for (char **line = lines; *line != NULL; line++)
     {
       char *space = strrchr (*line, ' ');

@@ -12,9 +12,7 @@ fp_test_network_new (guint n_hosts)
       g_autofree char *name = g_strdup_printf ("%u", i);
       FpBuilder *builder = fp_builder_new (name, NULL);
 
-      FP_COLUMN_APPEND (
-          network->hosts,
-          (FpTestHost){ builder, fp_network_builder_new (fp_builder_get_capture (builder)) });
+      FP_COLUMN_APPEND (network->hosts, (FpTestHost){ builder, fp_network_builder_new (builder) });
     }
   return network;
 }

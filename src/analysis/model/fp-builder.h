@@ -13,9 +13,8 @@ void fp_builder_free (FpBuilder *builder);
 /* Closes open calls, binds addresses to mappings, and frees the builder. */
 FpCapture *fp_builder_finish (FpBuilder *builder, GError **error);
 
-/* The capture so far. Readers add to it with the functions below. Pointers into a column last only
- * until it grows. */
-FpCapture *fp_builder_get_capture (FpBuilder *builder);
+/* The capture so far, to read. Pointers into a column last only until it grows. */
+const FpCapture *fp_builder_get_capture (const FpBuilder *builder);
 
 FpNameId fp_builder_intern (FpBuilder *builder, const char *text, gssize length);
 void fp_builder_warn (FpBuilder *builder, const char *format, ...) G_GNUC_PRINTF (2, 3);
@@ -26,13 +25,19 @@ void fp_builder_add_origin (FpBuilder *builder, const char *const *paths);
 /* Counts events, and widens the capture's range to hold `first` and `last`. */
 void fp_builder_count_events (FpBuilder *builder, guint64 n_events, FpTime first, FpTime last);
 
-/* Report it before the events that follow `loss->range.from`, so that stacks are doubted in time.
- */
+/* Takes back what an event with a made-up time did to the capture's range. */
+void fp_builder_restore_range (FpBuilder *builder, FpRange range);
+
+/* Report it before the events that follow `loss->range.from`: calls that are open then may have
+ * ended unseen. */
 void fp_builder_add_loss (FpBuilder *builder, const FpLoss *loss);
 
 /* Returns the type of that name, which is added if new, or FP_NO_TYPE if there are too many. */
 guint16
 fp_builder_add_type (FpBuilder *builder, const char *name, const char *long_name, FpUnit unit);
+
+/* The types before it move up by one. Nothing may have been added that refers to them. */
+void fp_builder_put_type_first (FpBuilder *builder, guint16 type);
 
 /* Samples of this type were taken at intervals while threads ran, so they alone stand for running
  * time. It becomes the default type when the builder finishes. */
@@ -72,7 +77,25 @@ typedef struct
   guint64 base;
   guint64 size;
   gboolean is_pic;
+  /* It is not the whole binary, but the part of its file from `file_offset` on, as mmap() has it.
+   */
+  gboolean is_part;
+  guint64 file_offset;
 } FpMapping;
+
+/* Where the code at an address came from. */
+typedef struct
+{
+  guint32 binary;      /* FP_NONE where no mapping holds the address */
+  guint64 file_offset; /* these two are as in FpFrame */
+  guint64 load_bias;
+} FpCodePlace;
+
+/* By the mappings so far, among them those that the process inherited. */
+FpCodePlace fp_builder_locate (FpBuilder *builder, guint32 process, guint64 address, FpTime time);
+
+/* For a binary that frames refer to already. It copies the hexadecimal digits. */
+void fp_builder_identify_binary (FpBuilder *builder, guint32 binary, const char *build_id);
 
 /* fp_builder_map() calls between these two list what was already mapped. Open calls into a program
  * that is no longer there are closed, since the process must have exec'd. */
@@ -99,6 +122,17 @@ fp_builder_get_named_frame (FpBuilder *builder, FpNameId name, FpNameId binary, 
 FpFrameId fp_builder_get_address_frame (
     FpBuilder *builder, guint32 process, guint64 address, gboolean is_return_address, FpTime time);
 
+/* A function that was inlined at the place of `outer`, and so lies in the same binary. One address
+ * becomes several frames by pushing each of these on the one around it. */
+FpFrameId fp_builder_get_inlined_frame (FpBuilder *builder, FpFrameId outer, FpNameId name);
+
+/* What turns out later of a named frame. */
+void fp_builder_set_frame_binary (FpBuilder *builder, FpFrameId frame, FpNameId binary);
+void fp_builder_set_frame_offset (FpBuilder *builder,
+                                  FpFrameId frame,
+                                  guint64 file_offset,
+                                  gboolean is_return_address);
+
 /* Past FP_MAX_STACK_DEPTH this returns `parent`, and the builder has failed. */
 FpStackId fp_builder_push_frame (FpBuilder *builder, FpStackId parent, FpFrameId frame);
 
@@ -109,12 +143,29 @@ gboolean fp_builder_has_failed (const FpBuilder *builder);
 void
 fp_builder_add_sample (FpBuilder *builder, guint32 thread, FpTime time, const FpSample *sample);
 
+/* The sample in that row of the thread counts as one of `count_type` as well. */
+void fp_builder_set_count_type (FpBuilder *builder, guint32 thread, gsize row, guint16 count_type);
+
+/* The stack's weight was guessed from a call graph. */
+void fp_builder_mark_estimate (FpBuilder *builder, FpStackId stack);
+
 /* For a reader that nests its own slices: in order of time within each lane. */
 void fp_builder_add_step (
     FpBuilder *builder, guint32 thread, guint lane, FpTime time, FpStackId stack, FpStepKind kind);
 
 /* One of the program's own tracepoints, in order of time for each thread. */
 void fp_builder_add_instant (FpBuilder *builder, guint32 thread, FpTime time, FpNameId name);
+
+/* For a reader that has more to put between them, and will add them all again. */
+void fp_builder_remove_steps (FpBuilder *builder, guint32 thread);
+void fp_builder_remove_instants (FpBuilder *builder, guint32 thread);
+
+/* Stores one object with the members of two stored ones, either of which may be FP_NONE. */
+guint32 fp_builder_merge_args (FpBuilder *builder, guint32 first, guint32 second);
+
+/* For packets of which no addresses are known, in any order. Others go to an FpNetworkBuilder. */
+void fp_builder_add_bare_packet (FpBuilder *builder, const FpPacket *packet);
+void fp_builder_sort_packets (FpBuilder *builder);
 
 /* Instrumented calls, in order of time for each thread. They are kept right through lost events,
  * longjmp, forks and a trace that starts inside calls. */

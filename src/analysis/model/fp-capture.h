@@ -54,14 +54,16 @@ typedef struct
   char *debug_link; /* or NULL */
 } FpBinary;
 
-/* A name, or an address that FpFunctions will name. With both, the name only stands in for one. */
+/* A name, or an address that FpFunctions will name. A name with a file offset only stands in for
+ * the one that the binary has there. */
 typedef struct
 {
   FpNameId name;
   FpNameId file;            /* the source file, where the input gives it */
   guint32 binary;           /* FP_NONE where no mapping holds the address */
   guint32 process;          /* FP_NONE for a name or a kernel address */
-  guint64 address;          /* as the process saw it; with a name, an offset in the binary */
+  guint64 address;          /* as the process saw it; 0 in a frame that has a name */
+  guint64 file_offset;      /* in the binary, where the input tells that and no load bias; or 0 */
   guint64 load_bias;        /* address - load_bias is the address that `nm` shows */
   guint8 is_return_address; /* from a sampled stack: the call is the instruction before */
 } FpFrame;

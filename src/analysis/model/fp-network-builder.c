@@ -1,4 +1,5 @@
 #include "model/fp-network-builder.h"
+#include "model/fp-builder-edit.h"
 
 #define MAX_CPUS 65536
 
@@ -45,12 +46,12 @@ struct FpNetworkBuilder
 };
 
 FpNetworkBuilder *
-fp_network_builder_new (FpCapture *capture)
+fp_network_builder_new (FpBuilder *capture_builder)
 {
   FpNetworkBuilder *builder = g_new0 (FpNetworkBuilder, 1);
 
-  builder->capture = capture;
-  builder->network = &capture->network;
+  builder->capture = fp_builder_edit_capture (capture_builder);
+  builder->network = &builder->capture->network;
   builder->kept = FP_RANGE_ALL;
   return builder;
 }

@@ -1,7 +1,7 @@
 /* What a reader fills to give a capture its packets. */
 #pragma once
 
-#include "model/fp-capture.h"
+#include "model/fp-builder.h"
 
 typedef struct FpNetworkBuilder FpNetworkBuilder;
 
@@ -13,7 +13,7 @@ typedef struct
   guint32 runner; /* the thread that ran there, or FP_NONE. Only used outside the kept range */
 } FpPacketPlace;
 
-FpNetworkBuilder *fp_network_builder_new (FpCapture *capture);
+FpNetworkBuilder *fp_network_builder_new (FpBuilder *capture_builder);
 
 /* See fp_builder_keep_only(). Packets outside the range stay too, up to a limit: clocks are fitted
  * to them, and one of them may end a wait that began inside. */

@@ -75,13 +75,8 @@ add_hosts (FpReadContext *context, const Fields *fields, GPtrArray *hosts, GErro
   for (int i = 0; i < fields->values[0]; i++)
     {
       g_autofree char *name = g_strdup_printf ("%d", i);
-      FpBuilder *builder = fp_read_context_get_builder (context, name, NULL);
-      FpNetwork *network = &fp_builder_get_capture (builder)->network;
 
-      if (network->flows.len == 0)
-        FP_COLUMN_APPEND (network->flows,
-                          (FpPacketFlow){ .ends = FP_ENDS_UNKNOWN, .reverse = FP_NONE });
-      g_ptr_array_add (hosts, builder);
+      g_ptr_array_add (hosts, fp_read_context_get_builder (context, name, NULL));
     }
   return TRUE;
 }
@@ -107,31 +102,20 @@ add_message (const GPtrArray *hosts, const Fields *fields, GError **error)
       for (guint end = 0; end < 2; end++)
         {
           FpBuilder *builder = hosts->pdata[values[end]];
-          FpNetwork *network = &fp_builder_get_capture (builder)->network;
           const FpTime time = values[2 + end];
 
           fp_builder_count_events (builder, 1, time, time);
-          FP_COLUMN_APPEND (network->packets, (FpPacket){ .time = time,
-                                                          .thread = FP_NONE,
-                                                          .sequence = number,
-                                                          .length = FP_NONE,
-                                                          .tag = values[0],
-                                                          .cpu = FP_NONE,
-                                                          .is_sent = end == 0 });
+          fp_builder_add_bare_packet (builder, &(FpPacket){ .time = time,
+                                                            .thread = FP_NONE,
+                                                            .sequence = number,
+                                                            .length = FP_NONE,
+                                                            .tag = values[0],
+                                                            .cpu = FP_NONE,
+                                                            .is_sent = end == 0 });
         }
       return TRUE;
     }
   return FALSE;
-}
-
-static int
-compare_packets (const void *a, const void *b)
-{
-  const FpPacket *left = a;
-  const FpPacket *right = b;
-
-  return left->time != right->time ? (left->time > right->time) - (left->time < right->time)
-                                   : right->is_sent - left->is_sent;
 }
 
 static gboolean
@@ -155,12 +139,7 @@ read_file (FpReadContext *context, FpInput *input, GError **error)
     }
   fp_line_warnings_check_end (&warnings, &line);
   for (guint i = 0; i < hosts->len; i++)
-    {
-      FpNetwork *network = &fp_builder_get_capture (hosts->pdata[i])->network;
-
-      if (network->packets.len > 0)
-        qsort (network->packets.data, network->packets.len, sizeof (FpPacket), compare_packets);
-    }
+    fp_builder_sort_packets (hosts->pdata[i]);
   return TRUE;
 }
 

@@ -1,5 +1,6 @@
 #include "scheduler/fp-process-notes.h"
 
+#include "model/fp-builder-edit.h"
 #include "model/fp-roles.h"
 
 typedef struct
@@ -26,7 +27,7 @@ fp_process_notes_new (FpBuilder *builder)
 {
   FpProcessNotes *self = g_new (FpProcessNotes, 1);
 
-  *self = (FpProcessNotes){ builder, fp_builder_get_capture (builder), .program = FP_NONE };
+  *self = (FpProcessNotes){ builder, fp_builder_edit_capture (builder), .program = FP_NONE };
   return self;
 }
 

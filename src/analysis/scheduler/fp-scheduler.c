@@ -1,4 +1,5 @@
 /* The scheduler's life, and the way of each event to the file that handles it. */
+#include "model/fp-builder-edit.h"
 #include "scheduler/fp-scheduler-private.h"
 
 #include <glib/gi18n.h>
@@ -9,7 +10,7 @@ fp_scheduler_new (FpBuilder *builder)
   FpScheduler *self = g_new0 (FpScheduler, 1);
 
   self->builder = builder;
-  self->capture = fp_builder_get_capture (builder);
+  self->capture = fp_builder_edit_capture (builder);
   self->range = (FpRange){ FP_TIME_MAX, FP_TIME_MIN };
   self->notes = fp_process_notes_new (builder);
   fp_scheduler_name_interrupts (self);

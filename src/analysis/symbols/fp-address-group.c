@@ -92,6 +92,13 @@ find_sampled_frames (const FpCapture *capture)
   return is_sampled;
 }
 
+static gboolean
+goes_by_offset (const FpCapture *capture, const FpFrame *frame)
+{
+  return frame->file_offset != 0
+         && (frame->name != FP_NO_NAME || !is_anonymous (&capture->binaries.data[frame->binary]));
+}
+
 static void
 collect_offsets (Collector *collector, const FpCapture *capture, guint32 index)
 {
@@ -100,7 +107,7 @@ collect_offsets (Collector *collector, const FpCapture *capture, guint32 index)
   for (FpFrameId id = 0; id < capture->frames.len; id++)
     {
       const FpFrame *frame = &capture->frames.data[id];
-      if (frame->name == FP_NO_NAME || !fp_frame_is_address (frame))
+      if (!goes_by_offset (capture, frame))
         continue;
 
       const FpBinary *binary = &capture->binaries.data[frame->binary];
@@ -108,10 +115,11 @@ collect_offsets (Collector *collector, const FpCapture *capture, guint32 index)
       if (*group == NULL)
         *group = get_binary_group (collector, binary, TRUE);
 
-      const FpAddress address = { .capture = index,
-                                  .frame = id,
-                                  .pid = -1,
-                                  .address = frame->address - (frame->is_return_address ? 1 : 0) };
+      const FpAddress address
+          = { .capture = index,
+              .frame = id,
+              .pid = -1,
+              .address = frame->file_offset - (frame->is_return_address ? 1 : 0) };
       g_array_append_val ((*group)->addresses, address);
       (*group)->n_unnamed++;
     }
@@ -128,7 +136,7 @@ collect_addresses (Collector *collector, const FpCapture *capture, guint32 index
   for (FpFrameId id = 0; id < capture->frames.len; id++)
     {
       const FpFrame *frame = &capture->frames.data[id];
-      if (frame->name != FP_NO_NAME)
+      if (frame->name != FP_NO_NAME || goes_by_offset (capture, frame))
         continue;
 
       const gboolean in_kernel = frame->process == FP_NONE;

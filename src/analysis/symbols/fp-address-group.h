@@ -28,7 +28,7 @@ typedef struct
 {
   FpAddressGroupKind kind;
   FpBinary binary;      /* only for FP_GROUP_BINARY */
-  gboolean has_offsets; /* its frames are those that perf could not name */
+  gboolean has_offsets; /* its frames are known by their offsets in its file */
   gboolean is_jit;      /* its "binary" is a perf map, and its offsets are addresses */
   GArray *addresses;    /* sorted */
   guint n_unnamed;
@@ -41,7 +41,7 @@ typedef struct
 static inline gboolean
 fp_frame_is_address (const FpFrame *frame)
 {
-  return frame->name == FP_NO_NAME || frame->address != 0;
+  return frame->name == FP_NO_NAME || frame->file_offset != 0;
 }
 
 GPtrArray *fp_address_groups_collect (FpCapture *const *captures, guint n_captures);

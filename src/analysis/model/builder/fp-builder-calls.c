@@ -15,13 +15,14 @@ get_cursor (FpBuilder *builder, guint32 thread, const FpCallEvent *event)
       draft->calls = g_new0 (FpCallTracker, 1);
       draft->calls->previous_caller_plus_one = process->last_caller_plus_one;
       process->last_caller_plus_one = thread + 1;
-      draft->calls->doubted_depth = -1;
+      draft->calls->unverified_depth = -1;
       fp_builder_get_lane (builder, thread, 0);
     }
-  /* The gap can be anywhere in the range of a loss, so each event in it renews the doubt. */
+  /* The gap can be anywhere in the range of a loss, so each event in it makes the calls unverified
+   * again. */
   if (G_UNLIKELY (draft->calls->n_losses_seen != builder->n_call_losses))
     {
-      draft->calls->doubted_depth = draft->calls->open.len;
+      draft->calls->unverified_depth = draft->calls->open.len;
       if (event->time > builder->call_loss_end)
         draft->calls->n_losses_seen = builder->n_call_losses;
     }
@@ -121,7 +122,7 @@ fp_builder_add_call_event (FpBuilder *builder,
     leave (&at);
 }
 
-/* An exit from this depth, or one further out, ends a doubt or has no call. */
+/* An exit from this depth, or one further out, verifies a call or has none. */
 static gsize
 find_floor (const FpCallTracker *calls)
 {
@@ -129,7 +130,7 @@ find_floor (const FpCallTracker *calls)
   const gsize entered
       = calls->doubted_entries.len > 0 ? FP_COLUMN_LAST (calls->doubted_entries).depth : 0;
 
-  return MAX (MAX (guessed, entered), (gsize)MAX (calls->doubted_depth, 0));
+  return MAX (MAX (guessed, entered), (gsize)MAX (calls->unverified_depth, 0));
 }
 
 /* The hot loop. It does nothing that enter() and leave() would not. */
@@ -151,7 +152,7 @@ fp_builder_add_plain_calls (const FpBuilder *builder,
 
   const guint32 space = builder->processes.data[data->process].space;
   const gsize floor = find_floor (calls);
-  const gssize doubted_depth = calls->doubted_depth;
+  const gssize unverified_depth = calls->unverified_depth;
   const gsize max_depth = MIN (lane->max_depth, calls->open.capacity);
   FpOpenCall *open = calls->open.data;
   FpTime *times = lane->times.data + lane->times.len;
@@ -168,7 +169,8 @@ fp_builder_add_plain_calls (const FpBuilder *builder,
         {
           stack = find_known_call (builder, stack, space,
                                    fp_get_call_key (event.address, event.call_site));
-          if (G_UNLIKELY (stack == FP_NONE || (gssize)depth <= doubted_depth || depth >= max_depth))
+          if (G_UNLIKELY (stack == FP_NONE || (gssize)depth <= unverified_depth
+                          || depth >= max_depth))
             break;
           open[depth++] = (FpOpenCall){ event.address, event.call_site, stack };
         }

@@ -104,3 +104,68 @@ fp_builder_add_flow (FpBuilder *builder, FpFlow flow)
 {
   FP_COLUMN_APPEND (builder->capture->flows, flow);
 }
+
+void
+fp_builder_restore_range (FpBuilder *builder, FpRange range)
+{
+  builder->capture->range = range;
+}
+
+void
+fp_builder_remove_instants (FpBuilder *builder, guint32 thread)
+{
+  FpInstants *instants = &builder->capture->threads.data[thread].instants;
+
+  instants->times.len = instants->names.len = 0;
+}
+
+guint32
+fp_builder_merge_args (FpBuilder *builder, guint32 first, guint32 second)
+{
+  FpCapture *capture = builder->capture;
+
+  if (first == FP_NONE || second == FP_NONE)
+    return MIN (first, second);
+
+  const gsize offset = capture->args.len;
+  const gsize n_first = strlen (capture->args.data + first);
+  const gsize n_second = strlen (capture->args.data + second);
+  if (offset + n_first + n_second >= FP_NONE)
+    return first;
+  FP_COLUMN_RESERVE (capture->args, n_first + n_second);
+  memcpy (capture->args.data + offset, capture->args.data + first, n_first);
+  capture->args.data[offset + n_first - 1] = ',';
+  memcpy (capture->args.data + offset + n_first, capture->args.data + second + 1, n_second);
+  capture->args.len += n_first + n_second;
+  return offset;
+}
+
+void
+fp_builder_add_bare_packet (FpBuilder *builder, const FpPacket *packet)
+{
+  FpNetwork *network = &builder->capture->network;
+
+  if (network->flows.len == 0)
+    FP_COLUMN_APPEND (network->flows,
+                      (FpPacketFlow){ .ends = FP_ENDS_UNKNOWN, .reverse = FP_NONE });
+  FP_COLUMN_APPEND (network->packets, *packet);
+}
+
+static int
+compare_packets (const void *a, const void *b)
+{
+  const FpPacket *left = a;
+  const FpPacket *right = b;
+
+  return left->time != right->time ? (left->time > right->time) - (left->time < right->time)
+                                   : right->is_sent - left->is_sent;
+}
+
+void
+fp_builder_sort_packets (FpBuilder *builder)
+{
+  FpNetwork *network = &builder->capture->network;
+
+  if (network->packets.len > 0)
+    qsort (network->packets.data, network->packets.len, sizeof (FpPacket), compare_packets);
+}

@@ -37,7 +37,8 @@ fp_builder_map (FpBuilder *builder, guint32 process, const FpMapping *mapping, F
   FpProcessDraft *draft = &builder->processes.data[process];
   FpLiveMapping *same = find_live (draft, mapping->base);
 
-  if (same != NULL && same->size == mapping->size && g_str_equal (same->binary.path, mapping->path))
+  if (same != NULL && same->size == mapping->size && same->file_offset == mapping->file_offset
+      && g_str_equal (same->binary.path, mapping->path))
     {
       same->last_listed = time;
       return;
@@ -49,6 +50,8 @@ fp_builder_map (FpBuilder *builder, guint32 process, const FpMapping *mapping, F
     .base = mapping->base,
     .size = mapping->size,
     .is_pic = mapping->is_pic,
+    .is_part = mapping->is_part,
+    .file_offset = mapping->file_offset,
     .life = { time, FP_TIME_MAX },
     .last_listed = time,
     .program = draft->program,
@@ -88,6 +91,7 @@ fp_builder_set_build_id (
     g_string_append_printf (hex, "%02x", bytes[i]);
   g_free (mapping->binary.build_id);
   mapping->binary.build_id = g_string_free (hex, FALSE);
+  mapping->binary_id = FP_NONE;
 }
 
 void
@@ -224,6 +228,34 @@ find_inherited_mapping (const FpBuilder *builder,
 }
 
 void
+fp_builder_identify_binary (FpBuilder *builder, guint32 binary, const char *build_id)
+{
+  g_free (builder->capture->binaries.data[binary].build_id);
+  builder->capture->binaries.data[binary].build_id = g_strdup (build_id);
+}
+
+static FpCodePlace
+locate (FpBuilder *builder, guint32 process, guint64 address, FpFrameDraft seen)
+{
+  FpLiveMapping *mapping = find_inherited_mapping (builder, process, address, seen);
+
+  if (mapping == NULL)
+    return (FpCodePlace){ FP_NONE };
+  if (mapping->binary_id == FP_NONE)
+    mapping->binary_id = fp_builder_get_binary (builder, &mapping->binary);
+  if (mapping->is_part)
+    return (FpCodePlace){ mapping->binary_id, address - mapping->base + mapping->file_offset };
+  return (FpCodePlace){ mapping->binary_id, .load_bias = mapping->is_pic ? mapping->base : 0 };
+}
+
+FpCodePlace
+fp_builder_locate (FpBuilder *builder, guint32 process, guint64 address, FpTime time)
+{
+  return locate (builder, process, address,
+                 (FpFrameDraft){ time, builder->processes.data[process].program });
+}
+
+void
 fp_builder_bind_addresses (FpBuilder *builder)
 {
   for (gsize i = 0; i < builder->frames.len; i++)
@@ -233,13 +265,10 @@ fp_builder_bind_addresses (FpBuilder *builder)
       if (frame->process == FP_NONE)
         continue;
 
-      FpLiveMapping *mapping = find_inherited_mapping (builder, frame->process, frame->address,
-                                                       builder->frames.data[i]);
-      if (mapping == NULL)
-        continue;
-      if (mapping->binary_id == FP_NONE)
-        mapping->binary_id = fp_builder_get_binary (builder, &mapping->binary);
-      frame->binary = mapping->binary_id;
-      frame->load_bias = mapping->is_pic ? mapping->base : 0;
+      const FpCodePlace place
+          = locate (builder, frame->process, frame->address, builder->frames.data[i]);
+      frame->binary = place.binary;
+      frame->file_offset = place.file_offset;
+      frame->load_bias = place.load_bias;
     }
 }

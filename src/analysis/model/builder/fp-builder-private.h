@@ -18,6 +18,8 @@ typedef struct
   guint64 base;
   guint64 size;
   gboolean is_pic;
+  gboolean is_part;
+  guint64 file_offset;
   FpRange life;
   FpTime last_listed;
   guint32 program;

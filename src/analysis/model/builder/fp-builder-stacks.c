@@ -33,6 +33,13 @@ add_frame (FpBuilder *builder, const FpFrame *frame, FpFrameDraft draft)
   return builder->frames.len - 1;
 }
 
+static guint32
+get_binary (FpBuilder *builder, FpNameId path)
+{
+  return fp_builder_get_binary (
+      builder, &(FpBinary){ .path = (char *)fp_capture_get_name (builder->capture, path) });
+}
+
 FpFrameId
 fp_builder_get_named_frame (FpBuilder *builder, FpNameId name, FpNameId binary, FpNameId file)
 {
@@ -46,8 +53,7 @@ fp_builder_get_named_frame (FpBuilder *builder, FpNameId name, FpNameId binary, 
   if (frame.name == FP_NO_NAME)
     frame.name = fp_builder_intern (builder, "[unnamed]", -1);
   if (binary != FP_NO_NAME)
-    frame.binary = fp_builder_get_binary (
-        builder, &(FpBinary){ .path = (char *)fp_capture_get_name (builder->capture, binary) });
+    frame.binary = get_binary (builder, binary);
   id = add_frame (builder, &frame, (FpFrameDraft){ 0 });
   fp_index_insert (&builder->frame_by_name, name, place, id);
   return id;
@@ -72,6 +78,43 @@ fp_builder_get_address_frame (
   id = add_frame (builder, &frame, (FpFrameDraft){ time, draft != NULL ? draft->program : 0 });
   fp_index_insert (&builder->frame_by_address, space, address, id);
   return id;
+}
+
+FpFrameId
+fp_builder_get_inlined_frame (FpBuilder *builder, FpFrameId outer, FpNameId name)
+{
+  const FpFrame *frame = &builder->capture->frames.data[outer];
+  const guint32 binary = frame->process == FP_NONE
+                             ? frame->binary
+                             : fp_builder_locate (builder, frame->process, frame->address,
+                                                  builder->frames.data[outer].time)
+                                   .binary;
+  const FpNameId path
+      = binary != FP_NONE
+            ? fp_builder_intern (builder, builder->capture->binaries.data[binary].path, -1)
+            : FP_NO_NAME;
+
+  return fp_builder_get_named_frame (builder, name, path, FP_NO_NAME);
+}
+
+void
+fp_builder_set_frame_binary (FpBuilder *builder, FpFrameId frame, FpNameId binary)
+{
+  builder->capture->frames.data[frame].binary = get_binary (builder, binary);
+}
+
+void
+fp_builder_set_frame_offset (FpBuilder *builder,
+                             FpFrameId frame,
+                             guint64 file_offset,
+                             gboolean is_return_address)
+{
+  FpFrame *data = &builder->capture->frames.data[frame];
+
+  /* Once a thread was caught at the very place, the call before it is not what is meant. */
+  data->is_return_address
+      = is_return_address && (data->file_offset == 0 || data->is_return_address);
+  data->file_offset = file_offset;
 }
 
 FpStackId
@@ -121,6 +164,29 @@ fp_builder_add_instant (FpBuilder *builder, guint32 thread, FpTime time, FpNameI
     time = MAX (time, FP_COLUMN_LAST (instants->times));
   FP_COLUMN_APPEND (instants->times, time);
   FP_COLUMN_APPEND (instants->names, name);
+}
+
+void
+fp_builder_set_count_type (FpBuilder *builder, guint32 thread, gsize row, guint16 count_type)
+{
+  builder->capture->threads.data[thread].samples.rows.data[row].count_type = count_type;
+}
+
+void
+fp_builder_mark_estimate (FpBuilder *builder, FpStackId stack)
+{
+  while (builder->capture->estimated_stacks.len <= stack)
+    FP_COLUMN_APPEND (builder->capture->estimated_stacks, FALSE);
+  builder->capture->estimated_stacks.data[stack] = TRUE;
+}
+
+void
+fp_builder_remove_steps (FpBuilder *builder, guint32 thread)
+{
+  FpThread *data = &builder->capture->threads.data[thread];
+
+  for (gsize i = 0; i < data->lanes.len; i++)
+    data->lanes.data[i].times.len = data->lanes.data[i].steps.len = 0;
 }
 
 FpLane *

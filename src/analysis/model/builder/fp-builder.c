@@ -1,6 +1,7 @@
 /* What every part of the builder uses: names, warnings, failure, counts and event types. */
 #include "base/fp-text.h"
 #include "model/builder/fp-builder-private.h"
+#include "model/fp-builder-edit.h"
 
 #include <glib/gi18n.h>
 
@@ -19,8 +20,14 @@ fp_builder_new (const char *host, const char *boot_id)
   return builder;
 }
 
+const FpCapture *
+fp_builder_get_capture (const FpBuilder *builder)
+{
+  return builder->capture;
+}
+
 FpCapture *
-fp_builder_get_capture (FpBuilder *builder)
+fp_builder_edit_capture (FpBuilder *builder)
 {
   return builder->capture;
 }
@@ -109,4 +116,14 @@ void
 fp_builder_set_profile_type (FpBuilder *builder, guint16 type)
 {
   builder->profile_type = type;
+}
+
+void
+fp_builder_put_type_first (FpBuilder *builder, guint16 type)
+{
+  FpRealType *types = builder->capture->types.data;
+  const FpRealType first = types[type];
+
+  memmove (types + 1, types, type * sizeof *types);
+  types[0] = first;
 }

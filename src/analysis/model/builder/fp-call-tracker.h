@@ -1,4 +1,4 @@
-/* The open calls of one thread while it is built, and what is in doubt about them. */
+/* The open calls of one thread while it is built, and which of them may have ended unseen. */
 #pragma once
 
 #include "model/builder/fp-builder-private.h"
@@ -71,8 +71,8 @@ struct FpCallTracker
   guint32 n_losses_seen;
   guint32 previous_caller_plus_one; /* the thread of its process that made a first call before */
   gsize n_untrimmed; /* the steps outside the kept range that had to stay, the last time */
-  /* After a loss, the calls up to this depth may have ended unseen; -1 when none is in doubt. */
-  gssize doubted_depth;
+  /* After a loss, the calls up to this depth may have ended unseen; -1 when none may have. */
+  gssize unverified_depth;
 };
 
 /* One event of one thread. */
@@ -95,7 +95,7 @@ fp_call_tracker_get_stack (const FpCallTracker *calls)
 static inline gboolean
 fp_call_tracker_is_in_doubt (const FpCallTracker *calls)
 {
-  return (gssize)calls->open.len <= calls->doubted_depth;
+  return (gssize)calls->open.len <= calls->unverified_depth;
 }
 
 /* Notes about calls that have ended no longer apply. */
@@ -103,7 +103,7 @@ static inline void
 fp_call_tracker_set_depth (FpCallTracker *calls, gsize depth)
 {
   calls->open.len = depth;
-  calls->doubted_depth = MIN (calls->doubted_depth, (gssize)depth);
+  calls->unverified_depth = MIN (calls->unverified_depth, (gssize)depth);
   while (G_UNLIKELY (calls->guesses.len > 0) && FP_COLUMN_LAST (calls->guesses).depth > depth)
     calls->dropped.len -= calls->guesses.data[--calls->guesses.len].n_calls;
   while (G_UNLIKELY (calls->doubted_entries.len > 0)
@@ -182,7 +182,7 @@ void fp_call_cursor_inherit_callers (const FpCallCursor *at, gboolean is_entry);
 /* fp-builder-repairs.c */
 
 /* For a call that was never made from this stack: makes the top of the stack its caller, as far as
- * that can be told. Returns FALSE if it stays in doubt. */
+ * that can be told. Returns FALSE if the caller stays unknown. */
 gboolean fp_call_cursor_mend_entry (const FpCallCursor *at);
 
 /* Returns whether the call that exits is now on top of the stack. */

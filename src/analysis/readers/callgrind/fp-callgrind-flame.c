@@ -459,10 +459,6 @@ deal_out (Flame *flame, guint32 index, gsize type)
 static void
 mark_estimates (Flame *flame)
 {
-  FpCapture *capture = fp_builder_get_capture (flame->part->builder);
-
-  while (capture->estimated_stacks.len < capture->stacks.len)
-    FP_COLUMN_APPEND (capture->estimated_stacks, FALSE);
   for (gsize i = flame->boxes.len; i-- > 0;)
     {
       const Box *box = &flame->boxes.data[i];
@@ -472,9 +468,9 @@ mark_estimates (Flame *flame)
 
       const double recorded = get_arc_cost (flame, box->arc, flame->lead);
       flame->boxes.data[box->parent].width += box->width;
-      capture->estimated_stacks.data[box->stack]
-          |= box->is_estimate
-             || (flame->least_size > 0 && fabs (box->width - recorded) > recorded * TOLERANCE / 10);
+      if (box->is_estimate
+          || (flame->least_size > 0 && fabs (box->width - recorded) > recorded * TOLERANCE / 10))
+        fp_builder_mark_estimate (flame->part->builder, box->stack);
     }
 }
 

@@ -439,7 +439,6 @@ probe (const char *head, gsize length)
 static void
 put_default_type_first (const Reader *reader)
 {
-  FpRealType *types = fp_builder_get_capture (reader->builder)->types.data;
   FpCallgrindPart **parts = (FpCallgrindPart **)reader->parts->pdata;
   guint16 chosen = FP_NO_TYPE;
 
@@ -453,9 +452,7 @@ put_default_type_first (const Reader *reader)
   if (chosen == FP_NO_TYPE)
     return;
 
-  const FpRealType type = types[chosen];
-  memmove (types + 1, types, chosen * sizeof *types);
-  types[0] = type;
+  fp_builder_put_type_first (reader->builder, chosen);
   for (guint i = 0; i < reader->parts->len; i++)
     for (gsize column = 0; column < parts[i]->graph.types.len; column++)
       {

@@ -12,16 +12,18 @@ compare_points (gconstpointer a, gconstpointer b, gpointer unused)
 
 /* ftrace's markers may have made some marks already, and all must be in one order. */
 static void
-take_back_instants (FpCapture *capture, FpChromePoints *points)
+take_back_instants (FpBuilder *builder, FpChromePoints *points)
 {
+  const FpCapture *capture = fp_builder_get_capture (builder);
+
   for (guint32 thread = 0; thread < capture->threads.len; thread++)
     {
-      FpInstants *instants = &capture->threads.data[thread].instants;
+      const FpInstants *instants = &capture->threads.data[thread].instants;
 
       for (gsize i = 0; i < instants->times.len; i++)
         FP_COLUMN_APPEND (*points, (FpChromePoint){ instants->times.data[i], 0, thread, 0,
                                                     instants->names.data[i], FP_POINT_INSTANT });
-      instants->times.len = instants->names.len = 0;
+      fp_builder_remove_instants (builder, thread);
     }
 }
 
@@ -30,7 +32,7 @@ fp_chrome_add_points (FpBuilder *builder, FpChromePoints *points, gsize n_series
 {
   g_autofree const FpChromePoint **flow_tails = g_new0 (const FpChromePoint *, n_series + 1);
 
-  take_back_instants (fp_builder_get_capture (builder), points);
+  take_back_instants (builder, points);
   g_qsort_with_data (points->data, points->len, sizeof *points->data, compare_points, NULL);
   for (gsize i = 0; i < points->len; i++)
     {

@@ -588,7 +588,7 @@ static void
 finish (Reader *reader)
 {
   FpBuilder *builder = reader->builder;
-  FpCapture *capture = fp_builder_get_capture (builder);
+  const FpCapture *capture = fp_builder_get_capture (builder);
   FpChromeSliceFaults faults = { 0 };
 
   file_async_events (reader);

@@ -64,28 +64,8 @@ take_open (FpIndex *innermost,
   return top - 1;
 }
 
-/* One object with the members of a slice's beginning and of its end. */
-static guint32
-merge_args (FpCapture *capture, guint32 first, guint32 second)
-{
-  if (first == FP_NONE || second == FP_NONE)
-    return MIN (first, second);
-
-  const gsize offset = capture->args.len;
-  const gsize n_first = strlen (capture->args.data + first);
-  const gsize n_second = strlen (capture->args.data + second);
-  if (offset + n_first + n_second >= FP_NONE)
-    return first;
-  FP_COLUMN_RESERVE (capture->args, n_first + n_second);
-  memcpy (capture->args.data + offset, capture->args.data + first, n_first);
-  capture->args.data[offset + n_first - 1] = ',';
-  memcpy (capture->args.data + offset + n_first, capture->args.data + second + 1, n_second);
-  capture->args.len += n_first + n_second;
-  return offset;
-}
-
 static void
-pair_ends (FpCapture *capture, FpChromeSlices *slices, FpTime end, FpChromeSliceFaults *faults)
+pair_ends (FpBuilder *builder, FpChromeSlices *slices, FpTime end, FpChromeSliceFaults *faults)
 {
   /* These two count slices from 1, and 0 ends a list. */
   g_autofree guint32 *outer = g_new (guint32, slices->len + 1);
@@ -107,7 +87,8 @@ pair_ends (FpCapture *capture, FpChromeSlices *slices, FpTime end, FpChromeSlice
               continue;
             }
           slices->data[open].range.to = slice.range.from;
-          slices->data[open].args = merge_args (capture, slices->data[open].args, slice.args);
+          slices->data[open].args
+              = fp_builder_merge_args (builder, slices->data[open].args, slice.args);
           faults->unfinished--;
           continue;
         }
@@ -242,7 +223,7 @@ add_slice (Nesting *nesting, const FpChromeSlice *slice)
 
 /* ftrace's markers may have made calls on the thread already, and all must nest together. */
 static void
-take_back_calls (FpCapture *capture, FpLane *lane, FpTime end, FpChromeSlices *slices)
+take_back_calls (const FpCapture *capture, const FpLane *lane, FpTime end, FpChromeSlices *slices)
 {
   FP_COLUMN (gsize) open = { 0 }; /* slices, by depth */
   FpStackId previous = FP_EMPTY_STACK;
@@ -267,7 +248,6 @@ take_back_calls (FpCapture *capture, FpLane *lane, FpTime end, FpChromeSlices *s
             = stacks[call].frame;
       previous = stack;
     }
-  lane->times.len = lane->steps.len = 0;
   FP_COLUMN_CLEAR (open);
 }
 
@@ -281,12 +261,14 @@ fp_chrome_nest_slices (FpBuilder *builder,
   g_autoptr (GPtrArray) lanes = g_ptr_array_new_with_free_func (free_lane);
   g_autoptr (GSequence) by_end = g_sequence_new (NULL);
   Nesting nesting = { builder, thread, lanes, by_end };
-  FpCapture *capture = fp_builder_get_capture (builder);
+  const FpCapture *capture = fp_builder_get_capture (builder);
   const FpThread *data = &capture->threads.data[thread];
 
-  pair_ends (capture, slices, end, faults);
+  pair_ends (builder, slices, end, faults);
   for (gsize i = 0; slices->len > 0 && i < data->lanes.len; i++)
     take_back_calls (capture, &data->lanes.data[i], end, slices);
+  if (slices->len > 0)
+    fp_builder_remove_steps (builder, thread);
   sort (slices, compare_outermost_first);
   for (gsize i = 0; i < slices->len && !fp_builder_has_failed (builder); i++)
     add_slice (&nesting, &slices->data[i]);

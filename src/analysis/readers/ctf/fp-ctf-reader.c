@@ -78,7 +78,7 @@ read_host (FpBuilder *builder, const GPtrArray *streams, FpMemoryGuard *guard)
   const FpCtfMergeOptions options = { FP_RANGE_ALL, guard, ingest_calls, keeps_all ? NULL : trim };
   g_autoptr (FpCtfMerge) merge = fp_ctf_merge_new (streams, builder, &options);
   Ingest ingest = { builder, has_kernel (streams) ? fp_ctf_kernel_new (builder) : NULL,
-                    .network = fp_network_builder_new (fp_builder_get_capture (builder)) };
+                    .network = fp_network_builder_new (builder) };
   FpCtfThreads *threads = ingest.kernel != NULL ? fp_ctf_kernel_get_threads (ingest.kernel) : NULL;
 
   ingest.scheduler = threads != NULL ? fp_ctf_threads_get_scheduler (threads) : NULL;

@@ -344,26 +344,30 @@ read_local_build_id (const char *recorded)
 /* What perf could not name is looked up again, which must be in the same build. Where the file
  * lists none, perf trusts the binary that it finds. */
 static void
-add_build_ids (const FpReadContext *context, const char *input_option, FpCapture *capture)
+add_build_ids (const FpReadContext *context, const char *input_option, FpBuilder *builder)
 {
+  const FpCapture *capture = fp_builder_get_capture (builder);
   g_autofree guint8 *is_done = g_new0 (guint8, capture->binaries.len + 1);
   g_autoptr (GHashTable) listed = NULL;
 
   for (gsize i = 0; i < capture->frames.len; i++)
     {
       const FpFrame *frame = &capture->frames.data[i];
-      if (frame->address == 0 || frame->binary == FP_NONE || is_done[frame->binary])
+      if (frame->file_offset == 0 || frame->binary == FP_NONE || is_done[frame->binary])
         continue;
       is_done[frame->binary] = TRUE;
       if (listed == NULL)
         listed = list_binaries (input_option, context->cancellable);
 
-      FpBinary *binary = &capture->binaries.data[frame->binary];
-      const char *id = g_hash_table_lookup (listed, binary->path);
-      if (binary->build_id == NULL)
-        binary->build_id = id != NULL && *id != '\0' ? g_strdup (id)
-                           : !has_sysroots (context) ? read_local_build_id (binary->path)
-                                                     : NULL;
+      const FpBinary *binary = &capture->binaries.data[frame->binary];
+      if (binary->build_id != NULL)
+        continue;
+
+      const char *listed_id = g_hash_table_lookup (listed, binary->path);
+      g_autofree char *id = listed_id != NULL && *listed_id != '\0' ? g_strdup (listed_id)
+                            : !has_sysroots (context) ? read_local_build_id (binary->path)
+                                                      : NULL;
+      fp_builder_identify_binary (builder, frame->binary, id);
     }
 }
 
@@ -406,7 +410,7 @@ read_file (FpReadContext *context, FpInput *input, GError **error)
     fp_read_context_warn (context, _ ("Only the start of %s could be read. %s."),
                           fp_input_get_name (input), failure->message);
   place_orphans (context, input_option, symfs, orphans, builder);
-  add_build_ids (context, input_option, fp_builder_get_capture (builder));
+  add_build_ids (context, input_option, builder);
   if (!fp_input_is_compressed (input))
     fp_text_events_offer (builder, input);
   return TRUE;

@@ -125,7 +125,6 @@ fp_perf_orphans_search_chains (FpPerfOrphans *self, FpInput *text, FpBuilder *bu
 void
 fp_perf_orphans_place (const FpPerfOrphans *self, FpBuilder *builder)
 {
-  FpCapture *capture = fp_builder_get_capture (builder);
   g_auto (FpIndex) binaries = { 0 }; /* by frame */
 
   for (gsize i = 0; i < self->sightings.len; i++)
@@ -135,11 +134,7 @@ fp_perf_orphans_place (const FpPerfOrphans *self, FpBuilder *builder)
       const FpFrameId frame = self->sightings.data[i].frame;
       const FpNameId binary = get_binary (&binaries, frame);
 
-      if (binary == FP_NO_NAME || binary == SEVERAL_BINARIES)
-        continue;
-
-      const FpFrameId placed = fp_builder_get_named_frame (
-          builder, capture->frames.data[frame].name, binary, FP_NO_NAME);
-      capture->frames.data[frame].binary = capture->frames.data[placed].binary;
+      if (binary != FP_NO_NAME && binary != SEVERAL_BINARIES)
+        fp_builder_set_frame_binary (builder, frame, binary);
     }
 }

@@ -134,15 +134,14 @@ get_other_thread (Reader *self, const FpTextEvent *event)
 static guint32
 count_wait (Reader *self, const FpPerfLine *line, guint64 number)
 {
-  FpCapture *capture = fp_builder_get_capture (self->builder);
-  const FpRange range = capture->range;
+  const FpRange range = fp_builder_get_capture (self->builder)->range;
   FpTextEvent event = line->event;
 
   event.cpu = FP_NONE;
 
   const guint32 thread = fp_tracepoints_add (self->tracepoints, &event, number);
   if (line->has_dummy_time)
-    capture->range = range;
+    fp_builder_restore_range (self->builder, range);
   return thread;
 }
 
@@ -308,8 +307,7 @@ read_line (Reader *self, const FpLine *text)
 static void
 add_undated_samples (const Reader *self)
 {
-  FpCapture *capture = fp_builder_get_capture (self->builder);
-  const FpTime end = MAX (capture->range.to, 0);
+  const FpTime end = MAX (fp_builder_get_capture (self->builder)->range.to, 0);
 
   for (gsize i = 0; i < self->undated.len; i++)
     {

@@ -197,14 +197,12 @@ get_nameless_frame (FpBuilder *builder,
       = g_snprintf (number, sizeof number, "0x%" G_GINT64_MODIFIER "x", frame->address);
   const FpFrameId id
       = get_named_frame (builder, (FpSlice){ number, number + length }, frame->binary);
-  FpFrame *made = &fp_builder_get_capture (builder)->frames.data[id];
 
-  /* A JIT's map lists addresses. */
-  if (fp_perf_frame_is_in_file (frame) || fp_slice_has_suffix (frame->binary, ".map"))
-    {
-      made->is_return_address = is_caller && (made->address == 0 || made->is_return_address);
-      made->address = fp_perf_frame_is_in_file (frame) ? offset : frame->address;
-    }
+  /* A JIT's map stands for a binary, in which it lists code by its addresses. */
+  if (fp_perf_frame_is_in_file (frame))
+    fp_builder_set_frame_offset (builder, id, offset, is_caller);
+  else if (fp_slice_has_suffix (frame->binary, ".map"))
+    fp_builder_set_frame_offset (builder, id, frame->address, is_caller);
   return id;
 }
 
@@ -262,13 +260,10 @@ static FpFrameId
 place_inlined (FpBuilder *builder, FpFrameId inlined, FpFrameId outer)
 {
   const FpCapture *capture = fp_builder_get_capture (builder);
-  const guint32 binary = capture->frames.data[outer].binary;
 
-  if (binary == FP_NONE)
-    return inlined;
-  return fp_builder_get_named_frame (
-      builder, capture->frames.data[inlined].name,
-      fp_builder_intern (builder, capture->binaries.data[binary].path, -1), FP_NO_NAME);
+  return capture->frames.data[outer].binary != FP_NONE
+             ? fp_builder_get_inlined_frame (builder, outer, capture->frames.data[inlined].name)
+             : inlined;
 }
 
 static inline FpStackId

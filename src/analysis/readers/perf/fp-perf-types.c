@@ -124,10 +124,10 @@ count_first_event (FpBuilder *builder)
 
       for (gsize i = 0, n = column->rows.len; i < n; i++)
         {
-          FpSample *row = &column->rows.data[i];
+          const FpSample *row = &column->rows.data[i];
 
           if (row->type == 0 && row->count_type == FP_NO_TYPE)
-            row->count_type = samples;
+            fp_builder_set_count_type (builder, thread, i, samples);
           else if (row->type == 0)
             fp_builder_add_sample (builder, thread, column->times.data[i],
                                    &(FpSample){ 1, row->stack, samples, FP_NO_TYPE });
@@ -194,11 +194,11 @@ join_core_kinds (const FpPerfTypes *self)
 
       for (gsize i = 0, n = column->rows.len; i < n; i++)
         {
-          FpSample *row = &column->rows.data[i];
+          const FpSample *row = &column->rows.data[i];
           const FpSample joined = { row->weight, row->stack, sum, self->profile->count_type };
 
           if (row->type == self->profile->type)
-            row->count_type = own_count;
+            fp_builder_set_count_type (builder, thread, i, own_count);
           if (is_part[row->type])
             fp_builder_add_sample (builder, thread, column->times.data[i], &joined);
         }
