@@ -4,7 +4,7 @@
 #include "base/fp-time-parse.h"
 #include "cli/fp-commands.h"
 #include "cli/fp-terminal.h"
-#include "cli/record/fp-child.h"
+#include "record/fp-child.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>

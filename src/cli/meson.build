@@ -16,9 +16,6 @@ cli_sources = files(
   'fp-timeline-command.c',
   'fp-record-command.c',
   'main.c',
-  'record/fp-child.c',
-  'record/fp-lttng-recorder.c',
-  'record/fp-perf-recorder.c',
 )
 
 subdir('reports')

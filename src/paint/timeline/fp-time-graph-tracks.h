@@ -1,8 +1,8 @@
 /* The inside of FpTimeModel, for the code that lays it out and draws it. */
 #pragma once
 
-#include "paint/timeline/fp-time-graph-digest.h"
 #include "paint/timeline/fp-time-graph-links.h"
+#include "timeline/fp-time-digest.h"
 
 /* What a track's `id` is. */
 typedef enum

@@ -3,8 +3,6 @@ paint_sources += files(
   'fp-time-graph-calls.c',
   'fp-time-graph-canvas.c',
   'fp-time-graph-columns.c',
-  'fp-time-graph-digest.c',
-  'fp-time-graph-gauge.c',
   'fp-time-graph-item.c',
   'fp-time-graph-legend.c',
   'fp-time-graph-links.c',
@@ -16,5 +14,4 @@ paint_sources += files(
   'fp-time-graph-rows.c',
   'fp-time-graph-scene.c',
   'fp-time-graph-states.c',
-  'fp-time-graph-summary.c',
 )

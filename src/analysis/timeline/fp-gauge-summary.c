@@ -1,4 +1,4 @@
-#include "paint/timeline/fp-time-graph-gauge.h"
+#include "timeline/fp-gauge-summary.h"
 
 #include "base/fp-text.h"
 

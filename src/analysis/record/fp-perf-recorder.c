@@ -1,5 +1,5 @@
 #include "cli/fp-terminal.h"
-#include "cli/record/fp-child.h"
+#include "record/fp-child.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>

@@ -1,7 +1,7 @@
 #include "base/fp-memory.h"
 #include "cli/fp-terminal.h"
-#include "cli/record/fp-child.h"
 #include "load/fp-load.h"
+#include "record/fp-child.h"
 
 #include <glib/gi18n.h>
 #include <signal.h>

@@ -1,4 +1,4 @@
-#include "paint/timeline/fp-time-graph-summary.h"
+#include "timeline/fp-summaries.h"
 
 #define LOOK_AHEAD 12
 

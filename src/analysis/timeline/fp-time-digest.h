@@ -2,8 +2,8 @@
 #pragma once
 
 #include "model/fp-recording.h"
-#include "paint/timeline/fp-time-graph-gauge.h"
-#include "paint/timeline/fp-time-graph-summary.h"
+#include "timeline/fp-gauge-summary.h"
+#include "timeline/fp-summaries.h"
 
 typedef struct
 {

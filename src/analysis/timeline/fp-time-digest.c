@@ -1,4 +1,4 @@
-#include "paint/timeline/fp-time-graph-digest.h"
+#include "timeline/fp-time-digest.h"
 
 #include "paint/fp-palette.h"
 

@@ -1,7 +1,7 @@
 /* The programs that a recording runs. In a dry run each is printed as a shell command instead. */
 #pragma once
 
-#include "cli/record/fp-recorder.h"
+#include "record/fp-recorder.h"
 
 /* From now on Ctrl+C, SIGTERM and SIGHUP end the recording rather than this program. */
 void fp_catch_interruptions (void);

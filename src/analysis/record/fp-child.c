@@ -1,4 +1,4 @@
-#include "cli/record/fp-child.h"
+#include "record/fp-child.h"
 
 #include <glib/gi18n.h>
 #include <signal.h>

@@ -1,0 +1,5 @@
+analysis_sources += files(
+  'fp-gauge-summary.c',
+  'fp-summaries.c',
+  'fp-time-digest.c',
+)
