@@ -4,18 +4,18 @@
 #include "base/fp-time-parse.h"
 #include "cli/fp-commands.h"
 #include "cli/fp-terminal.h"
-#include "record/fp-child.h"
+#include "record/fp-recorder.h"
 
-#include <errno.h>
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 #include <signal.h>
+#include <stdio.h>
 
 typedef struct
 {
   FpRecordRequest request;
   gboolean use_perf;
   gboolean all;
+  gboolean is_dry_run;
   char *duration;
   char *call_graph;
 } Options;
@@ -76,7 +76,7 @@ parse (FpInvocation *call, Options *options, GError **error)
     { "all", 'a', 0, G_OPTION_ARG_NONE, &options->all, N_ ("Record everything that is running") },
     { "duration", 'd', 0, G_OPTION_ARG_FILENAME, &options->duration,
       N_ ("With --pid or --all: stop after this long, not at Ctrl+C"), N_ ("TIME") },
-    { "dry-run", 'n', 0, G_OPTION_ARG_NONE, &request->is_dry_run,
+    { "dry-run", 'n', 0, G_OPTION_ARG_NONE, &options->is_dry_run,
       N_ ("Print the commands instead of running them") },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->program, NULL,
       N_ ("[-- PROGRAM [ARGUMENT...]]") },
@@ -101,110 +101,65 @@ parse (FpInvocation *call, Options *options, GError **error)
       = fp_parse_choice ("--call-graph", options->call_graph, call_graphs, 0, error);
   if (call_graph < 0)
     return FALSE;
+  request->tracer = options->use_perf ? FP_TRACER_PERF : FP_TRACER_LTTNG;
   request->call_graph = call_graphs[call_graph];
   request->folder = g_canonicalize_filename (call->output.path, NULL);
   return TRUE;
 }
 
-static gboolean
-check_target (const FpRecordRequest *request, GError **error)
-{
-  g_autofree char *program
-      = request->program != NULL ? g_find_program_in_path (request->program[0]) : NULL;
-
-  if (request->program != NULL && program == NULL)
-    g_set_error (error, FP_ERROR, FP_ERROR_INPUT, _ ("There is no program “%s”"),
-                 request->program[0]);
-  else if (request->pid != 0 && kill (request->pid, 0) != 0 && errno == ESRCH)
-    g_set_error (error, FP_ERROR, FP_ERROR_INPUT, _ ("There is no process %d"), request->pid);
-  else
-    return TRUE;
-  return FALSE;
-}
-
-static gboolean
-make_folder (const char *folder, GError **error)
-{
-  if (g_mkdir_with_parents (folder, 0777) != 0)
-    {
-      g_set_error (error, FP_ERROR, FP_ERROR_INPUT, _ ("Cannot make “%s”: %s"), folder,
-                   g_strerror (errno));
-      return FALSE;
-    }
-
-  g_autoptr (GDir) dir = g_dir_open (folder, 0, error);
-  if (dir != NULL && g_dir_read_name (dir) != NULL)
-    {
-      g_set_error (error, FP_ERROR, FP_ERROR_INPUT,
-                   _ ("“%s” is not empty. Record into a new folder"), folder);
-      return FALSE;
-    }
-  return dir != NULL;
-}
-
-/* A file that cannot be saved costs only names, and only on another machine. */
-static void
-save_file (const char *path, const char *target_path)
-{
-  g_autoptr (GFile) source = g_file_new_for_path (path);
-  g_autoptr (GFile) target = g_file_new_for_path (target_path);
-  g_autofree char *parent = g_path_get_dirname (target_path);
-  g_autoptr (GError) error = NULL;
-
-  g_mkdir_with_parents (parent, 0777);
-  if (!g_file_copy (source, target, G_FILE_COPY_OVERWRITE | G_FILE_COPY_TARGET_DEFAULT_PERMS, NULL,
-                    NULL, NULL, &error))
-    {
-      g_prefix_error (&error, _ ("“%s” was not saved: "), path);
-      fp_terminal_print_warning (error->message);
-      g_remove (target_path);
-    }
-}
+/* Never freed, since a signal may come at any time. */
+static FpRecorder *recorder;
 
 static void
-save_names (const FpRecordRequest *request, const GPtrArray *binaries)
+on_signal (int number, siginfo_t *info, void *context)
 {
-  g_autofree char *kallsyms = g_build_filename (request->folder, "kallsyms", NULL);
+  /* What the terminal sends has reached the program already. */
+  fp_recorder_stop (recorder, info->si_code != SI_KERNEL ? number : 0);
+}
 
-  for (guint i = 0; i < binaries->len; i++)
-    {
-      g_autofree char *inside = g_canonicalize_filename (binaries->pdata[i], "/");
-      g_autofree char *target = g_build_filename (request->folder, "sysroot", inside, NULL);
+/* Ctrl+C, SIGTERM and SIGHUP end the recording rather than this program. */
+static void
+catch_signals (void)
+{
+  const struct sigaction action
+      = { .sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART };
 
-      /* perf lists /proc/kcore, which is all of the machine's memory. */
-      if (g_file_test (inside, G_FILE_TEST_IS_REGULAR) && !g_str_has_prefix (inside, "/proc/"))
-        save_file (inside, target);
-    }
-  if (request->with_kernel)
-    save_file ("/proc/kallsyms", kallsyms);
+  sigaction (SIGINT, &action, NULL);
+  sigaction (SIGTERM, &action, NULL);
+  sigaction (SIGHUP, &action, NULL);
 }
 
 gboolean
 fp_record_command (FpInvocation *call, GError **error)
 {
   g_auto (Options) options = { 0 };
-  const FpRecordRequest *request = &options.request;
-  g_autoptr (GPtrArray) binaries = g_ptr_array_new_with_free_func (g_free);
 
-  if (!parse (call, &options, error)
-      || (!request->is_dry_run
-          && (!check_target (request, error) || !make_folder (request->folder, error))))
+  if (!parse (call, &options, error))
     return FALSE;
-
-  fp_catch_interruptions ();
-  if (!request->is_dry_run && request->program == NULL)
-    fprintf (stderr, "%s\n", _ ("Recording. Ctrl+C stops it."));
-  if (!(options.use_perf ? fp_record_with_perf : fp_record_with_lttng) (request, binaries, error))
+  if (options.is_dry_run)
     {
-      g_rmdir (request->folder);
-      return FALSE;
+      g_autofree char *script = fp_record_request_to_script (&options.request);
+
+      fputs (script, stdout);
+      return TRUE;
     }
-  if (request->is_dry_run)
-    return TRUE;
+
+  recorder = fp_recorder_new (&options.request, error);
+  if (recorder == NULL)
+    return FALSE;
+  catch_signals ();
+  if (options.request.program == NULL)
+    fprintf (stderr, "%s\n", _ ("Recording. Ctrl+C stops it."));
+
+  const gboolean has_recorded = fp_recorder_run (recorder, NULL, error);
+  const GPtrArray *warnings = fp_recorder_get_warnings (recorder);
+  for (guint i = 0; i < warnings->len; i++)
+    fp_terminal_print_warning (warnings->pdata[i]);
+  if (!has_recorded)
+    return FALSE;
 
   g_autofree char *quoted = g_shell_quote (call->output.path);
   g_autofree char *name = fp_text_sanitize (quoted, -1);
-  save_names (request, binaries);
   fprintf (stderr, _ ("Recorded. To look at it, run: flamepath %s\n"), name);
   return TRUE;
 }

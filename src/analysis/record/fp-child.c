@@ -2,50 +2,23 @@
 
 #include <glib/gi18n.h>
 #include <signal.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #define POLL_MICROSECONDS 20000
 
-static volatile sig_atomic_t interrupted;
-static volatile sig_atomic_t foreground_pid;
-
-static void
-on_signal (int number, siginfo_t *info, void *context)
-{
-  interrupted = TRUE;
-  /* What the terminal sends has reached the child already. */
-  if (foreground_pid > 0 && info->si_code != SI_KERNEL)
-    kill (foreground_pid, number);
-}
-
-void
-fp_catch_interruptions (void)
-{
-  const struct sigaction action
-      = { .sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART };
-
-  sigaction (SIGINT, &action, NULL);
-  sigaction (SIGTERM, &action, NULL);
-  sigaction (SIGHUP, &action, NULL);
-}
-
 gboolean
-fp_require_tool (const FpRecordRequest *request,
-                 const char *tool,
-                 const char *package,
-                 GError **error)
+fp_require_tool (FpRecorder *recorder, const char *tool, const char *package, GError **error)
 {
   g_autofree char *path = g_find_program_in_path (tool);
 
-  if (path == NULL && !request->is_dry_run)
+  if (path == NULL && recorder->script == NULL)
     g_set_error (error, FP_ERROR, FP_ERROR_INPUT,
                  _ ("“%s” is not installed. On Debian and Ubuntu, install %s"), tool, package);
-  return path != NULL || request->is_dry_run;
+  return path != NULL || recorder->script != NULL;
 }
 
 void
-fp_print_command (const char *const *argv, const char *ending)
+fp_add_to_script (FpRecorder *recorder, const char *const *argv, const char *ending)
 {
   for (gsize i = 0; argv[i] != NULL; i++)
     {
@@ -53,9 +26,10 @@ fp_print_command (const char *const *argv, const char *ending)
       const gboolean is_plain
           = g_regex_match_simple ("\\A[-\\w./:=,+]+\\z", argv[i], G_REGEX_RAW, 0);
 
-      printf ("%s%s", i > 0 ? " " : "", is_plain ? argv[i] : quoted);
+      g_string_append_printf (recorder->script, "%s%s", i > 0 ? " " : "",
+                              is_plain ? argv[i] : quoted);
     }
-  fputs (ending, stdout);
+  g_string_append (recorder->script, ending);
 }
 
 static void
@@ -82,11 +56,11 @@ get_text (GBytes *bytes)
 }
 
 gboolean
-fp_run_tool (const FpRecordRequest *request, const char *const *argv, char **output, GError **error)
+fp_run_tool (FpRecorder *recorder, const char *const *argv, char **output, GError **error)
 {
-  if (request->is_dry_run)
+  if (recorder->script != NULL)
     {
-      fp_print_command (argv, "\n");
+      fp_add_to_script (recorder, argv, "\n");
       return TRUE;
     }
 
@@ -112,23 +86,26 @@ fp_run_tool (const FpRecordRequest *request, const char *const *argv, char **out
 }
 
 gboolean
-fp_run_in_foreground (const FpRecordRequest *request,
+fp_run_in_foreground (FpRecorder *recorder,
                       const char *const *settings,
                       const char *const *argv,
                       gboolean *succeeded,
                       GError **error)
 {
   *succeeded = TRUE;
-  if (request->is_dry_run)
+  if (recorder->script != NULL)
     {
       if (settings != NULL)
         {
-          fputs ("env ", stdout);
-          fp_print_command (settings, " ");
+          g_string_append (recorder->script, "env ");
+          fp_add_to_script (recorder, settings, " ");
         }
-      fp_print_command (argv, "\n");
+      fp_add_to_script (recorder, argv, "\n");
       return TRUE;
     }
+
+  if (g_cancellable_set_error_if_cancelled (recorder->cancellable, error))
+    return FALSE;
 
   g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (
       G_SUBPROCESS_FLAGS_STDIN_INHERIT | G_SUBPROCESS_FLAGS_INHERIT_FDS);
@@ -143,13 +120,17 @@ fp_run_in_foreground (const FpRecordRequest *request,
     return FALSE;
 
   const char *pid = g_subprocess_get_identifier (child);
-  foreground_pid = pid != NULL ? (int)g_ascii_strtoll (pid, NULL, 10) : 0;
-  if (interrupted)
+  g_atomic_int_set (&recorder->foreground_pid,
+                    pid != NULL ? (int)g_ascii_strtoll (pid, NULL, 10) : 0);
+  if (g_atomic_int_get (&recorder->is_stopped))
     g_subprocess_send_signal (child, SIGINT);
 
-  const gboolean has_ended = g_subprocess_wait (child, NULL, error);
-  foreground_pid = 0;
-  *succeeded = has_ended && (g_subprocess_get_successful (child) || interrupted);
+  const gboolean has_ended = g_subprocess_wait (child, recorder->cancellable, error);
+  g_atomic_int_set (&recorder->foreground_pid, 0);
+  if (!has_ended)
+    g_subprocess_send_signal (child, SIGTERM);
+  *succeeded = has_ended
+               && (g_subprocess_get_successful (child) || g_atomic_int_get (&recorder->is_stopped));
   return has_ended;
 }
 
@@ -164,17 +145,19 @@ fp_format_sleep (const FpRecordRequest *request)
 }
 
 void
-fp_wait_for_duration (const FpRecordRequest *request)
+fp_wait_for_duration (FpRecorder *recorder)
 {
+  const FpRecordRequest *request = recorder->request;
   const gint64 end
       = request->duration > 0 ? g_get_monotonic_time () + request->duration / 1000 : G_MAXINT64;
 
-  if (request->is_dry_run)
+  if (recorder->script != NULL)
     {
       g_autofree char *seconds = fp_format_sleep (request);
-      fp_print_command ((const char *[]){ "sleep", seconds, NULL }, "\n");
+      fp_add_to_script (recorder, (const char *[]){ "sleep", seconds, NULL }, "\n");
       return;
     }
-  while (!interrupted && g_get_monotonic_time () < end)
+  while (!g_atomic_int_get (&recorder->is_stopped)
+         && !g_cancellable_is_cancelled (recorder->cancellable) && g_get_monotonic_time () < end)
     g_usleep (POLL_MICROSECONDS);
 }

@@ -1,7 +1,6 @@
 #include "base/fp-memory.h"
-#include "cli/fp-terminal.h"
 #include "load/fp-load.h"
-#include "record/fp-child.h"
+#include "record/fp-tracers.h"
 
 #include <glib/gi18n.h>
 #include <signal.h>
@@ -20,25 +19,26 @@
 
 typedef struct
 {
-  const FpRecordRequest *request;
+  FpRecorder *recorder;
   char *name;
   char *option;        /* --session=NAME */
   GSubprocess *daemon; /* if it was started for this session */
 } Session;
 
 #define LTTNG(session, error, ...)                                                                 \
-  fp_run_tool ((session)->request,                                                                 \
+  fp_run_tool ((session)->recorder,                                                                \
                (const char *[]){ "lttng", "--no-sessiond", __VA_ARGS__, NULL }, NULL, error)
 
 static gboolean
 start_daemon (Session *session, GError **error)
 {
   const char *const argv[]
-      = { "lttng-sessiond", "--quiet", session->request->with_kernel ? NULL : "--no-kernel", NULL };
+      = { "lttng-sessiond", "--quiet",
+          session->recorder->request->with_kernel ? NULL : "--no-kernel", NULL };
 
-  if (session->request->is_dry_run)
+  if (session->recorder->script != NULL)
     {
-      fp_print_command (argv, " --daemonize  # unless one is running\n");
+      fp_add_to_script (session->recorder, argv, " --daemonize  # unless one is running\n");
       return TRUE;
     }
   if (LTTNG (session, NULL, "list"))
@@ -89,7 +89,7 @@ enable_kernel (const Session *session, GError **error)
 static gboolean
 enable_user_space (const Session *session, GError **error)
 {
-  g_autofree char *pid = g_strdup_printf ("--vpid=%d", session->request->pid);
+  g_autofree char *pid = g_strdup_printf ("--vpid=%d", session->recorder->request->pid);
 
   return LTTNG (session, error, "enable-channel", session->option, "--userspace",
                 "--blocking-timeout=inf", "--subbuf-size=2M", "--num-subbuf=8", "user")
@@ -97,12 +97,12 @@ enable_user_space (const Session *session, GError **error)
                    "--type=vpid", "--type=vtid", "--type=procname")
          && LTTNG (session, error, "enable-event", session->option, "--userspace", "--channel=user",
                    "--all")
-         && (session->request->pid == 0
+         && (session->recorder->request->pid == 0
              || LTTNG (session, error, "track", session->option, "--userspace", pid));
 }
 
 static gboolean
-run_program (const FpRecordRequest *request, GError **error)
+run_program (FpRecorder *recorder, GError **error)
 {
   const char *others = g_getenv ("LD_PRELOAD");
   g_autofree char *preload
@@ -111,32 +111,34 @@ run_program (const FpRecordRequest *request, GError **error)
       = { "LTTNG_UST_ALLOW_BLOCKING=1", "LTTNG_UST_REGISTER_TIMEOUT=60000", preload, NULL };
   gboolean succeeded;
 
-  if (!fp_run_in_foreground (request, settings, (const char *const *)request->program, &succeeded,
-                             error))
+  if (!fp_run_in_foreground (recorder, settings, (const char *const *)recorder->request->program,
+                             &succeeded, error))
     return FALSE;
   if (!succeeded)
-    fp_terminal_print_warning (_ ("The program failed. What it did until then is recorded."));
+    fp_recorder_warn (recorder, _ ("The program failed. What it did until then is recorded."));
   return TRUE;
 }
 
 static gboolean
 trace (const Session *session, GError **error)
 {
-  const FpRecordRequest *request = session->request;
+  FpRecorder *recorder = session->recorder;
+  const FpRecordRequest *request = recorder->request;
 
   if ((request->with_kernel && !enable_kernel (session, error))
       || !enable_user_space (session, error) || !LTTNG (session, error, "start", session->name))
     return FALSE;
   if (request->program != NULL)
-    return run_program (request, error);
-  fp_wait_for_duration (request);
+    return run_program (recorder, error);
+  fp_wait_for_duration (recorder);
   return TRUE;
 }
 
 static gboolean
 run_session (const Session *session, GError **error)
 {
-  g_autofree char *output = g_strconcat ("--output=", session->request->folder, "/trace", NULL);
+  g_autofree char *output
+      = g_strconcat ("--output=", session->recorder->request->folder, "/trace", NULL);
 
   if (!LTTNG (session, error, "create", session->name, output))
     return FALSE;
@@ -147,16 +149,16 @@ run_session (const Session *session, GError **error)
 
 /* Of a trace too large for memory, a range still has the binaries of the whole. */
 static FpRecording *
-load_what_fits (const char *folder, GError **error)
+load_what_fits (const FpRecorder *recorder, GError **error)
 {
-  FpLoadOptions options = { .paths = (const char *[]){ folder, NULL } };
+  FpLoadOptions options = { .paths = (const char *[]){ recorder->request->folder, NULL } };
   g_autoptr (GError) failure = NULL;
-  FpRecording *recording = fp_load (&options, NULL, NULL, &failure);
+  FpRecording *recording = fp_load (&options, NULL, recorder->cancellable, &failure);
 
   if (g_error_matches (failure, FP_MEMORY_ERROR, FP_MEMORY_ERROR_TOO_LARGE))
     {
       options.read.to = (FpLoadBound){ FP_BOUND_FROM_START, 1 };
-      return fp_load (&options, NULL, NULL, error);
+      return fp_load (&options, NULL, recorder->cancellable, error);
     }
   if (failure != NULL)
     g_propagate_error (error, g_steal_pointer (&failure));
@@ -164,22 +166,23 @@ load_what_fits (const char *folder, GError **error)
 }
 
 static gboolean
-list_binaries (const FpRecordRequest *request, GPtrArray *binaries, GError **error)
+list_binaries (FpRecorder *recorder, GPtrArray *binaries, GError **error)
 {
-  g_autoptr (FpRecording) recording = load_what_fits (request->folder, error);
+  g_autoptr (FpRecording) recording = load_what_fits (recorder, error);
 
   if (recording == NULL)
     {
-      g_prefix_error (error, "%s\n",
-                      _ ("Nothing usable was recorded. LTTng needs a dynamically linked program "
-                         "and liblttng-ust1; --perf records any program."));
+      if (!g_cancellable_is_cancelled (recorder->cancellable))
+        g_prefix_error (error, "%s\n",
+                        _ ("Nothing usable was recorded. LTTng needs a dynamically linked program "
+                           "and liblttng-ust1; --perf records any program."));
       return FALSE;
     }
   for (guint i = 0; i < recording->warnings->len; i++)
-    fp_terminal_print_warning (recording->warnings->pdata[i]);
+    fp_recorder_warn (recorder, recording->warnings->pdata[i]);
   if (!recording->has_calls)
-    fp_terminal_print_warning (_ ("No function calls were recorded. Build the program with "
-                                  "-finstrument-functions, or record it as it is with --perf."));
+    fp_recorder_warn (recorder, _ ("No function calls were recorded. Build the program with "
+                                   "-finstrument-functions, or record it as it is with --perf."));
 
   for (gsize host = 0; host < recording->hosts.len; host++)
     {
@@ -192,14 +195,14 @@ list_binaries (const FpRecordRequest *request, GPtrArray *binaries, GError **err
 }
 
 gboolean
-fp_record_with_lttng (const FpRecordRequest *request, GPtrArray *binaries, GError **error)
+fp_record_with_lttng (FpRecorder *recorder, GPtrArray *binaries, GError **error)
 {
   g_autofree char *name = g_strdup_printf ("flamepath-%d", (int)getpid ());
   g_autofree char *option = g_strconcat ("--session=", name, NULL);
-  Session session = { request, name, option };
-  const gboolean has_recorded = fp_require_tool (request, "lttng", "lttng-tools", error)
+  Session session = { recorder, name, option };
+  const gboolean has_recorded = fp_require_tool (recorder, "lttng", "lttng-tools", error)
                                 && start_daemon (&session, error) && run_session (&session, error);
 
   stop_daemon (&session);
-  return has_recorded && (request->is_dry_run || list_binaries (request, binaries, error));
+  return has_recorded && (recorder->script != NULL || list_binaries (recorder, binaries, error));
 }

@@ -1,5 +1,4 @@
-#include "cli/fp-terminal.h"
-#include "record/fp-child.h"
+#include "record/fp-tracers.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -63,16 +62,14 @@ build_command (const FpRecordRequest *request, const char *data)
 /* perf lists "BUILD-ID PATH" for each binary that the program mapped, since a sample's callers can
  * be in any. Of the whole machine it lists only those that samples fell in. */
 static gboolean
-list_binaries (const FpRecordRequest *request,
-               const char *data,
-               GPtrArray *binaries,
-               GError **error)
+list_binaries (FpRecorder *recorder, const char *data, GPtrArray *binaries, GError **error)
 {
   g_autofree char *output = NULL;
 
-  if (!fp_run_tool (request,
+  if (!fp_run_tool (recorder,
                     (const char *[]){ "perf", "buildid-list", "-i", data,
-                                      is_system_wide (request) ? "--with-hits" : NULL, NULL },
+                                      is_system_wide (recorder->request) ? "--with-hits" : NULL,
+                                      NULL },
                     &output, error))
     return FALSE;
 
@@ -88,17 +85,17 @@ list_binaries (const FpRecordRequest *request,
 }
 
 gboolean
-fp_record_with_perf (const FpRecordRequest *request, GPtrArray *binaries, GError **error)
+fp_record_with_perf (FpRecorder *recorder, GPtrArray *binaries, GError **error)
 {
-  g_autofree char *data = g_build_filename (request->folder, "perf.data", NULL);
-  g_auto (GStrv) argv = build_command (request, data);
+  g_autofree char *data = g_build_filename (recorder->request->folder, "perf.data", NULL);
+  g_auto (GStrv) argv = build_command (recorder->request, data);
   gboolean succeeded;
   GStatBuf status;
 
-  if (!fp_require_tool (request, "perf", "linux-perf (linux-tools-generic)", error)
-      || !fp_run_in_foreground (request, NULL, (const char *const *)argv, &succeeded, error))
+  if (!fp_require_tool (recorder, "perf", "linux-perf (linux-tools-generic)", error)
+      || !fp_run_in_foreground (recorder, NULL, (const char *const *)argv, &succeeded, error))
     return FALSE;
-  if (request->is_dry_run)
+  if (recorder->script != NULL)
     return TRUE;
 
   if (g_stat (data, &status) != 0 || status.st_size == 0)
@@ -111,6 +108,6 @@ fp_record_with_perf (const FpRecordRequest *request, GPtrArray *binaries, GError
       return FALSE;
     }
   if (!succeeded)
-    fp_terminal_print_warning (_ ("The program failed. What it did until then is recorded."));
-  return list_binaries (request, data, binaries, error);
+    fp_recorder_warn (recorder, _ ("The program failed. What it did until then is recorded."));
+  return list_binaries (recorder, data, binaries, error);
 }
