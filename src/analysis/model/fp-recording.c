@@ -2,6 +2,18 @@
 
 #include <glib/gi18n.h>
 
+typedef struct
+{
+  const FpSummaryKind *kind;
+  gpointer data;
+} Summary;
+
+struct FpSummaries
+{
+  GMutex lock;
+  FP_COLUMN (Summary) made;
+};
+
 guint32
 fp_recording_find_type (const FpRecording *recording, const char *name)
 {
@@ -159,6 +171,8 @@ fp_recording_new (const FpRecordingParts *parts)
   FpRecording *recording = g_atomic_rc_box_new0 (FpRecording);
   g_auto (GStrv) names = fp_captures_name_hosts (parts->captures, parts->n_captures);
 
+  recording->summaries = g_new0 (FpSummaries, 1);
+  g_mutex_init (&recording->summaries->lock);
   recording->functions = fp_functions_ref (parts->functions);
   recording->warnings = g_ptr_array_new_with_free_func (g_free);
   recording->load_warnings = g_ptr_array_new_with_free_func (g_free);
@@ -190,11 +204,35 @@ fp_recording_new (const FpRecordingParts *parts)
   return recording;
 }
 
+gpointer
+fp_recording_get_summary (const FpRecording *recording, const FpSummaryKind *kind)
+{
+  FpSummaries *summaries = recording->summaries;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&summaries->lock);
+
+  for (gsize i = 0; i < summaries->made.len; i++)
+    if (summaries->made.data[i].kind == kind)
+      return summaries->made.data[i].data;
+  FP_COLUMN_APPEND (summaries->made, (Summary){ kind, kind->make (recording) });
+  return FP_COLUMN_LAST (summaries->made).data;
+}
+
+static void
+free_summaries (FpSummaries *summaries)
+{
+  for (gsize i = 0; i < summaries->made.len; i++)
+    summaries->made.data[i].kind->free (summaries->made.data[i].data);
+  FP_COLUMN_CLEAR (summaries->made);
+  g_mutex_clear (&summaries->lock);
+  g_free (summaries);
+}
+
 static void
 clear_recording (gpointer data)
 {
   FpRecording *recording = data;
 
+  free_summaries (recording->summaries);
   for (gsize i = 0; i < recording->hosts.len; i++)
     {
       fp_capture_unref (recording->hosts.data[i].capture);

@@ -41,6 +41,8 @@ typedef struct
   char *key;
 } FpProcessInfo;
 
+typedef struct FpSummaries FpSummaries;
+
 typedef struct
 {
   FP_COLUMN (FpHost) hosts;
@@ -62,6 +64,8 @@ typedef struct
   gboolean has_samples;
   gboolean has_states;
   gboolean has_graphs;
+
+  FpSummaries *summaries; /* see fp_recording_get_summary() */
 } FpRecording;
 
 typedef struct
@@ -77,6 +81,16 @@ typedef struct
 FpRecording *fp_recording_new (const FpRecordingParts *parts);
 FpRecording *fp_recording_ref (FpRecording *recording);
 void fp_recording_unref (FpRecording *recording);
+
+/* Something that is worked out once from a recording, and then lasts as long as that does. */
+typedef struct
+{
+  gpointer (*make) (const FpRecording *recording);
+  GDestroyNotify free;
+} FpSummaryKind;
+
+/* Any thread may ask. `make` must not ask for another summary. */
+gpointer fp_recording_get_summary (const FpRecording *recording, const FpSummaryKind *kind);
 
 /* Whether the two differ at most in functions and clocks. FALSE if either is NULL. */
 gboolean fp_recording_has_same_captures (const FpRecording *a, const FpRecording *b);

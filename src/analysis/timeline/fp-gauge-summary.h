@@ -1,4 +1,4 @@
-/* The rows of the quantities that a program reports, such as Chrome's counters. */
+/* The extremes of a quantity that a program reports, such as one of Chrome's counters. */
 #pragma once
 
 #include "model/fp-capture.h"

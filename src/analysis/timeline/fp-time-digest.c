@@ -1,11 +1,5 @@
 #include "timeline/fp-time-digest.h"
 
-#include "paint/fp-palette.h"
-
-/* Those in use. The lock also guards their counts of references. */
-static GSList *digests;
-static GMutex digests_lock;
-
 static int
 compare_losses (gconstpointer a, gconstpointer b)
 {
@@ -52,15 +46,8 @@ host_digest_init (FpHostDigest *digest, const FpRecording *recording, guint inde
 {
   const FpHost *host = &recording->hosts.data[index];
   const FpCapture *capture = host->capture;
-  const FpFunctionId *functions = fp_functions_get_by_frame (recording->functions, index);
-  g_autofree guint8 *frame_tints = g_new (guint8, capture->frames.len);
 
   digest->jumps = fp_stack_jumps_new (capture);
-  for (gsize i = 0; i < capture->frames.len; i++)
-    frame_tints[i] = fp_tint_for_name (fp_functions_get (recording->functions, functions[i])->name);
-  digest->stack_tints = g_new0 (guint8, capture->stacks.len);
-  for (gsize i = 1; i < capture->stacks.len; i++)
-    digest->stack_tints[i] = frame_tints[capture->stacks.data[i].frame];
   digest->cpus = g_new (FpStateSummary, capture->cpus.len);
   for (gsize i = 0; i < capture->cpus.len; i++)
     fp_state_summary_init_cpu (&digest->cpus[i], &capture->cpus.data[i], capture->range.to);
@@ -70,42 +57,15 @@ host_digest_init (FpHostDigest *digest, const FpRecording *recording, guint inde
   merge_losses (digest, host);
 }
 
-static FpTimeDigest *
-find_or_add (FpRecording *recording)
+static gpointer
+digest_new (const FpRecording *recording)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&digests_lock);
-  FpTimeDigest *digest;
+  FpTimeDigest *digest = g_new (FpTimeDigest, 1);
 
-  for (const GSList *item = digests; item != NULL; item = item->next)
-    {
-      digest = item->data;
-      if (digest->recording == recording)
-        {
-          g_ref_count_inc (&digest->references);
-          return digest;
-        }
-    }
-  digest = g_new0 (FpTimeDigest, 1);
-  digest->recording = fp_recording_ref (recording);
-  digest->threads = g_new0 (FpThreadDigest *, recording->threads.len);
-  g_ref_count_init (&digest->references);
-  digests = g_slist_prepend (digests, digest);
-  return digest;
-}
-
-FpTimeDigest *
-fp_time_digest_get (FpRecording *recording)
-{
-  FpTimeDigest *digest = find_or_add (recording);
-
-  if (g_once_init_enter (&digest->hosts))
-    {
-      FpHostDigest *hosts = g_new0 (FpHostDigest, recording->hosts.len);
-
-      for (guint i = 0; i < recording->hosts.len; i++)
-        host_digest_init (&hosts[i], recording, i);
-      g_once_init_leave (&digest->hosts, hosts);
-    }
+  *digest = (FpTimeDigest){ recording, g_new0 (FpHostDigest, recording->hosts.len),
+                            g_new0 (FpThreadDigest *, recording->threads.len) };
+  for (guint i = 0; i < recording->hosts.len; i++)
+    host_digest_init (&digest->hosts[i], recording, i);
   return digest;
 }
 
@@ -120,8 +80,10 @@ thread_digest_free (FpThreadDigest *thread)
 }
 
 static void
-digest_free (FpTimeDigest *digest)
+digest_free (gpointer data)
 {
+  FpTimeDigest *digest = data;
+
   for (gsize i = 0; i < digest->recording->threads.len; i++)
     g_clear_pointer (&digest->threads[i], thread_digest_free);
   for (gsize i = 0; i < digest->recording->hosts.len; i++)
@@ -135,27 +97,20 @@ digest_free (FpTimeDigest *digest)
       g_free (host->gauges);
       g_free (host->cpus);
       g_free (host->jumps);
-      g_free (host->stack_tints);
       FP_COLUMN_CLEAR (host->losses);
       FP_COLUMN_CLEAR (host->loss_ends);
     }
   g_free (digest->threads);
   g_free (digest->hosts);
-  fp_recording_unref (digest->recording);
   g_free (digest);
 }
 
-void
-fp_time_digest_unref (FpTimeDigest *digest)
+FpTimeDigest *
+fp_time_digest_get (const FpRecording *recording)
 {
-  g_mutex_lock (&digests_lock);
+  static const FpSummaryKind kind = { digest_new, digest_free };
 
-  const gboolean is_last = g_ref_count_dec (&digest->references);
-  if (is_last)
-    digests = g_slist_remove (digests, digest);
-  g_mutex_unlock (&digests_lock);
-  if (is_last)
-    digest_free (digest);
+  return fp_recording_get_summary (recording, &kind);
 }
 
 static void

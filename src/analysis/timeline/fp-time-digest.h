@@ -14,7 +14,6 @@ typedef struct
 typedef struct
 {
   FpStackId *jumps;
-  guint8 *stack_tints; /* of the innermost frame */
   FpStateSummary *cpus;
   FpGaugeSummary *gauges;
   /* Losses that overlap are one. Their ranges are on the reference clock, and never empty. */
@@ -24,15 +23,13 @@ typedef struct
 
 typedef struct
 {
-  FpRecording *recording;
-  grefcount references;
+  const FpRecording *recording;
   FpHostDigest *hosts;
   FpThreadDigest **threads; /* each made when it is first wanted */
 } FpTimeDigest;
 
-/* A reference to the recording's one digest, which is made if nothing holds one. */
-FpTimeDigest *fp_time_digest_get (FpRecording *recording);
-void fp_time_digest_unref (FpTimeDigest *digest);
+/* It lasts as long as the recording. */
+FpTimeDigest *fp_time_digest_get (const FpRecording *recording);
 
 /* The first call for a thread reads all its columns. */
 const FpThreadDigest *fp_time_digest_get_thread (FpTimeDigest *digest, FpThreadId thread);

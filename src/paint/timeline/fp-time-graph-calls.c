@@ -51,7 +51,7 @@ end_call (FpTimePlot *plot, FpStackId stack, int left, int right)
 static void
 set_calls (FpTimePlot *plot, const FpStack *stacks, guint32 depth)
 {
-  const guint8 *tints = plot->model->digest->hosts[plot->host].stack_tints;
+  const guint8 *tints = plot->model->stack_tints[plot->host];
   const int width = plot->width;
   const FpTimeMatches *matches = plot->scene->matches;
   const gboolean is_searched = matches != NULL && matches->recording == plot->model->recording;

@@ -3,6 +3,7 @@
 #include "base/fp-parallel.h"
 #include "base/fp-text.h"
 #include "paint/fp-names.h"
+#include "paint/fp-palette.h"
 #include "paint/timeline/fp-time-graph-tracks.h"
 
 #include <glib/gi18n-lib.h>
@@ -374,6 +375,29 @@ add_path_threads (FpTimeModel *model, GArray *entries)
     add_path_thread (model, by_share[i].thread);
 }
 
+static gpointer
+list_stack_tints (const FpRecording *recording)
+{
+  guint8 **tints = g_new0 (guint8 *, recording->hosts.len + 1);
+
+  for (guint host = 0; host < recording->hosts.len; host++)
+    {
+      const FpCapture *capture = recording->hosts.data[host].capture;
+      const FpFunctionId *functions = fp_functions_get_by_frame (recording->functions, host);
+      g_autofree guint8 *by_frame = g_new (guint8, capture->frames.len);
+
+      for (gsize i = 0; i < capture->frames.len; i++)
+        by_frame[i]
+            = fp_tint_for_name (fp_functions_get (recording->functions, functions[i])->name);
+      tints[host] = g_new0 (guint8, capture->stacks.len);
+      for (gsize i = 1; i < capture->stacks.len; i++)
+        tints[host][i] = by_frame[capture->stacks.data[i].frame];
+    }
+  return tints;
+}
+
+static const FpSummaryKind stack_tints = { list_stack_tints, (GDestroyNotify)g_strfreev };
+
 FpTimeModel *
 fp_time_model_new (FpRecording *recording,
                    const FpTimeQuery *query,
@@ -387,7 +411,8 @@ fp_time_model_new (FpRecording *recording,
     }
 
   g_autoptr (FpTimeModel) model = g_atomic_rc_box_new0 (FpTimeModel);
-  model->recording = recording;
+  model->recording = fp_recording_ref (recording);
+  model->stack_tints = fp_recording_get_summary (recording, &stack_tints);
   model->digest = fp_time_digest_get (recording);
   model->range = recording->range;
   model->path_only = query->path_only;
@@ -448,7 +473,7 @@ model_clear (gpointer data)
   FP_COLUMN_CLEAR (model->hand_overs);
   g_free (model->path_parts);
   g_free (model->thread_tracks);
-  fp_time_digest_unref (model->digest);
+  fp_recording_unref (model->recording);
 }
 
 void

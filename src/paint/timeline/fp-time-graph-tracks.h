@@ -45,6 +45,7 @@ struct FpTimeModel
 {
   FpRecording *recording;
   FpTimeDigest *digest;
+  const guint8 *const *stack_tints; /* by host and stack, of the innermost frame */
   FpRange range;
   FP_COLUMN (FpTrack) tracks; /* from top to bottom, each followed by its descendants */
   guint32 *thread_tracks;     /* by FpThreadId; FP_NONE for a thread that is left out */
