@@ -1,4 +1,5 @@
 #include "calltree/fp-durations.h"
+#include "timeline/fp-call-iter.h"
 
 #include <math.h>
 
@@ -35,29 +36,23 @@ scan_lane (const Scan *scan, FpThreadId thread, const FpLane *lane)
   FP_COLUMN (OpenCall) open = { 0 };
   const gsize end = fp_times_find_after (lane->times.data, lane->times.len,
                                          fp_clock_from_reference (&host->clock, scan->range.to));
+  g_auto (FpCallIter) iter = { 0 };
 
-  for (gsize i = 0; i < end && !fp_poll_cancelled (i, scan->cancellable, NULL); i++)
+  fp_call_iter_init (&iter, host->capture, lane, 0, end);
+  for (gsize i = 0; fp_call_iter_next (&iter) && !fp_poll_cancelled (i, scan->cancellable, NULL);
+       i++)
     {
-      const FpStep step = lane->steps.data[i];
-
-      if (step.kind == FP_STEP_ENTRY
-          && functions[host->capture->stacks.data[step.stack].frame] == scan->function)
-        FP_COLUMN_APPEND (open, (OpenCall){ step.stack, fp_clock_to_reference (
-                                                            &host->clock, lane->times.data[i]) });
-      if (step.kind == FP_STEP_ENTRY || open.len == 0)
+      if (functions[host->capture->stacks.data[iter.stack].frame] != scan->function)
         continue;
 
-      const FpStackId kept = step.kind == FP_STEP_EXIT
-                                 ? step.stack
-                                 : fp_capture_find_common_stack (
-                                     host->capture, lane->steps.data[i - 1].stack, step.stack);
-      /* Along one stack, ids grow with the depth. */
-      for (; open.len > 0 && FP_COLUMN_LAST (open).stack > kept; open.len--)
-        end_call (scan, thread, FP_COLUMN_LAST (open).start,
-                  fp_clock_to_reference (&host->clock, lane->times.data[i]));
+      const FpTime time = iter.is_cut
+                              ? scan->range.to
+                              : fp_clock_to_reference (&host->clock, fp_call_iter_get_time (&iter));
+      if (iter.is_start && iter.is_recorded)
+        FP_COLUMN_APPEND (open, (OpenCall){ iter.stack, time });
+      else if (!iter.is_start && open.len > 0 && FP_COLUMN_LAST (open).stack == iter.stack)
+        end_call (scan, thread, open.data[--open.len].start, time);
     }
-  for (; open.len > 0 && end < lane->steps.len; open.len--)
-    end_call (scan, thread, FP_COLUMN_LAST (open).start, scan->range.to);
   FP_COLUMN_CLEAR (open);
 }
 

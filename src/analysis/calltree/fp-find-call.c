@@ -1,5 +1,7 @@
 #include "calltree/fp-find-call.h"
 
+#include "timeline/fp-call-iter.h"
+
 typedef struct
 {
   const FpRecording *recording;
@@ -34,21 +36,6 @@ consider (Search *self, const FpCallPlace *place)
     self->nearest = *place;
 }
 
-/* The depth of the calls that go on across a step. */
-static guint32
-get_kept_depth (const FpStack *stacks, const FpLane *lane, gsize step)
-{
-  FpStackId before = step > 0 ? lane->steps.data[step - 1].stack : FP_EMPTY_STACK;
-  FpStackId after = lane->steps.data[step].stack;
-
-  while (before != after)
-    if (stacks[before].depth > stacks[after].depth)
-      before = stacks[before].parent;
-    else
-      after = stacks[after].parent;
-  return stacks[after].depth;
-}
-
 static void
 search_lane (Search *self, FpThreadId thread, guint32 index, GCancellable *cancellable)
 {
@@ -58,22 +45,17 @@ search_lane (Search *self, FpThreadId thread, guint32 index, GCancellable *cance
   const FpFunctionId *functions
       = fp_functions_get_by_frame (self->recording->functions, info->host);
   const FpLane *lane = &info->data->lanes.data[index];
+  g_auto (FpCallIter) iter = { 0 };
 
-  for (gsize step = 0; step < lane->steps.len; step++)
-    {
-      const guint32 kept = get_kept_depth (stacks, lane, step);
-
-      if (fp_poll_cancelled (step, cancellable, NULL))
-        return;
-      for (const FpStack *stack = &stacks[lane->steps.data[step].stack]; stack->depth > kept;
-           stack = &stacks[stack->parent])
-        if (self->matches[functions[stack->frame]])
-          {
-            const FpTime start = fp_clock_to_reference (&host->clock, lane->times.data[step]);
-            consider (self,
-                      &(FpCallPlace){ { { start, start }, thread }, index, step, stack->depth });
-          }
-    }
+  fp_call_iter_init (&iter, host->capture, lane, 0, lane->steps.len);
+  for (gsize i = 0; fp_call_iter_next (&iter) && !fp_poll_cancelled (i, cancellable, NULL); i++)
+    if (iter.is_start && self->matches[functions[stacks[iter.stack].frame]])
+      {
+        const FpTime start = fp_clock_to_reference (&host->clock, fp_call_iter_get_time (&iter));
+        consider (self,
+                  &(FpCallPlace){
+                      { { start, start }, thread }, index, iter.step, stacks[iter.stack].depth });
+      }
 }
 
 static FpTime
@@ -82,11 +64,13 @@ find_end (const FpRecording *recording, const FpCallPlace *place)
   const FpThreadInfo *info = &recording->threads.data[place->call.thread];
   const FpHost *host = &recording->hosts.data[info->host];
   const FpLane *lane = &info->data->lanes.data[place->lane];
-  gsize step = place->step + 1;
+  g_auto (FpCallIter) iter = { 0 };
 
-  while (get_kept_depth (host->capture->stacks.data, lane, step) >= place->depth)
-    step++;
-  return fp_clock_to_reference (&host->clock, lane->times.data[step]);
+  fp_call_iter_init (&iter, host->capture, lane, place->step + 1, lane->steps.len);
+  while (fp_call_iter_next (&iter))
+    if (!iter.is_start && host->capture->stacks.data[iter.stack].depth == place->depth)
+      break;
+  return fp_clock_to_reference (&host->clock, fp_call_iter_get_time (&iter));
 }
 
 gboolean

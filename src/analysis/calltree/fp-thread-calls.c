@@ -1,6 +1,7 @@
 /* The counts and statistics: a replay of one lane's calls. */
 #include "base/fp-huge-pages.h"
 #include "calltree/fp-thread-sums.h"
+#include "timeline/fp-call-iter.h"
 
 /* How many steps ahead to fetch the sums that a call will need. */
 #define LOOKAHEAD 24
@@ -147,20 +148,6 @@ prefetch_row (const FpThreadSums *sums, FpStackId stack)
     }
 }
 
-static void
-jump_to (Replay *replay, FpStackId stack, gboolean is_counted)
-{
-  const FpStack *stacks = replay->capture->stacks.data;
-  const FpStackId common
-      = fp_capture_find_common_stack (replay->capture, replay->open[replay->depth].stack, stack);
-
-  while (replay->depth > stacks[common].depth)
-    end_call (replay);
-  replay->depth = stacks[stack].depth;
-  for (; stack != common; stack = stacks[stack].parent)
-    begin_call (replay, stacks[stack].depth, stack, is_counted);
-}
-
 /* Looks back from step `next` for how each call that is open there began. */
 static void
 find_uncounted_calls (Replay *replay, const FpLane *lane, gsize next)
@@ -199,35 +186,29 @@ skip_calls_that_end_at (Replay *replay, const FpLane *lane, gsize next)
 }
 
 static void
-replay_steps (Replay *replay, const FpLane *lane, gsize first, gsize end, FpTime until)
+replay_calls (Replay *replay, FpCallIter *iter, FpTime until)
 {
   FpThreadSums *sums = replay->sums;
+  const FpStep *steps = iter->lane->steps.data;
+  const gsize end = iter->end;
 
   /* A call takes two steps, and a stack one row. */
-  FP_COLUMN_RESERVE_HUGE (sums->calls, MIN ((end - first) / 2, replay->capture->stacks.len));
-  for (gsize i = first; i < end; i++)
+  FP_COLUMN_RESERVE_HUGE (sums->calls, MIN ((end - iter->next) / 2, replay->capture->stacks.len));
+  for (gsize i = 1; fp_call_iter_next (iter) && !fp_poll_cancelled (i, sums->cancellable, NULL);
+       i++)
     {
-      const FpStep step = lane->steps.data[i];
-
-      if (fp_poll_cancelled (i + 1, sums->cancellable, NULL))
-        return;
-      prefetch_row (sums, lane->steps.data[MIN (i + LOOKAHEAD, end - 1)].stack);
-      advance (replay, fp_clock_to_reference (&replay->clock, lane->times.data[i]));
-      if (step.kind == FP_STEP_ENTRY)
-        begin_call (replay, ++replay->depth, step.stack, TRUE);
-      else if (step.kind == FP_STEP_EXIT)
-        end_call (replay);
+      prefetch_row (sums, steps[MIN (iter->step + LOOKAHEAD, end - 1)].stack);
+      advance (replay, G_UNLIKELY (iter->is_cut)
+                           ? until
+                           : fp_clock_to_reference (&replay->clock, fp_call_iter_get_time (iter)));
+      if (iter->is_start)
+        begin_call (replay, ++replay->depth, iter->stack, iter->is_recorded);
       else
-        jump_to (replay, step.stack, FALSE);
-    }
-  if (replay->depth > 0)
-    {
-      advance (replay, until);
-      jump_to (replay, FP_EMPTY_STACK, FALSE);
+        end_call (replay);
     }
 }
 
-/* Gives the counts and times that replay_steps() would, but never branches on a step's kind. */
+/* Gives the counts and times that replay_calls() would, but never branches on a step's kind. */
 static void
 count_steps (const Replay *replay, const FpLane *lane, gsize first, gsize end, FpTime until)
 {
@@ -284,9 +265,11 @@ fp_thread_sums_add_calls (FpThreadSums *sums, const FpLane *lane, FpRange range)
     .next_state
     = fp_times_find_from (states->times.data, states->times.len, &host->clock, range.from),
   };
+  g_auto (FpCallIter) iter = { 0 };
 
-  if (first > 0)
-    jump_to (&replay, lane->steps.data[first - 1].stack, TRUE);
+  fp_call_iter_init (&iter, host->capture, lane, first, end);
+  while (first > 0 && iter.open != lane->steps.data[first - 1].stack && fp_call_iter_next (&iter))
+    begin_call (&replay, ++replay.depth, iter.stack, TRUE);
   if (lane->has_uncounted_calls)
     find_uncounted_calls (&replay, lane, first);
   skip_calls_that_end_at (&replay, lane, first);
@@ -294,7 +277,7 @@ fp_thread_sums_add_calls (FpThreadSums *sums, const FpLane *lane, FpRange range)
   if (sums->costs_only)
     count_steps (&replay, lane, first, end, range.to);
   else
-    replay_steps (&replay, lane, first, end, range.to);
+    replay_calls (&replay, &iter, range.to);
 }
 
 void

@@ -4,6 +4,7 @@
 #include "base/fp-json-tree.h"
 #include "base/fp-json-writer.h"
 #include "export/fp-output.h"
+#include "timeline/fp-call-iter.h"
 
 #include <glib/gi18n.h>
 
@@ -172,99 +173,78 @@ add_value (FpJsonWriter *writer, const char *key, const FpJson *value)
     }
 }
 
-typedef struct
+/* By depth: when each call began that is open before the lane's step `next`. */
+static FpTime *
+find_open_starts (const FpCapture *capture, const FpLane *lane, gsize next)
 {
-  FpFrameId frame;
-  const char *args; /* or NULL */
-} Call;
+  FpTime *starts = g_new (FpTime, (gsize)lane->max_depth + 1);
+  guint32 depth = lane->max_depth;
 
-/* From the stack `from` to that of the lane's `step`. */
+  for (; depth > 0; next--)
+    {
+      const guint32 before
+          = next > 0 ? capture->stacks.data[lane->steps.data[next - 1].stack].depth : 0;
+
+      while (depth > before)
+        starts[depth--] = lane->times.data[next];
+    }
+  return starts;
+}
+
+/* `start` is on the host's own clock, and before `time` if the range cuts the call. */
 static void
-begin_calls (Export *self,
-             FpThreadId id,
-             Track track,
-             const FpLane *lane,
-             FpStackId from,
-             gsize step,
-             FpTime time)
+begin_call (Export *self, FpThreadId id, Track track, FpStackId stack, FpTime start, FpTime time)
 {
   const FpThreadInfo *thread = &self->recording->threads.data[id];
   const FpCapture *capture = get_host (self, id)->capture;
   const FpFunctions *functions = self->recording->functions;
-  const FpFunctionId *by_frame = fp_functions_get_by_frame (functions, thread->host);
-  const FpStack *stacks = capture->stacks.data;
-  FpStackId stack = lane->steps.data[step].stack;
-  const guint32 n_calls = stacks[stack].depth - stacks[from].depth;
-  const gboolean has_args = thread->data->call_args.times.len > 0;
-  g_autofree Call *calls = g_new (Call, n_calls);
+  const FpFunctionId function
+      = fp_functions_get_by_frame (functions, thread->host)[capture->stacks.data[stack].frame];
+  const char *text = fp_capture_find_args (capture, thread->data, start, stack);
 
-  for (guint32 i = n_calls; i-- > 0; stack = stacks[stack].parent)
+  begin_event (self, "B", track, fp_functions_get (functions, function)->name, time);
+  if (text != NULL && *text == '{')
     {
-      /* A call that the range cuts began at an earlier step. */
-      while (has_args && step > 0
-             && stacks[lane->steps.data[step - 1].stack].depth >= stacks[stack].depth)
-        step--;
-      calls[i]
-          = (Call){ stacks[stack].frame,
-                    fp_capture_find_args (capture, thread->data, lane->times.data[step], stack) };
+      g_autoptr (FpJson) args
+          = fp_json_new (&(FpJsonToken){ text, text + strlen (text), FP_JSON_OBJECT });
+
+      add_value (self->json, "args", args);
     }
-  for (guint32 i = 0; i < n_calls; i++)
-    {
-      const char *text = calls[i].args;
-
-      begin_event (self, "B", track, fp_functions_get (functions, by_frame[calls[i].frame])->name,
-                   time);
-      if (text != NULL && *text == '{')
-        {
-          g_autoptr (FpJson) args
-              = fp_json_new (&(FpJsonToken){ text, text + strlen (text), FP_JSON_OBJECT });
-
-          add_value (self->json, "args", args);
-        }
-      end_event (self);
-    }
-}
-
-/* Ends the calls of `from` that `to` lacks, and returns the stack that is left. */
-static FpStackId
-end_calls (Export *self, FpThreadId id, Track track, FpStackId from, FpStackId to, FpTime time)
-{
-  const FpCapture *capture = get_host (self, id)->capture;
-  const FpStackId kept = fp_capture_find_common_stack (capture, from, to);
-
-  for (; from != kept; from = capture->stacks.data[from].parent)
-    {
-      begin_event (self, "E", track, NULL, time);
-      end_event (self);
-    }
-  return kept;
+  end_event (self);
 }
 
 static void
 add_lane (Export *self, FpThreadId id, const FpLane *lane, gboolean is_first)
 {
-  gsize i = find_start (self, id, lane->times.data, lane->times.len);
-  FpStackId stack = i > 0 ? lane->steps.data[i - 1].stack : FP_EMPTY_STACK;
+  const FpHost *host = get_host (self, id);
+  const gsize first = find_start (self, id, lane->times.data, lane->times.len);
 
-  if (i == lane->times.len)
+  if (first == lane->times.len)
     return;
 
+  g_autofree FpTime *starts = find_open_starts (host->capture, lane, first);
+  g_auto (FpCallIter) iter = { 0 };
   Track track = get_track (self, id);
+
   if (!is_first)
     track = add_track (self, track.pid, 0, self->recording->threads.data[id].name);
-  if (i > 0)
-    begin_calls (self, id, track, lane, FP_EMPTY_STACK, i - 1, self->range.from);
-  for (; i < lane->times.len && self->output.error == NULL; i++)
-    {
-      const FpTime time = get_time (self, id, lane->times.data[i]);
-
-      if (time >= self->range.to)
-        break;
-      stack = end_calls (self, id, track, stack, lane->steps.data[i].stack, time);
-      begin_calls (self, id, track, lane, stack, i, time);
-      stack = lane->steps.data[i].stack;
-    }
-  end_calls (self, id, track, stack, FP_EMPTY_STACK, self->range.to);
+  fp_call_iter_init (
+      &iter, host->capture, lane, first,
+      fp_times_find_from (lane->times.data, lane->times.len, &host->clock, self->range.to));
+  while (fp_call_iter_next (&iter) && self->output.error == NULL)
+    if (!iter.is_start)
+      {
+        begin_event (self, "E", track, NULL,
+                     iter.is_cut ? self->range.to
+                                 : get_time (self, id, fp_call_iter_get_time (&iter)));
+        end_event (self);
+      }
+    else if (iter.is_cut)
+      begin_call (self, id, track, iter.stack, starts[host->capture->stacks.data[iter.stack].depth],
+                  self->range.from);
+    else
+      begin_call (self, id, track, iter.stack, fp_call_iter_get_time (&iter),
+                  get_time (self, id, fp_call_iter_get_time (&iter)));
 }
 
 static void

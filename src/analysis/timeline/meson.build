@@ -1,4 +1,5 @@
 analysis_sources += files(
+  'fp-call-iter.c',
   'fp-gauge-summary.c',
   'fp-summaries.c',
   'fp-time-digest.c',

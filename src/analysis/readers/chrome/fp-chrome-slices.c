@@ -1,6 +1,7 @@
 #include "readers/chrome/fp-chrome-slices.h"
 
 #include "base/fp-index.h"
+#include "timeline/fp-call-iter.h"
 
 /* How many open slices an end's name is compared with, so that a wrong name stays cheap. */
 #define MAX_NAME_SEARCH 256
@@ -226,28 +227,19 @@ static void
 take_back_calls (const FpCapture *capture, const FpLane *lane, FpTime end, FpChromeSlices *slices)
 {
   FP_COLUMN (gsize) open = { 0 }; /* slices, by depth */
-  FpStackId previous = FP_EMPTY_STACK;
+  g_auto (FpCallIter) iter = { 0 };
 
-  for (gsize i = 0; i < lane->steps.len; i++)
-    {
-      const FpStack *stacks = capture->stacks.data;
-      const FpStackId stack = lane->steps.data[i].stack;
-      const FpStackId common = fp_capture_find_common_stack (capture, previous, stack);
-      const gsize first = slices->len;
-
-      while (open.len > stacks[common].depth)
-        slices->data[open.data[--open.len]].range.to = lane->times.data[i];
-      while (open.len < stacks[stack].depth)
-        {
-          FP_COLUMN_APPEND (open, slices->len);
-          FP_COLUMN_APPEND (*slices,
-                            (FpChromeSlice){ { lane->times.data[i], end }, .args = FP_NONE });
-        }
-      for (FpStackId call = stack; call != common; call = stacks[call].parent)
-        slices->data[first + stacks[call].depth - stacks[common].depth - 1].frame
-            = stacks[call].frame;
-      previous = stack;
-    }
+  fp_call_iter_init (&iter, capture, lane, 0, lane->steps.len);
+  while (fp_call_iter_next (&iter) && !iter.is_cut)
+    if (iter.is_start)
+      {
+        FP_COLUMN_APPEND (open, slices->len);
+        FP_COLUMN_APPEND (*slices, (FpChromeSlice){ { fp_call_iter_get_time (&iter), end },
+                                                    capture->stacks.data[iter.stack].frame,
+                                                    .args = FP_NONE });
+      }
+    else if (open.len > 0)
+      slices->data[open.data[--open.len]].range.to = fp_call_iter_get_time (&iter);
   FP_COLUMN_CLEAR (open);
 }
 
