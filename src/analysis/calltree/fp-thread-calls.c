@@ -2,6 +2,7 @@
 #include "base/fp-huge-pages.h"
 #include "calltree/fp-thread-sums.h"
 #include "timeline/fp-call-iter.h"
+#include "timeline/fp-stack-sums.h"
 
 /* How many steps ahead to fetch the sums that a call will need. */
 #define LOOKAHEAD 24
@@ -208,41 +209,49 @@ replay_calls (Replay *replay, FpCallIter *iter, FpTime until)
     }
 }
 
-/* Gives the counts and times that replay_calls() would, but never branches on a step's kind. */
+static void
+add_stack_sums (const FpStackSum *items, gsize n_items, gpointer data)
+{
+  FpThreadSums *sums = data;
+  const guint32 calls_type = sums->calls_type;
+  const guint32 time_type = sums->self_time_type;
+
+  for (const FpStackSum *item = items; item < items + n_items; item++)
+    if (item->stack != FP_EMPTY_STACK
+        && (item->n_entries | (time_type != FP_NONE && item->time > 0)))
+      {
+        const guint32 row = fp_thread_sums_get_row (sums, item->stack);
+
+        *fp_tally_edit_cost (&sums->tally, row, calls_type) += item->n_entries;
+        if (time_type != FP_NONE)
+          *fp_tally_edit_cost (&sums->tally, row, time_type) += item->time;
+      }
+}
+
+/* Gives the counts and times that replay_calls() would, without the statistics. */
 static void
 count_steps (const Replay *replay, const FpLane *lane, gsize first, gsize end, FpTime until)
 {
   FpThreadSums *sums = replay->sums;
-  const FpClock clock = replay->clock;
-  const guint32 calls_type = sums->calls_type;
-  const guint32 time_type = sums->self_time_type;
-  FpStackId stack = replay->open[replay->depth].stack;
-  FpTime from = replay->now;
+  const FpRecording *recording = sums->recording;
+  const FpTime start
+      = first < end ? fp_clock_to_reference (&replay->clock, lane->times.data[first]) : until;
 
   for (guint32 depth = 1; depth <= replay->depth; depth++)
     if (replay->open[depth].is_counted)
-      fp_tally_add_cost (&sums->tally, fp_thread_sums_get_row (sums, replay->open[depth].stack),
-                         calls_type, 1);
-  for (gsize i = first, n_entries = 0;; i++)
-    {
-      const FpTime to = i < end ? fp_clock_to_reference (&clock, lane->times.data[i]) : until;
+      add_stack_sums (&(FpStackSum){ replay->open[depth].stack, 1 }, 1, sums);
+  add_stack_sums (&(FpStackSum){ replay->open[replay->depth].stack, 0, start - replay->now }, 1,
+                  sums);
+  if (first >= end)
+    return;
 
-      if (stack != FP_EMPTY_STACK && (n_entries | (time_type != FP_NONE && to > from)))
-        {
-          const guint32 row = fp_thread_sums_get_row (sums, stack);
-
-          *fp_tally_edit_cost (&sums->tally, row, calls_type) += (gint64)n_entries;
-          if (time_type != FP_NONE)
-            *fp_tally_edit_cost (&sums->tally, row, time_type) += to - from;
-        }
-      if (i >= end || fp_poll_cancelled (i + 1, sums->cancellable, NULL))
-        return;
-      __builtin_prefetch (
-          &sums->row_by_stack[lane->steps.data[MIN (i + LOOKAHEAD, end - 1)].stack]);
-      from = to;
-      stack = lane->steps.data[i].stack;
-      n_entries = lane->steps.data[i].kind == FP_STEP_ENTRY;
-    }
+  const FpStep last = lane->steps.data[end - 1];
+  const FpTime last_time = fp_clock_to_reference (&replay->clock, lane->times.data[end - 1]);
+  fp_sum_stacks (recording, &recording->hosts.data[recording->threads.data[sums->thread].host],
+                 lane, first, end - 1, add_stack_sums, sums, sums->cancellable);
+  if (last.stack != FP_EMPTY_STACK)
+    add_stack_sums (&(FpStackSum){ last.stack, last.kind == FP_STEP_ENTRY, until - last_time }, 1,
+                    sums);
 }
 
 void
