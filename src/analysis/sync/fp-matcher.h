@@ -100,3 +100,6 @@ typedef struct
 gpointer fp_packet_list_new (FpMatching *matching);
 void fp_packet_list_add (gpointer list, FpPacketRef ref);
 void fp_packet_list_free (FpPacketList *list);
+
+/* The index of two hosts' pair, which is added if new. */
+guint32 fp_sync_draft_get_pair (FpSyncDraft *draft, guint32 host, guint32 other);

@@ -5,6 +5,7 @@ analysis_sources += files(
   'fp-match-broadcast.c',
   'fp-match-datagram.c',
   'fp-match-tcp.c',
+  'fp-matching.c',
   'fp-packet-join.c',
   'fp-reconcile.c',
   'fp-reduction.c',

@@ -237,18 +237,6 @@ add_calls_type (const FpCallgrindPart *part)
   return type;
 }
 
-gsize
-fp_callgrind_part_find_lead (const FpCallgrindPart *part)
-{
-  const gsize n_types = part->graph.types.len;
-
-  for (gsize type = 0; type < n_types; type++)
-    for (gsize node = 0; node < part->nodes.len; node++)
-      if (part->self.data[node * n_types + type] > 0)
-        return type;
-  return n_types;
-}
-
 gboolean
 fp_callgrind_part_finish (FpCallgrindPart *part, GCancellable *cancellable, GError **error)
 {

@@ -70,7 +70,17 @@ typedef struct
 void fp_callgrind_part_add (FpCallgrindPart *part, const FpCallgrindCosts *costs);
 
 /* The first column in which any function has a cost, or the number of columns. */
-gsize fp_callgrind_part_find_lead (const FpCallgrindPart *part);
+static inline gsize
+fp_callgrind_part_find_lead (const FpCallgrindPart *part)
+{
+  const gsize n_types = part->graph.types.len;
+
+  for (gsize type = 0; type < n_types; type++)
+    for (gsize node = 0; node < part->nodes.len; node++)
+      if (part->self.data[node * n_types + type] > 0)
+        return type;
+  return n_types;
+}
 
 /* Gives the thread the call graph and the samples of its flame graph. */
 gboolean

@@ -77,19 +77,6 @@ probe (const char *head, gsize length)
              : FP_CONFIDENCE_NONE;
 }
 
-char *
-fp_perf_data_get_input_option (const char *path)
-{
-  g_autofree char *folder = g_path_get_dirname (path);
-  g_autofree char *part = g_strconcat (path, ".0", NULL);
-
-  /* `perf record --threads` writes a folder, with the header in "data". */
-  return g_strconcat (
-      "--input=",
-      g_str_has_suffix (path, "/data") && g_file_test (part, G_FILE_TEST_EXISTS) ? folder : path,
-      NULL);
-}
-
 /* perf seeks, so a pipe or a compressed file is copied. */
 static char *
 get_plain_path (FpInput *input, Scratch *scratch, GError **error)
@@ -383,7 +370,7 @@ read_file (FpReadContext *context, FpInput *input, GError **error)
   if (path == NULL)
     return FALSE;
 
-  g_autofree char *input_option = fp_perf_data_get_input_option (path);
+  g_autofree char *input_option = fp_perf_get_input_option (path);
   g_autofree char *symfs = get_symfs_option (&scratch, input_option, context);
   g_autoptr (FpPerfProcess) perf = start_script (context, input_option, symfs, &scratch, error);
   g_autoptr (FpPerfOrphans) orphans = fp_perf_orphans_new ();

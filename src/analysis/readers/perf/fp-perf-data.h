@@ -4,6 +4,3 @@
 #include "readers/fp-file-reader.h"
 
 extern const FpInputFormat fp_perf_data_format;
-
-/* perf's option that names the file at `path`. */
-char *fp_perf_data_get_input_option (const char *path);

@@ -1,6 +1,5 @@
 #include "readers/perf/fp-perf-events.h"
 
-#include "readers/perf/fp-perf-data.h"
 #include "readers/perf/fp-perf-process.h"
 #include "readers/perf/fp-perf-syntax.h"
 #include "readers/text/fp-text-events.h"
@@ -61,7 +60,7 @@ fp_perf_script_events_open (const FpEventScope *scope, const char *const *paths,
 FpEventSource *
 fp_perf_data_events_open (const FpEventScope *scope, const char *const *paths, GError **error)
 {
-  g_autofree char *input = fp_perf_data_get_input_option (paths[0]);
+  g_autofree char *input = fp_perf_get_input_option (paths[0]);
   const char *const arguments[] = { "script", "--force", input, "--ns", "--hide-call-graph", NULL };
   g_autoptr (FpPerfProcess) perf = fp_perf_process_start (arguments, scope->cancellable, error);
   gsize length;

@@ -141,3 +141,16 @@ fp_perf_process_wait (FpPerfProcess *self, GError **error)
                *complaint != '\0' ? complaint : failure->message);
   return FALSE;
 }
+
+char *
+fp_perf_get_input_option (const char *path)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *part = g_strconcat (path, ".0", NULL);
+
+  /* `perf record --threads` writes a folder, with the header in "data". */
+  return g_strconcat (
+      "--input=",
+      g_str_has_suffix (path, "/data") && g_file_test (part, G_FILE_TEST_EXISTS) ? folder : path,
+      NULL);
+}

@@ -9,6 +9,9 @@ typedef struct FpPerfProcess FpPerfProcess;
 FpPerfProcess *
 fp_perf_process_start (const char *const *arguments, GCancellable *cancellable, GError **error);
 
+/* perf's option that names the file at `path`. */
+char *fp_perf_get_input_option (const char *path);
+
 /* Ends the process if it still runs. */
 void fp_perf_process_free (FpPerfProcess *self);
 
