@@ -2,6 +2,7 @@
 ctf_decoding_sources = files(
   'fp-ctf-cursor.c',
   'fp-ctf-layout.c',
+  'fp-ctf-metadata.c',
   'fp-ctf-packets.c',
   'fp-ctf-plan.c',
   'fp-ctf-runs.c',
