@@ -481,6 +481,37 @@ test_counters (void)
   assert_stacks (recording, "cycles", "m 11,m;a 700");
 }
 
+/* In every 10 ns, "a" runs from 0 to 7 and its callee "b" from 2 to 5. There are enough of these
+ * for many blocks, which the ranges after the first find already summed. */
+static void
+test_long_ranges (void)
+{
+  static const FpRange periods[]
+      = { { 1, 9000 }, { 1, 9000 }, { 1023, 3073 }, { 1024, 2048 }, { 5, 6 } };
+  g_autoptr (GString) script = g_string_new (NULL);
+
+  for (int i = 0; i < 100000; i += 10)
+    g_string_append_printf (script, "%s+a@%d +b@%d -@%d -@%d", i > 0 ? " " : "", i, i + 2, i + 5,
+                            i + 7);
+
+  g_autoptr (FpRecording) recording = fp_test_recording_from_calls (script->str);
+  for (gsize i = 0; i < G_N_ELEMENTS (periods); i++)
+    {
+      /* It begins in "b", so each function has one call more than there are periods. */
+      const FpRange range = { periods[i].from * 10 + 3, periods[i].to * 10 + 3 };
+      const int n = (int)(periods[i].to - periods[i].from);
+      g_autoptr (FpCallTree) tree
+          = fp_aggregate (recording, &(FpTreeQuery){ range, .costs_only = TRUE }, NULL, NULL);
+      g_autofree char *times = fp_test_fold (tree, FP_TYPE_TIME);
+      g_autofree char *calls = fp_test_fold (tree, FP_TYPE_CALLS);
+      g_autofree char *expected_times = g_strdup_printf ("a %d\na;b %d\n", 4 * n, 3 * n);
+      g_autofree char *expected_calls = g_strdup_printf ("a %d\na;b %d\n", n + 1, n + 1);
+
+      g_assert_cmpstr (times, ==, expected_times);
+      g_assert_cmpstr (calls, ==, expected_calls);
+    }
+}
+
 static void
 test_depth_limit (void)
 {
@@ -600,6 +631,7 @@ main (int argc, char **argv)
   g_test_add_func ("/calls/uncounted-in-range", test_uncounted_in_range);
   g_test_add_func ("/calls/threads-at-once", test_threads_at_once);
   g_test_add_func ("/calls/mappings", test_mappings);
+  g_test_add_func ("/calls/long-ranges", test_long_ranges);
   g_test_add_func ("/calls/parts-of-files", test_parts_of_files);
   g_test_add_func ("/calls/exec-seen-by-dump", test_exec_seen_by_dump);
   g_test_add_func ("/calls/counters", test_counters);
