@@ -25,12 +25,20 @@ set_stack (const Inference *self, FpTime time, FpStackId stack)
   lane->has_uncounted_calls = TRUE;
 }
 
+/* FP_NO_NAME outside a system call. It has no branch, since the order of states is hard to predict.
+ */
+static inline FpNameId
+get_syscall (FpStateChange change)
+{
+  G_STATIC_ASSERT (FP_NO_NAME == 0);
+  return change.detail
+         & -(guint32)((change.state == FP_STATE_SYSCALL) & (change.detail != FP_NONE));
+}
+
 static inline FpStackId
 get_syscall_stack (const FpBuilder *builder, FpStateChange change)
 {
-  return change.state == FP_STATE_SYSCALL && change.detail != FP_NONE
-             ? builder->syscall_stacks[change.detail]
-             : FP_EMPTY_STACK;
+  return builder->syscall_stacks[get_syscall (change)];
 }
 
 static inline gboolean
@@ -51,16 +59,34 @@ find_next_syscall (const Inference *self, gsize index)
   return get_syscall_stack (self->builder, changes[index]);
 }
 
+/* Does what set_stack() would for each state, but branches only where the trace has a gap. */
 static void
 infer_from_syscalls (const Inference *self)
 {
   const FpStateChange *changes = self->states->changes.data;
+  const gsize n = self->states->changes.len;
+  FpLane *lane = self->lane;
+  FpStackId current = FP_EMPTY_STACK;
+  gsize n_steps = 0;
 
-  for (gsize i = 0; i < self->states->changes.len; i++)
-    if (fp_state_is_running (changes[i].state) || is_void (changes[i].state))
-      set_stack (self, self->states->times.data[i], get_syscall_stack (self->builder, changes[i]));
-    else if (i == 0 || is_void (changes[i - 1].state))
-      set_stack (self, self->states->times.data[i], find_next_syscall (self, i));
+  FP_COLUMN_RESERVE (lane->times, n + 1);
+  FP_COLUMN_RESERVE (lane->steps, n + 1);
+  for (gsize i = 0; i < n; i++)
+    {
+      const guint32 is_waiting
+          = !fp_state_is_running (changes[i].state) & !is_void (changes[i].state);
+      /* A wait keeps the stack. Its own state names no system call. */
+      FpStackId stack = get_syscall_stack (self->builder, changes[i]) | (current & -is_waiting);
+
+      if (G_UNLIKELY (i == 0 || is_void (changes[i - 1].state)))
+        stack = find_next_syscall (self, i);
+      lane->times.data[n_steps] = self->states->times.data[i];
+      lane->steps.data[n_steps] = (FpStep){ stack, FP_STEP_INFERRED };
+      n_steps += stack != current;
+      current = stack;
+    }
+  lane->times.len = lane->steps.len = n_steps;
+  lane->max_depth = lane->has_uncounted_calls = n_steps > 0;
 }
 
 /* A sample that a switch took shows where the thread stopped, not where it ran. */
@@ -175,6 +201,8 @@ infer_thread (gsize thread, gpointer builder)
   else
     infer_from_syscalls (&self);
   set_stack (&self, self.end, FP_EMPTY_STACK);
+  FP_COLUMN_SHRINK (lane.times);
+  FP_COLUMN_SHRINK (lane.steps);
   data->inferred = lane;
 }
 
@@ -183,12 +211,8 @@ add_syscall_stacks (FpBuilder *builder, const FpStates *states)
 {
   for (gsize i = 0; i < states->changes.len; i++)
     {
-      const FpStateChange change = states->changes.data[i];
+      const FpNameId name = get_syscall (states->changes.data[i]);
 
-      /* One test, since the order of states is hard to predict. */
-      const FpNameId name = ((change.state == FP_STATE_SYSCALL) & (change.detail != FP_NONE))
-                                ? change.detail
-                                : FP_NO_NAME;
       if (G_UNLIKELY ((builder->syscall_stacks[name] == FP_EMPTY_STACK) & (name != FP_NO_NAME)))
         builder->syscall_stacks[name] = fp_builder_push_frame (
             builder, FP_EMPTY_STACK,

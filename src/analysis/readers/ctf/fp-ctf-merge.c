@@ -13,6 +13,7 @@
 #define BYTES_BETWEEN_TRIMS_PER_THREAD 256
 
 #define PREFETCH_BYTES 512
+#define CACHE_LINE_BYTES 64
 
 /* Each trace of one boot measures the offset of the same clock anew, and gets another result. */
 static FpTime
@@ -259,8 +260,9 @@ take_records (FpCtfMerge *self,
 
       self->horizon = FP_TIME_MIN;
       cursor->record = fp_ctf_record_next (cursor->record);
-      /* Another core wrote the batch. */
+      /* Another core wrote the batch. A scheduler's event is longer than a line of the cache. */
       __builtin_prefetch ((const char *)cursor->record + PREFETCH_BYTES);
+      __builtin_prefetch ((const char *)cursor->record + PREFETCH_BYTES + CACHE_LINE_BYTES);
       if (G_UNLIKELY (cursor->record == cursor->stream->end) && !refill (self, cursor, user_data))
         {
           fp_ctf_merge_report_gap (self, cursor, user_data);
