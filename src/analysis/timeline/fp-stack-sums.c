@@ -109,6 +109,8 @@ fp_sum_stacks (const FpRecording *recording,
   Blocks *blocks = fp_recording_get_summary (recording, &kind);
   const gsize n_stacks = host->capture->stacks.len;
   const gsize block_steps = MAX (MIN_BLOCK_STEPS, STEPS_PER_STACK * n_stacks);
+  /* All of a lane is often the only question, as on the command line. */
+  const gboolean is_worth_keeping = first > 0 || end + 1 < lane->steps.len;
   g_autofree FpStackSum *sums
       = g_new (FpStackSum, MAX (STEPS_PER_BATCH, MIN (end - first, n_stacks)));
 
@@ -125,7 +127,7 @@ fp_sum_stacks (const FpRecording *recording,
         {
           const gsize n_sums = add_up (host, lane, first, next, sums, cancellable);
 
-          if (is_whole && !g_cancellable_is_cancelled (cancellable))
+          if (is_whole && is_worth_keeping && !g_cancellable_is_cancelled (cancellable))
             keep_block (blocks, lane, first, sums, n_sums);
           func (sums, n_sums, user_data);
         }

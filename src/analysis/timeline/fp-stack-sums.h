@@ -1,5 +1,6 @@
-/* What each stack did in a stretch of a lane. Long lanes are cut into blocks whose sums stay with
- * the recording, so a later range reads the steps only at its two ends. */
+/* What each stack did in a stretch of a lane. Long lanes are cut into blocks. The sums of
+ * those in a range stay with the recording, so a later range reads the steps only at its two ends.
+ */
 #pragma once
 
 #include "model/fp-recording.h"
