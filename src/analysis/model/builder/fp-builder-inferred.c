@@ -69,8 +69,10 @@ infer_from_syscalls (const Inference *self)
   FpStackId current = FP_EMPTY_STACK;
   gsize n_steps = 0;
 
-  FP_COLUMN_RESERVE (lane->times, n + 1);
-  FP_COLUMN_RESERVE (lane->steps, n + 1);
+  lane->times.capacity = lane->steps.capacity = n + 1;
+  fp_shortage_check (n * (sizeof (FpTime) + sizeof (FpStep)));
+  lane->times.data = g_new (FpTime, lane->times.capacity);
+  lane->steps.data = g_new (FpStep, lane->steps.capacity);
   for (gsize i = 0; i < n; i++)
     {
       const guint32 is_waiting
