@@ -6,7 +6,6 @@
 #include "app/pages/critical-path/fp-path-panel.h"
 #include "app/pages/critical-path/fp-thread-picker.h"
 #include "app/pages/flame/fp-flame-pane.h"
-#include "app/pages/flame/fp-function-link.h"
 #include "app/parts/fp-ui.h"
 #include "app/state/fp-baseline.h"
 #include "base/fp-text.h"
@@ -208,8 +207,6 @@ on_answered (gpointer owner, gpointer result, const GError *error)
       g_strdup_printf (ngettext ("%s in %'lu thread", "%s across %'lu threads", answer->n_threads),
                        length, answer->n_threads));
   show_baseline (self, answer->baseline);
-  /* A call that waits has next to no width on its own path, and a zoom would hide the cause. */
-  fp_function_link_keep_zoom (fp_flame_pane_get_view (self->pane));
   if (self->summary != NULL && !is_same_subject (self->summary->path, path))
     fp_flame_view_zoom_to (fp_flame_pane_get_view (self->pane), FP_ROOT_NODE);
   fp_flame_pane_set_path (self->pane, path, answer->baseline);

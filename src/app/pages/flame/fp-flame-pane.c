@@ -335,6 +335,8 @@ fp_flame_pane_set_tree (FpFlamePane *self, FpSharedTree *tree, FpSharedTree *bas
 void
 fp_flame_pane_set_path (FpFlamePane *self, FpCriticalPath *path, FpCriticalPath *baseline)
 {
+  /* A call that waits has next to no width on its own path, and a zoom would hide the cause. */
+  fp_function_link_keep_zoom (self->view);
   fp_flame_recipe_set_side (self->recipe, &self->recipe->shown, NULL, path);
   fp_flame_recipe_set_side (self->recipe, &self->recipe->baseline, NULL, baseline);
   remake (self, FP_STAGE_AGGREGATE);
