@@ -5,7 +5,7 @@ packaging_env = test_env + {
   'FP_VERSION': meson.project_version(),
 }
 
-foreach name : ['completion', 'manual_pages', 'packages', 'released']
+foreach name : ['completion', 'layers', 'manual_pages', 'packages', 'released']
   test(name, python, args: [tap_runner, files('test_@0@.py'.format(name))],
     protocol: 'tap', env: packaging_env, timeout: 300)
 endforeach
