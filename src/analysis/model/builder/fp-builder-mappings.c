@@ -255,23 +255,6 @@ fp_builder_locate (FpBuilder *builder, guint32 process, guint64 address, FpTime 
                  (FpFrameDraft){ time, builder->processes.data[process].program });
 }
 
-FpFrameId
-fp_builder_get_inlined_frame (FpBuilder *builder, FpFrameId outer, FpNameId name)
-{
-  const FpFrame *frame = &builder->capture->frames.data[outer];
-  const guint32 binary = frame->process == FP_NONE
-                             ? frame->binary
-                             : fp_builder_locate (builder, frame->process, frame->address,
-                                                  builder->frames.data[outer].time)
-                                   .binary;
-  const FpNameId path
-      = binary != FP_NONE
-            ? fp_builder_intern (builder, builder->capture->binaries.data[binary].path, -1)
-            : FP_NO_NAME;
-
-  return fp_builder_get_named_frame (builder, name, path, FP_NO_NAME);
-}
-
 void
 fp_builder_bind_addresses (FpBuilder *builder)
 {
