@@ -9,7 +9,7 @@ test_env = {
   'XDG_CONFIG_HOME': meson.current_build_dir() / 'config',
   'PYTHONDONTWRITEBYTECODE': '1',
 }
-python = find_program('python3')
+python = import('python').find_installation()
 tap_runner = files('support/tap.py')
 # In place of a test that cannot be set up here. Its argument is the reason.
 skip = find_program('support/skip')
