@@ -600,6 +600,19 @@ g_type_create_instance (GType type)
     __lsan_ignore_object (instance);
   return instance;
 }
+
+/* A paste from an empty clipboard leaks its task, 219 bytes in 3 blocks: GTK 4.8's
+ * gdk_clipboard_read_value_got_stream() keeps it after an error. */
+#undef g_task_set_source_tag
+__attribute__ ((visibility ("default"))) void
+g_task_set_source_tag (GTask *task, gpointer tag)
+{
+  __typeof__ (g_task_set_source_tag) *set = dlsym (RTLD_NEXT, "g_task_set_source_tag");
+
+  set (task, tag);
+  if (tag == (gpointer)gdk_clipboard_read_text_async)
+    __lsan_ignore_object (task);
+}
 #endif
 
 int

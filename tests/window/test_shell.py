@@ -92,3 +92,10 @@ class Shell(WindowTest):
         x, y = app.find(id="vertical_box", within="AdwViewSwitcherButton").at(0.1, 0.3)
         app.drag((x, y), (x + 60, y + 100))
         app.close()
+
+    def test_pasting_from_an_empty_clipboard(self):
+        app = self.start(PIPELINE)
+        app.frame("main")
+        app.key("ctrl+f", "ctrl+v")
+        app.type("main")
+        app.find(type="GtkText", text="main", within="FpSearchBar")
