@@ -110,15 +110,23 @@ test_shared_tree (void)
 {
   g_autoptr (FpRecording) recording
       = fp_test_recording_from_calls ("+main@0 +a@10 -@30 -@100 T8:worker +main@0 +a@20 -@70 -@80");
-  g_autoptr (FpSharedTree) shared
-      = fp_shared_tree_new (recording, &(FpTreeQuery){ everything.range, FP_GROUP_THREAD });
-  g_autoptr (FpProfile) profile = fp_shared_tree_make_profile (shared, NULL, NULL);
+  g_autoptr (FpSharedTree) shared = fp_shared_tree_new (recording, &everything);
+  g_autoptr (GCancellable) cancelled = g_cancellable_new ();
+  g_autoptr (GError) error = NULL;
+
+  g_cancellable_cancel (cancelled);
+  g_assert_null (fp_shared_tree_make_profile (shared, cancelled, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+
   g_autoptr (FpCallTree) first = fp_shared_tree_make (shared, FP_GROUP_THREAD, FALSE, NULL, NULL);
   g_autoptr (FpCallTree) second = fp_shared_tree_make (shared, FP_GROUP_THREAD, FALSE, NULL, NULL);
+  g_autoptr (FpCallTree) draft = fp_shared_tree_make (shared, FP_GROUP_THREAD, TRUE, NULL, NULL);
+  g_autoptr (FpProfile) profile = fp_shared_tree_make_profile (shared, NULL, NULL);
   g_autoptr (FpCallTree) merged = fp_shared_tree_make (shared, FP_GROUP_NONE, FALSE, NULL, NULL);
   const FpNodeId a = fp_test_find_node (merged, "main;a");
 
   g_assert_true (first == second);
+  g_assert_true (first == draft);
   g_assert_true (merged == fp_profile_get_tree (profile));
   g_assert_cmpint (fp_call_tree_get_calls (first, fp_test_find_node (first, "worker (8);main;a")),
                    ==, 1);

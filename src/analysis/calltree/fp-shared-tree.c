@@ -7,11 +7,14 @@ struct FpSharedTree
   FpRecording *recording;
   FpTreeQuery query; /* owns its threads */
 
-  GMutex lock;         /* for the rest. Each result is NULL until it is made */
+  /* Only the thread that set `is_busy` changes the results, which are NULL until they are made. */
+  GMutex lock; /* for the rest, and never held during work */
+  GCond may_go_on;
+  gboolean is_busy;
   FpGrouping grouping; /* of `grouped` */
   FpCallTree *grouped;
   FpCallTree *ungrouped;
-  FpProfile *profile;
+  FpProfile *profile; /* atomic instead */
 };
 
 FpSharedTree *
@@ -25,8 +28,8 @@ fp_shared_tree_new (FpRecording *recording, const FpTreeQuery *query)
   /* The spare byte keeps an empty list from being the NULL that means all threads. */
   if (query->threads != NULL)
     shared->query.threads = memcpy (g_malloc (size + 1), query->threads, size);
-  shared->grouping = query->grouping;
   g_mutex_init (&shared->lock);
+  g_cond_init (&shared->may_go_on);
   return shared;
 }
 
@@ -44,6 +47,7 @@ clear (gpointer data)
   g_clear_pointer (&shared->profile, fp_profile_unref);
   g_clear_pointer (&shared->ungrouped, fp_call_tree_unref);
   g_clear_pointer (&shared->grouped, fp_call_tree_unref);
+  g_cond_clear (&shared->may_go_on);
   g_mutex_clear (&shared->lock);
   g_free ((gpointer)shared->query.threads);
   fp_recording_unref (shared->recording);
@@ -75,25 +79,90 @@ aggregate (const FpSharedTree *shared,
   return fp_aggregate (shared->recording, &query, cancellable, error);
 }
 
-/* Under the lock. The result is borrowed. */
-static FpCallTree *
-get_tree (FpSharedTree *shared, FpGrouping grouping, GCancellable *cancellable, GError **error)
+static void
+wake_waiters (GCancellable *cancellable, FpSharedTree *shared)
 {
+  g_mutex_lock (&shared->lock);
+  g_cond_broadcast (&shared->may_go_on);
+  g_mutex_unlock (&shared->lock);
+}
+
+/* Waits until no other thread works. Fails if it is cancelled first. */
+static gboolean
+begin_work (FpSharedTree *shared, GCancellable *cancellable, GError **error)
+{
+  const gulong handler
+      = cancellable != NULL
+            ? g_cancellable_connect (cancellable, G_CALLBACK (wake_waiters), shared, NULL)
+            : 0;
+
+  g_mutex_lock (&shared->lock);
+  while (shared->is_busy && !g_cancellable_is_cancelled (cancellable))
+    g_cond_wait (&shared->may_go_on, &shared->lock);
+
+  const gboolean has_begun = !shared->is_busy;
+  shared->is_busy = TRUE;
+  g_mutex_unlock (&shared->lock);
+  g_cancellable_disconnect (cancellable, handler);
+  if (!has_begun)
+    g_cancellable_set_error_if_cancelled (cancellable, error);
+  return has_begun;
+}
+
+static void
+end_work (FpSharedTree *shared)
+{
+  g_mutex_lock (&shared->lock);
+  shared->is_busy = FALSE;
+  g_cond_broadcast (&shared->may_go_on);
+  g_mutex_unlock (&shared->lock);
+}
+
+/* A new reference, or NULL if that tree has not been made. */
+static FpCallTree *
+find_tree (FpSharedTree *shared, FpGrouping grouping)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&shared->lock);
+
   if (grouping == FP_GROUP_NONE)
-    {
-      if (shared->ungrouped == NULL)
-        shared->ungrouped
-            = shared->grouped != NULL ? fp_call_tree_reshape (
-                  shared->grouped, &(FpReshape){ .ungroup = TRUE }, cancellable, error)
-                                      : aggregate (shared, grouping, FALSE, cancellable, error);
-      return shared->ungrouped;
-    }
-  if (grouping != shared->grouping)
-    g_clear_pointer (&shared->grouped, fp_call_tree_unref);
-  shared->grouping = grouping;
-  if (shared->grouped == NULL)
-    shared->grouped = aggregate (shared, grouping, FALSE, cancellable, error);
-  return shared->grouped;
+    return shared->ungrouped != NULL ? fp_call_tree_ref (shared->ungrouped) : NULL;
+  return shared->grouped != NULL && grouping == shared->grouping
+             ? fp_call_tree_ref (shared->grouped)
+             : NULL;
+}
+
+/* `tree` may be NULL. */
+static void
+keep_tree (FpSharedTree *shared, FpGrouping grouping, FpCallTree *tree)
+{
+  FpCallTree **place = grouping == FP_GROUP_NONE ? &shared->ungrouped : &shared->grouped;
+  FpCallTree *replaced = *place;
+
+  g_mutex_lock (&shared->lock);
+  *place = tree != NULL ? fp_call_tree_ref (tree) : NULL;
+  if (grouping != FP_GROUP_NONE)
+    shared->grouping = grouping;
+  g_mutex_unlock (&shared->lock);
+  g_clear_pointer (&replaced, fp_call_tree_unref);
+}
+
+/* Between begin_work() and end_work(). Returns a new reference. */
+static FpCallTree *
+make_tree (FpSharedTree *shared, FpGrouping grouping, GCancellable *cancellable, GError **error)
+{
+  FpCallTree *tree = find_tree (shared, grouping);
+
+  if (tree != NULL)
+    return tree;
+  /* The tree of another grouping goes first, since two may not fit. */
+  keep_tree (shared, grouping, NULL);
+  if (grouping == FP_GROUP_NONE && shared->grouped != NULL)
+    tree = fp_call_tree_reshape (shared->grouped, &(FpReshape){ .ungroup = TRUE }, cancellable,
+                                 error);
+  else
+    tree = aggregate (shared, grouping, FALSE, cancellable, error);
+  keep_tree (shared, grouping, tree);
+  return tree;
 }
 
 FpCallTree *
@@ -103,25 +172,34 @@ fp_shared_tree_make (FpSharedTree *shared,
                      GCancellable *cancellable,
                      GError **error)
 {
+  FpCallTree *tree = find_tree (shared, grouping);
+
+  if (tree != NULL)
+    return tree;
   if (costs_only)
     return aggregate (shared, grouping, TRUE, cancellable, error);
-
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&shared->lock);
-  FpCallTree *tree = get_tree (shared, grouping, cancellable, error);
-  return tree != NULL ? fp_call_tree_ref (tree) : NULL;
+  if (!begin_work (shared, cancellable, error))
+    return NULL;
+  tree = make_tree (shared, grouping, cancellable, error);
+  end_work (shared);
+  return tree;
 }
 
 FpProfile *
 fp_shared_tree_make_profile (FpSharedTree *shared, GCancellable *cancellable, GError **error)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&shared->lock);
+  FpProfile *profile = g_atomic_pointer_get (&shared->profile);
 
-  if (shared->ungrouped == NULL
-      && (get_tree (shared, shared->grouping, cancellable, error) == NULL
-          || get_tree (shared, FP_GROUP_NONE, cancellable, error) == NULL))
+  if (profile != NULL)
+    return fp_profile_ref (profile);
+  if (!begin_work (shared, cancellable, error))
     return NULL;
-  if (shared->profile == NULL)
-    shared->profile
-        = fp_profile_new_for_tree (shared->ungrouped, &shared->query, cancellable, error);
-  return shared->profile != NULL ? fp_profile_ref (shared->profile) : NULL;
+
+  g_autoptr (FpCallTree) tree = make_tree (shared, FP_GROUP_NONE, cancellable, error);
+  profile = shared->profile;
+  if (profile == NULL && tree != NULL)
+    profile = fp_profile_new_for_tree (tree, &shared->query, cancellable, error);
+  g_atomic_pointer_set (&shared->profile, profile);
+  end_work (shared);
+  return profile != NULL ? fp_profile_ref (profile) : NULL;
 }

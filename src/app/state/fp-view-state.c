@@ -9,7 +9,6 @@ struct _FpViewState
   FpRange range;
   GArray *threads;
   FpSharedTree *tree; /* of those three, or NULL until it is wanted */
-  FpGrouping grouping;
   FpUserTypes *user_types;
   FpEventTypes *types;
   GPtrArray *metrics;
@@ -153,7 +152,6 @@ fp_view_state_set_recording (FpViewState *self, FpRecording *recording)
       self->threads = list_threads (recording);
       self->metric = self->second_metric = NULL;
       self->path_thread = FP_NONE;
-      self->grouping = FP_GROUP_NONE;
     }
   if (!same_captures
       || (self->baseline.kind == FP_BASELINE_RANGE
@@ -227,18 +225,11 @@ fp_view_state_get_query (FpViewState *self)
 FpSharedTree *
 fp_view_state_share_tree (FpViewState *self)
 {
-  FpTreeQuery query = fp_view_state_get_query (self);
+  const FpTreeQuery query = fp_view_state_get_query (self);
 
-  query.grouping = self->grouping;
   if (self->tree == NULL)
     self->tree = fp_shared_tree_new (self->recording, &query);
   return fp_shared_tree_ref (self->tree);
-}
-
-void
-fp_view_state_set_grouping (FpViewState *self, FpGrouping grouping)
-{
-  self->grouping = grouping;
 }
 
 GPtrArray *

@@ -75,10 +75,6 @@ FpTreeQuery fp_view_state_get_query (FpViewState *self);
 /* A new reference to the tree of that query, for a worker. There must be a recording. */
 FpSharedTree *fp_view_state_share_tree (FpViewState *self);
 
-/* How the flame graph groups its tree, so that whoever makes the next one first makes it that way.
- */
-void fp_view_state_set_grouping (FpViewState *self, FpGrouping grouping);
-
 /* The recording's types with the user's own, or NULL; and the FpMetrics on offer among them, ratios
  * included. When the user's types change, the chosen metrics are kept by name. */
 FpUserTypes *fp_view_state_get_user_types (FpViewState *self);

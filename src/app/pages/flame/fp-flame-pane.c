@@ -119,8 +119,6 @@ remake (FpFlamePane *self, FpFlameStage stage)
     return;
   read_choices (self, recipe);
   fp_flame_recipe_outdate (recipe, stage);
-  if (recipe->shown.source != NULL)
-    fp_view_state_set_grouping (self->state, recipe->grouping);
   if (recipe->shown.aggregated == NULL)
     recipe->costs_only = recording->has_calls && recording->n_events >= MIN_EVENTS_FOR_DRAFT;
   fp_job_start (self->job, fp_flame_recipe_copy (recipe));
