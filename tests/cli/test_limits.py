@@ -72,9 +72,8 @@ class LimitsTest(CommandLineTest):
         data = json.dumps({"traceEvents": [], "stackFrames": frames, "samples": samples}).encode()
         self.assertEqual(self.run_capped(data, verb="info", mebibytes=300).returncode, 0)
         for mebibytes in (200, 300):
-            self.assert_refused(
-                "input: The trace does not fit in", data, "--group=thread", verb="flame", mebibytes=mebibytes
-            )
+            cause = "input: The trace does not fit in .* Record less"
+            self.assert_refused(cause, data, "--group=thread", verb="flame", mebibytes=mebibytes)
 
     def test_many_event_types_cost_what_their_samples_do(self):
         """A cost for each of 450 types in each of 36,000 nodes would take 125 MiB in every table."""

@@ -36,7 +36,11 @@ class Memory(WindowTest):
         self.assertLess(sizes[-1] - sizes[14], 1 << 20, sizes)
 
     def test_running_out_after_the_load(self):
-        """One stack in 400 threads is quick to read, but makes 20,000,000 nodes by thread."""
+        """One stack in 400 threads is quick to read, but makes 20,000,000 nodes by thread.
+
+        Those take twice the headroom, in steps of 2 MB. The tree asks before each step and is
+        stopped while 112 MiB are left, so the window's own allocations always have room.
+        """
         if HAS_EXACT_COUNT:
             self.skipTest("A sanitizer cannot run under a limit on memory")
         frames = {i: {"name": "f", "parent": i - 1} if i > 1 else {"name": "f"} for i in range(1, 50_001)}
@@ -45,11 +49,12 @@ class Memory(WindowTest):
         trace.write_text(json.dumps({"traceEvents": [], "stackFrames": frames, "samples": samples}))
         app = self.start(PIPELINE)
         app.frame("main")
+        app.rest()
         used = int(re.search(r"VmData:\s*(\d+)", Path(f"/proc/{app.pid}/status").read_text())[1]) << 10
         limits = resource.prlimit(app.pid, resource.RLIMIT_DATA)
         resource.prlimit(app.pid, resource.RLIMIT_DATA, (used + (300 << 20), limits[1]))
         app.ask("open", trace)
-        app.find(re.compile("^The trace does not fit in"))
+        app.find(re.compile("^The trace does not fit in .* Record less"))
         resource.prlimit(app.pid, resource.RLIMIT_DATA, limits)
         app.ask("open", PIPELINE)
         app.frame("main")

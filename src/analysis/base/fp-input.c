@@ -85,7 +85,7 @@ note_lack_of_memory (FpInput *input)
   g_clear_error (&input->guard.error);
   g_set_error_literal (
       &input->error, FP_ERROR, FP_ERROR_LIMIT,
-      _ ("It does not fit in the memory that can be had. Record less, or open a part of it"));
+      _ ("It does not fit in the memory that can be had. Record less, or free some memory"));
   input->is_drained = TRUE;
 }
 

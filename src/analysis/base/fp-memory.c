@@ -19,6 +19,7 @@
 G_DEFINE_QUARK (fp_memory_error, fp_memory_error)
 
 static const char *input_name; /* or NULL */
+static int n_loads_advising_range;
 
 /* The number after `key` in a file, or G_MAXSIZE. */
 static gsize
@@ -126,8 +127,20 @@ fp_memory_set_input (const char *name)
   input_name = g_intern_string (name);
 }
 
-GError *
-fp_memory_error_new (void)
+void
+fp_memory_begin_advising_range (void)
+{
+  g_atomic_int_inc (&n_loads_advising_range);
+}
+
+void
+fp_memory_end_advising_range (void)
+{
+  g_atomic_int_add (&n_loads_advising_range, -1);
+}
+
+static GError *
+new_error (FpMemoryError code)
 {
   const gsize available = fp_memory_get_available ("/");
   const gsize addresses = get_address_room ();
@@ -135,13 +148,23 @@ fp_memory_error_new (void)
                                               G_FORMAT_SIZE_IEC_UNITS);
 
   GError *error = g_error_new (
-      FP_MEMORY_ERROR, FP_MEMORY_ERROR_TOO_LARGE,
-      _ ("The trace does not fit in the %s of memory that can be had. Open a range of it "
-         "instead: on the command line, with --load-from and --load-to."),
+      FP_MEMORY_ERROR, (int)code,
+      code == FP_MEMORY_ERROR_TOO_LARGE
+          ? _ ("The trace does not fit in the %s of memory that can be had. Open a range of it "
+               "instead: on the command line, with --load-from and --load-to.")
+          : _ ("The trace does not fit in the %s of memory that can be had. Record less, or free "
+               "some memory."),
       size);
   if (input_name != NULL)
     g_prefix_error (&error, "%s: ", input_name);
   return error;
+}
+
+GError *
+fp_memory_error_new (void)
+{
+  return new_error (g_atomic_int_get (&n_loads_advising_range) > 0 ? FP_MEMORY_ERROR_TOO_LARGE
+                                                                   : FP_MEMORY_ERROR_EXHAUSTED);
 }
 
 void
@@ -168,7 +191,7 @@ check (FpMemoryGuard *self)
   if ((double)room > still_needed)
     return TRUE;
 
-  self->error = fp_memory_error_new ();
+  self->error = new_error (FP_MEMORY_ERROR_TOO_LARGE);
   return FALSE;
 }
 

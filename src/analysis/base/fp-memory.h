@@ -3,17 +3,21 @@
 
 #include "base/fp-progress.h"
 
-/* A domain of its own, as only this failure is cured by loading a range. */
 #define FP_MEMORY_ERROR (fp_memory_error_quark ())
 GQuark fp_memory_error_quark (void);
 
 typedef enum
 {
-  FP_MEMORY_ERROR_TOO_LARGE
+  FP_MEMORY_ERROR_TOO_LARGE, /* loading a range is the cure */
+  FP_MEMORY_ERROR_EXHAUSTED, /* it is not */
 } FpMemoryError;
 
 /* For a program with one input, which the error then names. */
 void fp_memory_set_input (const char *name);
+
+/* Around a load of which a range would take less memory. Loads may overlap. */
+void fp_memory_begin_advising_range (void);
+void fp_memory_end_advising_range (void);
 
 /* Says how much memory there is, and what to do about it. */
 GError *fp_memory_error_new (void);

@@ -21,16 +21,23 @@
 /* Enough to word the error and to remove temporary files. */
 #define SPARE_BYTES (1 << 20)
 
+/* A program that outlives the shortage goes on drawing, and its work takes a moment to stop. */
+#define BYTES_TO_CARRY_ON ((gsize)64 << 20)
+
+#define SECONDS_TO_EXIT 10
+
 static const char *program_name; /* NULL while nothing watches */
 static FpShortageFunc stop_work;
 static gpointer spare;
 static gssize allowance = MIN_ALLOWANCE;
 
+/* The threads that stop here may hold locks that the way out needs, so an alarm ends that wait. */
 G_NORETURN static void
 give_up (const GError *error)
 {
   static GMutex first_only;
 
+  alarm (SECONDS_TO_EXIT);
   g_mutex_lock (&first_only);
   fprintf (stderr, "%s: %s\n", program_name, error->message);
   exit (EXIT_FAILURE);
@@ -47,7 +54,8 @@ is_within_allowance (gsize n_bytes)
 static gsize
 look (gsize n_bytes_needed)
 {
-  const gsize room = fp_memory_get_room ();
+  const gsize all = fp_memory_get_room ();
+  const gsize room = stop_work != NULL ? all - MIN (all, BYTES_TO_CARRY_ON) : all;
 
   g_atomic_pointer_set (&allowance,
                         (gssize)CLAMP (room / ROOM_PER_ALLOWANCE, MIN_ALLOWANCE, MAX_ALLOWANCE));
@@ -86,11 +94,12 @@ fp_choose_capacity (gsize capacity, gsize needed, gsize item_size)
 static GError *
 describe_failure (void)
 {
+  alarm (SECONDS_TO_EXIT);
   g_free (g_atomic_pointer_exchange (&spare, NULL));
   return fp_memory_error_new ();
 }
 
-/* g_malloc() cannot return, so a worker whose work could be called off stays here for good. */
+/* g_malloc() cannot return, and its caller may hold locks, so the program cannot go on. */
 static void
 on_fatal_error (const char *domain, GLogLevelFlags level, const char *message, gpointer unused)
 {
@@ -99,12 +108,7 @@ on_fatal_error (const char *domain, GLogLevelFlags level, const char *message, g
       g_log_default_handler (domain, level, message, NULL);
       return;
     }
-
-  const GError *error = describe_failure ();
-  if (stop_work == NULL || gettid () == getpid () || !stop_work (error))
-    give_up (error);
-  for (;;)
-    pause ();
+  give_up (describe_failure ());
 }
 
 /* GLib aborts when it cannot even word its error, and other libraries use the NULL that they got.

@@ -171,7 +171,7 @@ add_batch (Aggregation *aggregation, FpCallTree *tree)
     {
       ThreadJob *job = &aggregation->jobs[aggregation->batch.data[i]];
 
-      if (job->sums.keys.len > 0)
+      if (job->sums.keys.len > 0 && !g_cancellable_is_cancelled (aggregation->cancellable))
         merge_thread (aggregation, tree, &job->sums);
       fp_tally_clear (&job->sums.tally);
       FP_COLUMN_CLEAR (job->sums.keys);

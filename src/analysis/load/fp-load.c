@@ -1,6 +1,7 @@
 #include "load/fp-load.h"
 
 #include "base/fp-files.h"
+#include "base/fp-memory.h"
 #include "load/fp-archive.h"
 #include "load/fp-find.h"
 #include "load/fp-formats.h"
@@ -16,11 +17,14 @@ typedef struct
   GArray *found;          /* FpFound */
   GError *first_left_out; /* the load's error if nothing else is read */
   gboolean has_overlap;
+  gboolean advises_range;
 } Load;
 
 static void
 clear_load (Load *load)
 {
+  if (load->advises_range)
+    fp_memory_end_advising_range ();
   g_array_unref (load->found);
   g_clear_error (&load->first_left_out);
 }
@@ -313,6 +317,12 @@ read_paths (Load *load, GError **error)
     {
       g_autoptr (GPtrArray) folders = list_folders (load->found, *format);
 
+      /* Files are loaded whole and then cut, so a range saves memory only from here on. */
+      if (folders->len > 0 && !load->advises_range)
+        {
+          load->advises_range = TRUE;
+          fp_memory_begin_advising_range ();
+        }
       context->format = *format;
       if (folders->len > 0 && !(*format)->read_folders (context, folders, error))
         return FALSE;
