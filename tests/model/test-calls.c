@@ -605,6 +605,39 @@ test_deep_after_loss (void)
   assert_depth (builder, 5002, "*");
 }
 
+static gpointer
+make_quick_summary (const FpRecording *recording)
+{
+  return g_strdup ("quick");
+}
+
+static gpointer
+ask_for_quick_summary (gpointer recording)
+{
+  static const FpSummaryKind kind = { make_quick_summary, g_free };
+
+  return fp_recording_get_summary (recording, &kind);
+}
+
+/* It ends only after another thread has got a summary of another kind. */
+static gpointer
+make_slow_summary (const FpRecording *recording)
+{
+  return g_strdup (
+      g_thread_join (g_thread_new ("other", ask_for_quick_summary, (gpointer)recording)));
+}
+
+static void
+test_summaries_do_not_wait_for_each_other (void)
+{
+  static const FpSummaryKind kind = { make_slow_summary, g_free };
+  g_autoptr (FpRecording) recording = fp_test_recording_from_calls ("+main@0 -@10");
+  const char *summary = fp_recording_get_summary (recording, &kind);
+
+  g_assert_cmpstr (summary, ==, "quick");
+  g_assert_true (fp_recording_get_summary (recording, &kind) == summary);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -640,5 +673,6 @@ main (int argc, char **argv)
   g_test_add_func ("/calls/deep/callbacks", test_deep_callbacks);
   g_test_add_func ("/calls/deep/from-one-site", test_deep_from_one_site);
   g_test_add_func ("/calls/deep/after-loss", test_deep_after_loss);
+  g_test_add_func ("/calls/summaries", test_summaries_do_not_wait_for_each_other);
   return g_test_run ();
 }

@@ -5,13 +5,15 @@
 typedef struct
 {
   const FpSummaryKind *kind;
+  GMutex lock; /* held while it is made */
+  gboolean is_made;
   gpointer data;
 } Summary;
 
 struct FpSummaries
 {
-  GMutex lock;
-  FP_COLUMN (Summary) made;
+  GMutex lock;  /* for the list only, so that one kind never waits for another */
+  GSList *list; /* of Summary */
 };
 
 guint32
@@ -204,25 +206,48 @@ fp_recording_new (const FpRecordingParts *parts)
   return recording;
 }
 
+static Summary *
+find_or_add_summary (FpSummaries *summaries, const FpSummaryKind *kind)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&summaries->lock);
+
+  for (const GSList *link = summaries->list; link != NULL; link = link->next)
+    if (((const Summary *)link->data)->kind == kind)
+      return link->data;
+
+  Summary *summary = g_new0 (Summary, 1);
+  summary->kind = kind;
+  g_mutex_init (&summary->lock);
+  summaries->list = g_slist_prepend (summaries->list, summary);
+  return summary;
+}
+
 gpointer
 fp_recording_get_summary (const FpRecording *recording, const FpSummaryKind *kind)
 {
-  FpSummaries *summaries = recording->summaries;
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&summaries->lock);
+  Summary *summary = find_or_add_summary (recording->summaries, kind);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&summary->lock);
 
-  for (gsize i = 0; i < summaries->made.len; i++)
-    if (summaries->made.data[i].kind == kind)
-      return summaries->made.data[i].data;
-  FP_COLUMN_APPEND (summaries->made, (Summary){ kind, kind->make (recording) });
-  return FP_COLUMN_LAST (summaries->made).data;
+  if (!summary->is_made)
+    summary->data = kind->make (recording);
+  summary->is_made = TRUE;
+  return summary->data;
+}
+
+static void
+free_summary (gpointer data)
+{
+  Summary *summary = data;
+
+  summary->kind->free (summary->data);
+  g_mutex_clear (&summary->lock);
+  g_free (summary);
 }
 
 static void
 free_summaries (FpSummaries *summaries)
 {
-  for (gsize i = 0; i < summaries->made.len; i++)
-    summaries->made.data[i].kind->free (summaries->made.data[i].data);
-  FP_COLUMN_CLEAR (summaries->made);
+  g_slist_free_full (summaries->list, free_summary);
   g_mutex_clear (&summaries->lock);
   g_free (summaries);
 }
