@@ -123,6 +123,8 @@ time_queries (FpRecording *recording)
       times[i] = now () - start;
       g_assert_nonnull (layout);
     }
+  /* The first leaves sums behind, which the others use. */
+  g_print ("first-query %g\n", times[0]);
   qsort (times, N_QUERIES, sizeof *times, compare);
   g_print ("query %g\n", times[N_QUERIES / 2]);
 }
