@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #define POLL_MICROSECONDS 20000
+#define MICROSECONDS_TO_END 2000000
 
 gboolean
 fp_require_tool (FpRecorder *recorder, const char *tool, const char *package, GError **error)
@@ -85,6 +86,19 @@ fp_run_tool (FpRecorder *recorder, const char *const *argv, char **output, GErro
   return TRUE;
 }
 
+/* Asks it to end, and kills it if it does not. */
+static void
+end_child (GSubprocess *child)
+{
+  const gint64 deadline = g_get_monotonic_time () + MICROSECONDS_TO_END;
+
+  g_subprocess_send_signal (child, SIGTERM);
+  while (g_subprocess_get_identifier (child) != NULL && g_get_monotonic_time () < deadline)
+    g_usleep (POLL_MICROSECONDS);
+  g_subprocess_force_exit (child);
+  g_subprocess_wait (child, NULL, NULL);
+}
+
 gboolean
 fp_run_in_foreground (FpRecorder *recorder,
                       const char *const *settings,
@@ -128,7 +142,7 @@ fp_run_in_foreground (FpRecorder *recorder,
   const gboolean has_ended = g_subprocess_wait (child, recorder->cancellable, error);
   g_atomic_int_set (&recorder->foreground_pid, 0);
   if (!has_ended)
-    g_subprocess_send_signal (child, SIGTERM);
+    end_child (child);
   *succeeded = has_ended
                && (g_subprocess_get_successful (child) || g_atomic_int_get (&recorder->is_stopped));
   return has_ended;
