@@ -1,5 +1,6 @@
 """A loaded range equals a selected one. The reference is --from and --to on the whole trace."""
 
+import json
 import random
 import subprocess
 
@@ -61,6 +62,17 @@ class RangesTest(CommandLineTest):
         path = self.scratch / "trace.json"
         path.write_text('[{"ph":"X","name":"a","ts":0,"dur":90},{"ph":"X","name":"b","ts":10,"dur":20}]')
         self.assertEqual(self.folded(path, "--load-from=+25us", "--load-to=+40us"), {"a": 10_000, "a;b": 5000})
+
+    def test_only_whole_flows_are_exported(self):
+        events = [{"ph": "X", "name": "a", "pid": 1, "tid": tid, "ts": 0, "dur": 100} for tid in (1, 2)]
+        for name, start, end in (("into", 20, 40), ("inside", 41, 50), ("out", 51, 80)):
+            events.append({"ph": "s", "name": name, "id": start, "pid": 1, "tid": 1, "ts": start})
+            events.append({"ph": "f", "name": name, "id": start, "pid": 1, "tid": 2, "ts": end, "bp": "e"})
+        path = self.scratch / "trace.json"
+        path.write_text(json.dumps(events))
+        for bounds in (("--from=+30us", "--to=+60us"), ("--load-from=+30us", "--load-to=+60us")):
+            exported = json.loads(self.run_cli("timeline", path, "--format=json", *bounds).stdout)["traceEvents"]
+            self.assertEqual([event["name"] for event in exported if event["ph"] == "s"], ["inside"])
 
     def test_a_profile_with_no_times_is_loaded_whole(self):
         path = self.scratch / "stacks.folded"

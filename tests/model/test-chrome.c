@@ -6,7 +6,7 @@
 
 /* `events` has apostrophes for quotes. */
 static FpRecording *
-load (const char *events)
+load_with (const char *events, FpReadOptions read)
 {
   g_autoptr (GError) error = NULL;
   g_autofree char *text = g_strdelimit (g_strdup (events), "'", '"');
@@ -15,11 +15,44 @@ load (const char *events)
   close (g_file_open_tmp (NULL, &path, NULL));
   g_assert_true (g_file_set_contents (path, text, -1, NULL));
 
-  FpRecording *recording
-      = fp_load (&(FpLoadOptions){ (const char *[]){ path, NULL } }, NULL, NULL, &error);
+  FpRecording *recording = fp_load (
+      &(FpLoadOptions){ (const char *[]){ path, NULL }, .read = read }, NULL, NULL, &error);
   g_unlink (path);
   g_assert_no_error (error);
   return recording;
+}
+
+static FpRecording *
+load (const char *events)
+{
+  return load_with (events, (FpReadOptions){ 0 });
+}
+
+static void
+test_flows_of_a_loaded_range (void)
+{
+  /* In microseconds: before, into, across, inside, out of and after the range from 30 to 60. */
+  static const int ends[][2]
+      = { { 0, 10 }, { 20, 40 }, { 21, 70 }, { 41, 50 }, { 51, 80 }, { 81, 90 } };
+  g_autoptr (GString) events
+      = g_string_new ("{'ph':'X','name':'a','pid':1,'tid':1,'ts':0,'dur':100}\n");
+
+  for (guint i = 0; i < G_N_ELEMENTS (ends); i++)
+    g_string_append_printf (events,
+                            "{'ph':'s','pid':1,'tid':1,'ts':%d,'id':%u}\n"
+                            "{'ph':'f','pid':1,'tid':2,'ts':%d,'id':%u}\n",
+                            ends[i][0], i + 1, ends[i][1], i + 1);
+
+  g_autoptr (FpRecording) recording
+      = load_with (events->str, (FpReadOptions){ .from = { FP_BOUND_FROM_START, 30000 },
+                                                 .to = { FP_BOUND_FROM_START, 60000 } });
+  g_autoptr (GString) kept = g_string_new (NULL);
+  const FpCapture *capture = recording->hosts.data[0].capture;
+
+  for (gsize i = 0; i < capture->flows.len; i++)
+    g_string_append_printf (kept, "%d>%d ", (int)(capture->flows.data[i].range.from / 1000),
+                            (int)(capture->flows.data[i].range.to / 1000));
+  g_assert_cmpstr (kept->str, ==, "20>40 41>50 21>70 51>80 ");
 }
 
 static void
@@ -86,6 +119,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/chrome/flow-ids", test_flow_ids);
+  g_test_add_func ("/chrome/flows-of-a-loaded-range", test_flows_of_a_loaded_range);
   g_test_add_func ("/chrome/args-of-both-ends", test_args_of_both_ends);
   g_test_add_func ("/chrome/counters-not-finite", test_counters_skip_what_is_not_finite);
   return g_test_run ();

@@ -369,6 +369,14 @@ add_arrow (Export *self,
     }
 }
 
+/* A loaded range keeps the flows that cross its edges, which have no call to join there. */
+static gboolean
+crosses_loaded_edge (const FpCapture *capture, FpRange range)
+{
+  return (range.from < capture->range.from && capture->range.from > capture->whole_range.from)
+         || (range.to >= capture->range.to && capture->range.to < capture->whole_range.to);
+}
+
 /* After the threads. `wanted` is NULL for all of them. */
 static void
 add_gauges_and_flows (Export *self, const FpHost *host, const guint8 *wanted)
@@ -387,6 +395,7 @@ add_gauges_and_flows (Export *self, const FpHost *host, const guint8 *wanted)
                               fp_clock_to_reference (&host->clock, flow->range.to) };
 
       if (range.from >= self->range.from && range.to < self->range.to
+          && !crosses_loaded_edge (capture, flow->range)
           && (wanted == NULL || (wanted[threads[0]] && wanted[threads[1]])))
         add_arrow (self, "flow", fp_capture_get_name (capture, flow->name), threads, range);
     }

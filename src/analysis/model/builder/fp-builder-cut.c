@@ -263,15 +263,19 @@ cut_losses (FpCapture *capture, FpRange range)
   capture->losses.len = n;
 }
 
+/* One that crosses an edge stays whole, so that its arrow keeps its slant. */
 static void
 cut_flows (FpCapture *capture, FpRange range)
 {
   gsize n = 0;
 
   for (gsize i = 0; i < capture->flows.len; i++)
-    if (capture->flows.data[i].range.from >= range.from
-        && capture->flows.data[i].range.to < range.to)
-      capture->flows.data[n++] = capture->flows.data[i];
+    {
+      const FpRange ends = capture->flows.data[i].range;
+
+      if (MAX (ends.from, ends.to) >= range.from && MIN (ends.from, ends.to) < range.to)
+        capture->flows.data[n++] = capture->flows.data[i];
+    }
   capture->flows.len = n;
 }
 
