@@ -79,9 +79,9 @@ enter (const FpCallCursor *at)
         remember_call (at->builder, fp_call_tracker_get_stack (calls),
                        fp_call_cursor_get_space (at), key, stack);
     }
-  if (G_UNLIKELY (fp_call_tracker_is_in_doubt (calls)))
-    FP_COLUMN_APPEND (calls->doubted_entries,
-                      (FpDoubtedEntry){ at->lane->steps.len, calls->open.len, event->call_site });
+  if (G_UNLIKELY (fp_call_tracker_may_have_lost_calls (calls)))
+    FP_COLUMN_APPEND (calls->entries_after_loss,
+                      (FpEntryAfterLoss){ at->lane->steps.len, calls->open.len, event->call_site });
   FP_COLUMN_APPEND (calls->open, (FpOpenCall){ event->address, event->call_site, stack });
   fp_call_cursor_add_step (at, FP_STEP_ENTRY);
 }
@@ -128,7 +128,7 @@ find_floor (const FpCallTracker *calls)
 {
   const gsize guessed = calls->guesses.len > 0 ? FP_COLUMN_LAST (calls->guesses).depth : 0;
   const gsize entered
-      = calls->doubted_entries.len > 0 ? FP_COLUMN_LAST (calls->doubted_entries).depth : 0;
+      = calls->entries_after_loss.len > 0 ? FP_COLUMN_LAST (calls->entries_after_loss).depth : 0;
 
   return MAX (MAX (guessed, entered), (gsize)MAX (calls->unverified_depth, 0));
 }

@@ -137,7 +137,7 @@ take_back_guess (const FpCallCursor *at)
   calls->dropped.len -= guess.n_calls;
   for (gsize i = 0; i < guess.n_calls; i++)
     FP_COLUMN_APPEND (calls->open, calls->dropped.data[calls->dropped.len + i]);
-  calls->doubted_entries.len = 0;
+  calls->entries_after_loss.len = 0;
   at->builder->repairs.missing_exits -= guess.n_calls;
   fp_index_insert (&at->builder->misleading_sites, at->process, guess.call_site, TRUE);
   return TRUE;
@@ -211,7 +211,7 @@ fp_call_cursor_mend_entry (const FpCallCursor *at)
 
   if (caller > 0 && caller < calls->open.len)
     guess_longjmp (at, caller);
-  if (caller > 0 || !fp_call_tracker_is_in_doubt (calls) || restore_lost_callers (at))
+  if (caller > 0 || !fp_call_tracker_may_have_lost_calls (calls) || restore_lost_callers (at))
     return TRUE;
 
   const gsize earlier = find_open (calls, at->event->address, MAX_CALLER_DISTANCE);
@@ -228,9 +228,9 @@ adopt_callees (const FpCallCursor *at)
   FpCallTracker *calls = at->calls;
   gsize first = G_MAXSIZE;
 
-  for (; calls->doubted_entries.len > 0; calls->doubted_entries.len--)
+  for (; calls->entries_after_loss.len > 0; calls->entries_after_loss.len--)
     {
-      const FpDoubtedEntry *entry = &FP_COLUMN_LAST (calls->doubted_entries);
+      const FpEntryAfterLoss *entry = &FP_COLUMN_LAST (calls->entries_after_loss);
 
       if (entry->depth != calls->open.len
           || find_function_at (at, entry->call_site) != at->event->address)
@@ -245,7 +245,7 @@ adopt_callees (const FpCallCursor *at)
   fp_call_cursor_wrap_steps (at, first, stack);
   fp_call_cursor_add_step (at, FP_STEP_EXIT);
   /* Their steps have moved. */
-  calls->guesses.len = calls->dropped.len = calls->doubted_entries.len = 0;
+  calls->guesses.len = calls->dropped.len = calls->entries_after_loss.len = 0;
   return TRUE;
 }
 
@@ -257,25 +257,25 @@ exit_unknown_call (const FpCallCursor *at)
   const gboolean is_known = fp_call_cursor_learn_function (at, at->event->address);
 
   /* It was no forked child, but ran the same code as another process before the trace began. */
-  if (fp_call_cursor_is_in_inherited_call (at) && !fp_call_tracker_is_in_doubt (calls))
+  if (fp_call_cursor_is_in_inherited_call (at) && !fp_call_tracker_may_have_lost_calls (calls))
     unwind (at, 0);
-  if (calls->open.len == 0 && !(is_known && fp_call_tracker_is_in_doubt (calls)))
+  if (calls->open.len == 0 && !(is_known && fp_call_tracker_may_have_lost_calls (calls)))
     {
       FP_COLUMN_APPEND (
           calls->early_calls,
           (FpEarlyCall){ at->lane->steps.len, fp_call_cursor_get_frame (at, at->event->address) });
-      calls->doubted_entries.len = 0;
+      calls->entries_after_loss.len = 0;
       fp_call_cursor_add_step (at, FP_STEP_EXIT);
       repairs->missing_entries++;
       return;
     }
 
-  if (fp_call_tracker_is_in_doubt (calls) && adopt_callees (at))
+  if (fp_call_tracker_may_have_lost_calls (calls) && adopt_callees (at))
     repairs->missing_entries++;
   else
     repairs->stray_exits++;
 
-  const gsize caller = fp_call_tracker_is_in_doubt (calls) ? find_caller (at) : 0;
+  const gsize caller = fp_call_tracker_may_have_lost_calls (calls) ? find_caller (at) : 0;
   if (caller > 0)
     unwind (at, caller);
 }

@@ -50,22 +50,22 @@ thin_steps (const FpLane *lane, gsize from)
 
 /* Entries that now share a step differ only in their call sites, so one of each is enough. */
 static void
-move_doubted_entries (FpCallTracker *calls, const FpThinning *thinning)
+move_entries_after_loss (FpCallTracker *calls, const FpThinning *thinning)
 {
-  FpDoubtedEntry *entries = calls->doubted_entries.data;
+  FpEntryAfterLoss *entries = calls->entries_after_loss.data;
   g_auto (FpIndex) depth_by_place = { 0 };
-  gsize first = calls->doubted_entries.len, kept = first;
+  gsize first = calls->entries_after_loss.len, kept = first;
 
   for (; first > 0 && entries[first - 1].step >= thinning->from; first--)
     {
-      FpDoubtedEntry entry = entries[first - 1];
+      FpEntryAfterLoss entry = entries[first - 1];
 
       entry.step = fp_thinning_map (thinning, entry.step);
       if (fp_index_lookup (&depth_by_place, entry.step, entry.call_site) != entry.depth)
         entries[--kept] = entry;
       fp_index_insert (&depth_by_place, entry.step, entry.call_site, entry.depth);
     }
-  FP_COLUMN_REMOVE (calls->doubted_entries, first, kept);
+  FP_COLUMN_REMOVE (calls->entries_after_loss, first, kept);
 }
 
 static void
@@ -88,7 +88,7 @@ trim_lane (const FpBuilder *builder, FpCallTracker *calls, FpLane *lane)
   FP_COLUMN_THIN (lane->steps, &thinning);
   calls->n_untrimmed = lane->times.len - from;
 
-  move_doubted_entries (calls, &thinning);
+  move_entries_after_loss (calls, &thinning);
   for (gsize i = 0; i < calls->guesses.len; i++)
     calls->guesses.data[i].step = fp_thinning_map (&thinning, calls->guesses.data[i].step);
   for (gsize i = 0; i < calls->early_calls.len; i++)

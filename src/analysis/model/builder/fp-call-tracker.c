@@ -9,7 +9,7 @@ fp_call_tracker_free (FpCallTracker *tracker)
   FP_COLUMN_CLEAR (tracker->open);
   FP_COLUMN_CLEAR (tracker->guesses);
   FP_COLUMN_CLEAR (tracker->dropped);
-  FP_COLUMN_CLEAR (tracker->doubted_entries);
+  FP_COLUMN_CLEAR (tracker->entries_after_loss);
   FP_COLUMN_CLEAR (tracker->early_calls);
   FP_COLUMN_CLEAR (tracker->moves);
   FP_COLUMN_CLEAR (tracker->indexed);

@@ -32,7 +32,7 @@ typedef struct
   gsize step;
   gsize depth;
   guint64 call_site;
-} FpDoubtedEntry;
+} FpEntryAfterLoss;
 
 /* The exit of a call that was open when the trace began. */
 typedef struct
@@ -63,7 +63,7 @@ struct FpCallTracker
   FP_COLUMN (FpOpenCall) open;
   FP_COLUMN (FpGuess) guesses;
   FP_COLUMN (FpOpenCall) dropped;
-  FP_COLUMN (FpDoubtedEntry) doubted_entries;
+  FP_COLUMN (FpEntryAfterLoss) entries_after_loss;
   FP_COLUMN (FpEarlyCall) early_calls;
   FP_COLUMN (FpMove) moves; /* still to be made, for guesses that were taken back */
   FP_COLUMN (FpIndexedCall) indexed;
@@ -93,7 +93,7 @@ fp_call_tracker_get_stack (const FpCallTracker *calls)
 }
 
 static inline gboolean
-fp_call_tracker_is_in_doubt (const FpCallTracker *calls)
+fp_call_tracker_may_have_lost_calls (const FpCallTracker *calls)
 {
   return (gssize)calls->open.len <= calls->unverified_depth;
 }
@@ -106,9 +106,9 @@ fp_call_tracker_set_depth (FpCallTracker *calls, gsize depth)
   calls->unverified_depth = MIN (calls->unverified_depth, (gssize)depth);
   while (G_UNLIKELY (calls->guesses.len > 0) && FP_COLUMN_LAST (calls->guesses).depth > depth)
     calls->dropped.len -= calls->guesses.data[--calls->guesses.len].n_calls;
-  while (G_UNLIKELY (calls->doubted_entries.len > 0)
-         && FP_COLUMN_LAST (calls->doubted_entries).depth > depth)
-    calls->doubted_entries.len--;
+  while (G_UNLIKELY (calls->entries_after_loss.len > 0)
+         && FP_COLUMN_LAST (calls->entries_after_loss).depth > depth)
+    calls->entries_after_loss.len--;
 }
 
 static inline guint32
