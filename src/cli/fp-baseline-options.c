@@ -100,8 +100,9 @@ fp_baseline_options_load (const FpBaselineOptions *options,
     .sysroots = call->input.sysroots,
     .symbol_files
     = options->symbol_files != NULL ? options->symbol_files : call->input.symbol_files,
-    .read
-    = { .decoder = call->input.read.decoder, .n_folded_counts = call->input.read.n_folded_counts },
+    .read = { .decoder = call->input.read.decoder,
+              .n_folded_counts = call->input.read.n_folded_counts,
+              .folds_inlined = call->input.read.folds_inlined },
     .sync = call->input.sync,
     .thread_patterns = options->thread_patterns,
     .from = options->from,

@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable
@@ -138,6 +139,34 @@ def text() -> None:
                path.stat().st_size / MIB, "the file", 1)
 
 
+def sampled(name: str, *command: Word) -> Path:
+    return made(name, lambda path: run("perf", "record", "--all-user", "--no-buildid-cache", "-m", 2048, "-o", path,
+                                       "-e", "cpu-clock/freq=4000/", "--call-graph", "dwarf", "--", *command))
+
+
+def report_against_peer(work: str, data: Path) -> None:
+    """samply is packaged by conda-forge and crates.io. perf script takes about 6 times as long."""
+    if shutil.which("samply"):
+        name, target = "samply", 1.0
+        theirs = seconds("samply", "import", data, "--save-only", "--unstable-presymbolicate", "-o", "samply.json", runs=3)
+    else:
+        name, target = "perf script", 0.17
+        theirs = seconds("perf", "script", "--no-inline", "-i", data, runs=1)
+    report(f"{data.stat().st_size / 1e6:.0f} MB of {work} to a flame graph", seconds(*flame(data)), "s",
+           theirs, f"{name} ({theirs:.2f} s)", target)
+
+
+def samples() -> None:
+    source = ROOT / "tests/bench/mill.cpp"
+    mill = made("mill", lambda path: run("g++", "-O2", "-g", "-pthread", source, "-o", path))
+    duration = float(os.environ.get("FP_BENCH_SECONDS", 10))
+    small, large = (sampled(f"mill-{n:g}.data", mill, f"{n:g}") for n in (duration / 10, duration))
+    report_against_peer("copied stacks", large)
+    report_against_peer("g++'s stacks", sampled("g++.data", "g++", "-O2", "-c", source, "-o", "mill.o"))
+    report("copied stacks: peak memory, with mapped pages", peak_memory(*flame(large)) / MIB, "MiB", 200, "200 MiB", 1)
+    report("ten times the samples", seconds(*flame(large)), "s", seconds(*flame(small)), "a tenth", 11)
+
+
 def callgrind() -> None:
     path = made("callgrind.out", inputs.write_callgrind)
     theirs = seconds("callgrind_annotate", path, runs=1)
@@ -152,7 +181,7 @@ def clocks() -> None:
 
 
 if __name__ == "__main__":
-    groups = {group.__name__: group for group in (calls, kernel, text, callgrind, clocks, huge)}
+    groups = {group.__name__: group for group in (calls, kernel, text, samples, callgrind, clocks, huge)}
     parser = argparse.ArgumentParser(prog="scripts/bench")
     parser.add_argument("build", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("groups", nargs="*", help=f"of {', '.join(groups)}; all by default")

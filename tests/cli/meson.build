@@ -16,6 +16,7 @@ foreach name : [
   'names',
   'overwriting',
   'perf',
+  'perf_data',
   'ranges',
   'event_types',
 ]

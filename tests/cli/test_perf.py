@@ -88,6 +88,12 @@ class ScriptTest(TextInputTest):
         placed = {name: binary for name, binary in found.items() if binary}
         self.assertEqual(placed, {f"m{n}": f"/jit/{n}.so" for n in range(2998)} | {"m3000": "/wide.so"})
 
+    def test_a_stripped_binary_is_named_if_it_matters(self):
+        nameless = "shop 7 1.0: 1 cycles: 15bc9 [unknown] (/lib/liblzma.so.5)\n"
+        named = "shop 7 2.0: 1 cycles: 1 f (/a)\n"
+        self.assertIn("/lib/liblzma.so.5", self.warnings(self.write(nameless + 8 * named)))
+        self.assertNotIn("liblzma", self.warnings(self.write(nameless + 9 * named)))
+
     def test_timeline_of_samples_alone_warns(self):
         samples = self.write(SAMPLE + SAMPLE.replace("1.0001", "1.0002"))
         self.assertIn("only samples", self.run_cli("timeline", samples).stderr)
@@ -302,19 +308,6 @@ class DataTest(TextInputTest):
         (folder / "trace/perf.data").write_bytes(lzma.decompress(PACKED_DATA.read_bytes()))
         return folder
 
-    def use_perf(self, script):
-        if script is not None:
-            self.write(f"#!/bin/sh\n{script}\n", "perf").chmod(0o700)
-        patch = mock.patch.dict(os.environ, PATH=str(self.scratch), DEBUGINFOD_URLS="somewhere")
-        patch.start()
-        self.addCleanup(patch.stop)
-
-    def test_perf_outlives_its_addr2line(self):
-        folder = self.make_folder()
-        self.use_perf(f"kill -PIPE $$; [ $1 != script ] || printf '%s' '{SAMPLE}'")
-        self.assertEqual(self.stacks(folder), {"main;leaf": 10})
-
-    @unittest.skipUnless(shutil.which("perf"), "needs perf")
     def test_folder_with_sysroot_and_kallsyms(self):
         folder = self.make_folder()
         make_pipeline_sysroot(folder / "sysroot")
@@ -326,80 +319,22 @@ class DataTest(TextInputTest):
         self.check_phases(folder, PHASES)
         self.assertEqual(len(self.json("events", folder)["events"]), 4371)
 
-    @unittest.skipUnless(shutil.which("perf"), "needs perf")
     def test_compressed(self):
         self.assertEqual(self.json("info", PACKED_DATA)["events"], 4371)
 
-    def test_perf_is_asked_for_the_binary_of_an_inlined_frame(self):
-        text = self.write(SAMPLE.replace("leaf+0x1 (/bin/shop)", "leaf+0x1 (inlined)"))
-        self.use_perf(
-            "case $* in *--no-inline*--time=1.000100000,1.000100001*) printf '\\n\\t%16s (/lib/c.so)\\n' 401100;;"
-            f" script*) /bin/cat {text};; esac"
-        )
-        found = {f["name"]: f["binary"] for f in self.json("functions", PACKED_DATA)["functions"]}
-        self.assertEqual(found, {"leaf": "/lib/c.so", "main": "/bin/shop"})
-
-    def test_kernel_names_come_only_from_the_traced_kernel(self):
-        for release, build_id, name in ((os.uname().release, "", "local"), ("2.6", "abc1", "local"),
-                                        ("2.6", "", "0xffffffff81000010")):
-            self.use_perf(
-                f"case $* in buildid-list*) echo '{build_id} [kernel.kallsyms]'; exit;;"
-                " *--kallsyms=/dev/null*) name='[unknown]';; *) name=local;; esac\n"
-                f"printf '#\\n# os release : {release}\\n'\n"
-                'echo "shop 7 1.0: 1 cycles: ffffffff81000010 $name ([kernel.kallsyms])"'
-            )
-            self.assertEqual(self.stacks(PACKED_DATA), {name: 1})
-
-    def test_without_perf(self):
-        self.use_perf(None)
-        self.assertIn("“perf”, which was not found", self.run_cli("info", PACKED_DATA, status=1).stderr)
-
-    def test_perf_fails(self):
-        self.use_perf("echo 'bad magic' >&2; exit 1")
-        self.assertIn("bad magic", self.run_cli("info", PACKED_DATA, status=1).stderr)
-
-    def test_cut_short(self):
-        self.use_perf("exit 1")
-        path = self.scratch / "perf.data"
-        path.write_bytes(lzma.decompress(PACKED_DATA.read_bytes())[:400000])
-        self.assertIn("cut short", self.run_cli("info", path, status=1).stderr)
-
-    def test_perf_fails_after_some_samples(self):
-        self.use_perf(f"printf '%s' '{SAMPLE}'; echo 'bad record' >&2; exit 1")
-        self.assertEqual(self.stacks(PACKED_DATA), {"main;leaf": 10})
-        self.assertIn("bad record", self.warnings(PACKED_DATA))
-
-    def test_a_stripped_binary_is_named_if_it_matters(self):
-        nameless = "echo 'shop 7 1.0: 1 cycles: 15bc9 [unknown] (/lib/liblzma.so.5)'\n"
-        named = "echo 'shop 7 2.0: 1 cycles: 1 f (/a)'\n"
-        self.use_perf(nameless + 8 * named)
-        self.assertIn("/lib/liblzma.so.5", self.warnings(PACKED_DATA))
-        self.use_perf(nameless + 9 * named)
-        self.assertNotIn("liblzma", self.warnings(PACKED_DATA))
-
-    def test_perf_fails_while_events_are_listed(self):
-        self.use_perf(
-            "echo 'shop 7 1.0: 1 cycles: 1 f (/a)'\n"
-            "case $* in *--hide-call-graph*) echo 'bad record' >&2; exit 1;; esac\n"
-            "echo 'shop 7 2.0: 1 cycles: 1 f (/a)'"
-        )
-        self.assertIn("bad record", self.run_cli("events", self.make_folder(), status=1).stderr)
+    def test_the_same_threads_as_its_text(self):
+        self.assertEqual(self.threads(PACKED_DATA), self.threads(SCRIPT))
 
     def test_a_signal_removes_the_unpacked_copy(self):
-        self.use_perf("kill -TERM $PPID; while kill -0 $PPID; do /bin/sleep 0.1; done")
-        (self.scratch / "tmp").mkdir()
-        with mock.patch.dict(os.environ, TMPDIR=str(self.scratch / "tmp")):
-            self.run_cli("info", PACKED_DATA, status=-signal.SIGTERM)
-        self.assertEqual(list((self.scratch / "tmp").iterdir()), [])
-
-    def test_perf_gets_kallsyms_and_no_debuginfod(self):
-        folder = self.make_folder()
-        (folder / "kallsyms.xz").write_bytes(lzma.compress(b"ffffffff81000000 T vfs_read\n"))
-        self.use_perf(
-            'for a; do case $a in --kallsyms=*) read -r _ _ name <"${a#*=}";; esac; done\n'
-            'printf "shop 7 1.0: cycles:\\n\\t1 %s (/a)\\n" "$name<$DEBUGINFOD_URLS>"'
-        )
-        self.assertEqual(self.stacks(folder), {"vfs_read<>": 1})
+        folder = self.scratch / "tmp"
+        folder.mkdir()
+        with subprocess.Popen([os.environ["FP_CLI"], "info", "-"], stdin=subprocess.PIPE, bufsize=0,
+                              env=os.environ | {"TMPDIR": str(folder)}) as child:
+            while not any(folder.iterdir()):
+                child.stdin.write(b"PERFILE2" * 8192)
+            child.terminate()
+            self.assertEqual(child.wait(), -signal.SIGTERM)
+        self.assertEqual(list(folder.iterdir()), [])
 
 
 class StrippedTest(TextInputTest):
@@ -481,15 +416,6 @@ class StrippedTest(TextInputTest):
         listing = self.write(subprocess.check_output(["nm", self.full], text=True), "shop.nm")
         stacks = self.stacks(self.write(self.samples()), "--sysroot", self.root, "--symbols", listing)
         self.assertEqual(stacks, {"second;first": self.size["first"]})
-
-    def test_perf_data_uses_only_the_recorded_build(self):
-        self.build()
-        text = self.write(self.sample(self.offset["first"] + 1))
-        for build_id, name in (("aabbccdd", self.row("first")), ("11223344", f"{self.offset['first'] + 1:#x}")):
-            script = f"#!/bin/sh\ncase $* in *buildid-list*) echo {build_id} {self.program};; *) /bin/cat {text};; esac"
-            self.write(script, "perf").chmod(0o700)
-            with mock.patch.dict(os.environ, PATH=str(self.scratch)):
-                self.assertEqual(self.stacks(PACKED_DATA), {name: 1})
 
     def test_dwarf_is_advised_only_if_it_was_not_used(self):
         self.build()

@@ -7,7 +7,6 @@
 #include "export/fp-folded.h"
 #include "load/fp-archive.h"
 #include "readers/fp-events.h"
-#include "readers/perf/fp-perf-data.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -36,15 +35,14 @@ fp_fuzz_check_text (const char *text)
     g_assert_false (g_ascii_iscntrl (*text));
 }
 
-/* Archives and perf.data go to parsers that are not ours. */
+/* Archives go to a parser that is not ours. */
 static gboolean
 is_for_probe (const guint8 *data, gsize size, const FpInputFormat *format)
 {
   g_autoptr (GString) head = g_string_new_len ((const char *)data, (gssize)size);
 
   return format->probe (head->str, size) != FP_CONFIDENCE_NONE
-         && fp_archive_format.probe (head->str, size) == FP_CONFIDENCE_NONE
-         && fp_perf_data_format.probe (head->str, size) == FP_CONFIDENCE_NONE;
+         && fp_archive_format.probe (head->str, size) == FP_CONFIDENCE_NONE;
 }
 
 static FpRecording *

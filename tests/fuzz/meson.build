@@ -40,9 +40,11 @@ fuzz_targets = {
     dependencies: analysis_deps,
   ),
   'messages': file_fuzz_dep,
+  'perf-data': file_fuzz_dep,
   'perf-script': file_fuzz_dep,
   'symbols': file_fuzz_dep,
   'tsdl': ctf_fuzz_dep,
+  'unwind': file_fuzz_dep,
 }
 
 is_fuzzing = '-fsanitize=fuzzer-no-link' in get_option('c_args')

@@ -15,7 +15,7 @@ MANIFEST = ROOT / f"flatpak/{APP_ID}.json"
 # From the lists of elements in gnome-build-meta and freedesktop-sdk.
 IN_GNOME_RUNTIME = {
     *("cairo-pdf", "cairo-png", "cairo-svg", "gio-2.0", "gio-unix-2.0", "gtk4", "gtksourceview-5"),
-    *("libadwaita-1", "libarchive", "libdw", "libelf", "libseccomp", "m", "pangocairo", "zlib"),
+    *("libadwaita-1", "libarchive", "libdw", "libelf", "libseccomp", "libzstd", "m", "pangocairo", "zlib"),
 }
 
 

@@ -150,13 +150,13 @@ static void
 test_perf_map (Fixture *f)
 {
   static const char *const names[]
-      = { "new code", "nested", "new code", "0x1100", "short", "LazyCompile:*a @b.js" };
+      = { "new code", "nested", "new code", "old", "short", "LazyCompile:*a @b.js" };
   static const guint64 addresses[] = { 0x1000, 0x101a, 0x101b, 0x1100, 0x2000, 0x3000 };
 
   for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
     add_sample (f, FP_NONE, addresses[i]);
   use_text (f, "jit",
-            "1000 100 old code\n1010 b nested\n1000 100 new code\n2000 a short\n0x3000 0x10 "
+            "1018 100 old\n1000 100 new code\n1010 b nested\n2000 a short\n0x3000 0x10 "
             "LazyCompile:*a @b.js");
   resolve (f);
   for (gsize i = 0; i < G_N_ELEMENTS (names); i++)

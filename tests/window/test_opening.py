@@ -3,7 +3,6 @@
 import lzma
 import re
 import shutil
-import unittest
 from pathlib import Path
 
 from harness import PIPELINE, REAL_CHOOSER, ROOT, WindowTest
@@ -122,7 +121,6 @@ class FirstPage(WindowTest):
         app.frame("stage-b (194)")
 
 
-@unittest.skipUnless(shutil.which("perf"), "needs perf")
 class PerfData(WindowTest):
     def open(self):
         path = self.folder() / "perf.data"

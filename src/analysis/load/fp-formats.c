@@ -9,7 +9,7 @@
 #include "readers/ctf/fp-ctf-reader.h"
 #include "readers/fp-message-list.h"
 #include "readers/ftrace/fp-ftrace.h"
-#include "readers/perf/fp-perf-data.h"
+#include "readers/perf/data/fp-perf-data.h"
 #include "readers/perf/fp-perf-script.h"
 #include "readers/text/fp-folded.h"
 #include "readers/text/fp-text-reader.h"

@@ -25,8 +25,12 @@ fp_line_warnings_add (FpLineWarnings *warnings, guint64 line, const char *format
   va_start (args, format);
   g_autofree char *sentence = g_strdup_vprintf (format, args);
   va_end (args);
-  fp_read_context_warn (warnings->context, _ ("%s, line %lu: %s"),
-                        fp_input_get_name (warnings->input), (gulong)line, sentence);
+  if (line == 0)
+    fp_read_context_warn (warnings->context, "%s: %s", fp_input_get_name (warnings->input),
+                          sentence);
+  else
+    fp_read_context_warn (warnings->context, _ ("%s, line %lu: %s"),
+                          fp_input_get_name (warnings->input), (gulong)line, sentence);
 }
 
 void

@@ -12,8 +12,7 @@ typedef struct
   FpProgress *progress; /* in bytes of input */
   GPtrArray *builders;
   GPtrArray *warnings;
-  const FpSymbolOptions
-      *symbols; /* for a reader that has another program name addresses, or NULL */
+  const FpSymbolOptions *symbols; /* for a reader that names addresses itself, or NULL */
   FpReadOptions options;
   GPtrArray *archives;         /* an FpTempFolder for each that was unpacked */
   const FpInputFormat *format; /* the one that is being read */

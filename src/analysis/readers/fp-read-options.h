@@ -20,7 +20,8 @@ typedef struct
   FpDecoder decoder;
   FpLoadBound from;
   FpLoadBound to;
-  guint n_folded_counts; /* at the end of each line of folded stacks: 1, 2, or 0 to guess */
+  guint n_folded_counts;  /* at the end of each line of folded stacks: 1, 2, or 0 to guess */
+  gboolean folds_inlined; /* a perf.data's inlined functions count as the function around them */
 } FpReadOptions;
 
 static inline gboolean

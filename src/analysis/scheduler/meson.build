@@ -1,5 +1,6 @@
 analysis_sources += files(
   'fp-kernel-event.c',
+  'fp-own-switches.c',
   'fp-process-notes.c',
   'fp-scheduler-gaps.c',
   'fp-scheduler-interrupts.c',

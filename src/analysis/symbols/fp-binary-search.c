@@ -40,6 +40,14 @@ add_places (Places *places, const char *const *sysroots, const char *path)
     add_place (places, fp_host_path (path));
 }
 
+char *
+fp_binary_search_get_cached_path (const char *build_id, const char *name)
+{
+  g_autofree char *folder = g_strdup_printf ("%.2s/%s", build_id, build_id + 2);
+
+  return g_build_filename (g_get_home_dir (), ".debug", ".build-id", folder, name, NULL);
+}
+
 static void
 add_build_id_places (Places *places, const char *const *sysroots, const char *build_id)
 {
@@ -50,6 +58,11 @@ add_build_id_places (Places *places, const char *const *sysroots, const char *bu
   g_autofree char *path = g_build_filename (DEBUG_ROOT, relative, NULL);
   add_sysroot_places (places, sysroots, relative);
   add_places (places, sysroots, path);
+
+  /* Before Linux 4.8, the entry was the binary itself. */
+  static const char *const cached[] = { "elf", "debug", "vdso", NULL };
+  for (gsize i = 0; i < G_N_ELEMENTS (cached); i++)
+    add_place (places, fp_binary_search_get_cached_path (build_id, cached[i]));
 }
 
 /* Where gdb looks for a debug link. */

@@ -26,4 +26,7 @@ char *fp_binary_search_find_listing (const FpBinary *binary,
                                      const char *suffix,
                                      const char *const *sysroots);
 
+/* Where `perf record` keeps a copy of each binary, by a build id of 3 digits or more. */
+char *fp_binary_search_get_cached_path (const char *build_id, const char *name);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FpBinarySearch, fp_binary_search_clear)

@@ -13,13 +13,16 @@
 #include <fcntl.h>
 #include <gelf.h>
 #include <glib/gi18n-lib.h>
+#include <link.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 #include <zlib.h>
 
 struct FpElf
 {
   char *path;
-  int fd;
+  int fd;      /* or -1 */
+  char *image; /* of one that is in no file */
   Elf *handle;
   char *build_id;
   FpSymbolTable *symbols; /* read when first wanted, like `lines` */
@@ -34,7 +37,9 @@ clear_elf (gpointer data)
   g_clear_pointer (&elf->lines, fp_source_lines_free);
   g_clear_pointer (&elf->symbols, fp_symbol_table_free);
   elf_end (elf->handle);
-  close (elf->fd);
+  if (elf->fd >= 0)
+    close (elf->fd);
+  g_free (elf->image);
   g_free (elf->build_id);
   g_free (elf->path);
 }
@@ -99,7 +104,49 @@ fp_elf_open (const char *path, GError **error)
       return NULL;
     }
   elf->build_id = read_build_id (elf->handle);
+  /* A trace can name more files than may be open. libdw finds shared debug information from the
+   * descriptor. */
+  if (fp_elf_find_section (elf, ".gnu_debugaltlink") == NULL
+      && elf_cntl (elf->handle, ELF_C_FDREAD) == 0)
+    {
+      close (elf->fd);
+      elf->fd = -1;
+    }
   return g_steal_pointer (&elf);
+}
+
+FpElf *
+fp_elf_open_vdso (void)
+{
+  const ElfW (Ehdr) *header = GSIZE_TO_POINTER (getauxval (AT_SYSINFO_EHDR));
+
+  if (header == NULL)
+    return NULL;
+
+  const gsize size = header->e_shoff + (gsize)header->e_shnum * header->e_shentsize;
+  g_autoptr (FpElf) elf = g_rc_box_new0 (FpElf);
+  elf_version (EV_CURRENT);
+  elf->fd = -1;
+  elf->path = g_strdup ("[vdso]");
+  elf->image = g_memdup2 (header, size);
+  elf->handle = elf_memory (elf->image, size);
+  if (!is_whole (elf->handle))
+    return NULL;
+  elf->build_id = read_build_id (elf->handle);
+  return g_steal_pointer (&elf);
+}
+
+Elf *
+fp_elf_get_handle (const FpElf *elf)
+{
+  return elf->handle;
+}
+
+guint
+fp_elf_get_machine (const FpElf *elf)
+{
+  GElf_Ehdr header;
+  return gelf_getehdr (elf->handle, &header) != NULL ? header.e_machine : EM_NONE;
 }
 
 const char *
@@ -159,6 +206,12 @@ find_section (Elf *handle, const char *name)
   return NULL;
 }
 
+Elf_Scn *
+fp_elf_find_section (const FpElf *elf, const char *name)
+{
+  return find_section (elf->handle, name);
+}
+
 gboolean
 fp_elf_is_stripped (const FpElf *elf)
 {
@@ -187,6 +240,13 @@ fp_elf_find_address (const FpElf *elf, guint64 offset)
     if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0
         && offset - segment.p_offset < segment.p_filesz)
       return offset - segment.p_offset + segment.p_vaddr;
+
+  /* The files that `perf inject --jit` makes may have no segments. */
+  GElf_Shdr text;
+  if (gelf_getphdr (elf->handle, 0, &segment) == NULL
+      && gelf_getshdr (find_section (elf->handle, ".text"), &text) != NULL
+      && offset - text.sh_offset < text.sh_size)
+    return offset - text.sh_offset + text.sh_addr;
   return FP_NO_ADDRESS;
 }
 
@@ -274,11 +334,24 @@ fp_elf_get_symbols (FpElf *elf)
   return elf->symbols;
 }
 
-char *
-fp_elf_find_source (FpElf *elf, guint64 address, guint32 *line)
+static gboolean
+has_lines (FpElf *elf)
 {
   if (!elf->has_read_lines)
     elf->lines = fp_source_lines_new (elf->handle);
   elf->has_read_lines = TRUE;
-  return elf->lines != NULL ? fp_source_lines_find (elf->lines, address, line) : NULL;
+  return elf->lines != NULL;
+}
+
+char *
+fp_elf_find_source (FpElf *elf, guint64 address, guint32 *line)
+{
+  return has_lines (elf) ? fp_source_lines_find (elf->lines, address, line) : NULL;
+}
+
+void
+fp_elf_find_inlined (FpElf *elf, guint64 address, GPtrArray *symbols)
+{
+  if (has_lines (elf))
+    fp_source_lines_find_inlined (elf->lines, address, symbols);
 }

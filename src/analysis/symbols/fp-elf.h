@@ -3,15 +3,25 @@
 
 #include "symbols/fp-symbol-table.h"
 
+#include <libelf.h>
+
 typedef struct FpElf FpElf;
 
 /* Opens only regular files. The error is G_FILE_ERROR_NOENT where there is none, and its message
  * is the cause alone. */
 FpElf *fp_elf_open (const char *path, GError **error);
+
+/* The code that this machine's kernel maps into each process, or NULL. */
+FpElf *fp_elf_open_vdso (void);
 FpElf *fp_elf_ref (FpElf *elf);
 void fp_elf_unref (FpElf *elf);
 
 const char *fp_elf_get_path (const FpElf *elf);
+Elf *fp_elf_get_handle (const FpElf *elf);
+guint fp_elf_get_machine (const FpElf *elf);
+
+/* NULL unless the file holds its contents. */
+Elf_Scn *fp_elf_find_section (const FpElf *elf, const char *name);
 
 /* In lower-case hexadecimal, or NULL. */
 const char *fp_elf_get_build_id (const FpElf *elf);
@@ -40,5 +50,9 @@ const FpSymbolTable *fp_elf_get_symbols (FpElf *elf);
 
 /* The source file of the function that starts at `address`, or NULL. */
 char *fp_elf_find_source (FpElf *elf, guint64 address, guint32 *line);
+
+/* The symbols of the functions that were inlined at `address`, innermost first, which are appended
+ * to `symbols` and last as long as `elf`. */
+void fp_elf_find_inlined (FpElf *elf, guint64 address, GPtrArray *symbols);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FpElf, fp_elf_unref)

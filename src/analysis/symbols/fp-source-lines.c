@@ -2,6 +2,7 @@
 
 #include "base/fp-column.h"
 #include "base/fp-index.h"
+#include "symbols/fp-range-map.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
@@ -10,7 +11,16 @@ typedef struct
 {
   Dwarf_Die die;
   gboolean is_read;
+  gboolean has_scopes;
 } Unit;
+
+/* A function, or a copy of one that was inlined. */
+typedef struct
+{
+  Dwarf_Die die;
+  guint32 outer;    /* the scope that it was inlined into, or FP_NONE */
+  gboolean is_read; /* what was inlined into it has its scopes */
+} Scope;
 
 typedef struct
 {
@@ -26,6 +36,8 @@ struct FpSourceLines
   FP_COLUMN (UnitRange) ranges; /* sorted; .debug_aranges would do, but clang writes none */
   FP_COLUMN (Dwarf_Die) functions;
   FpIndex function_by_start;
+  FP_COLUMN (Scope) scopes;
+  FpRangeMap *innermost; /* to indices of scopes */
 };
 
 static int
@@ -57,6 +69,7 @@ fp_source_lines_new (Elf *elf)
   FpSourceLines *lines = g_new0 (FpSourceLines, 1);
   Dwarf_Die die;
   lines->dwarf = dwarf;
+  lines->innermost = fp_range_map_new ();
   for (Dwarf_CU *unit = NULL; dwarf_get_units (dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0;)
     if (die.addr != NULL)
       add_unit (lines, &die);
@@ -73,6 +86,8 @@ fp_source_lines_free (FpSourceLines *lines)
   FP_COLUMN_CLEAR (lines->ranges);
   FP_COLUMN_CLEAR (lines->functions);
   fp_index_clear (&lines->function_by_start);
+  FP_COLUMN_CLEAR (lines->scopes);
+  fp_range_map_free (lines->innermost);
   g_free (lines);
 }
 
@@ -123,17 +138,24 @@ find_in_unit (FpSourceLines *lines, Unit *unit, guint64 address, int *line)
   return dwarf_linesrc (row, NULL, NULL);
 }
 
-char *
-fp_source_lines_find (FpSourceLines *lines, guint64 address, guint32 *line)
+static Unit *
+find_unit (const FpSourceLines *lines, guint64 address)
 {
   if (lines->ranges.len == 0)
     return NULL;
+
   const UnitRange *range = bsearch (&address, lines->ranges.data, lines->ranges.len,
                                     sizeof (UnitRange), compare_address_to_range);
-  if (range == NULL)
+  return range != NULL ? &lines->units.data[range->unit] : NULL;
+}
+
+char *
+fp_source_lines_find (FpSourceLines *lines, guint64 address, guint32 *line)
+{
+  Unit *unit = find_unit (lines, address);
+  if (unit == NULL)
     return NULL;
 
-  Unit *unit = &lines->units.data[range->unit];
   int number = 0;
   const char *file = find_in_unit (lines, unit, address, &number);
   if (file == NULL)
@@ -144,4 +166,88 @@ fp_source_lines_find (FpSourceLines *lines, guint64 address, guint32 *line)
   *line = MAX (number, 0);
   return folder != NULL && g_path_is_absolute (folder) ? g_canonicalize_filename (file, folder)
                                                        : g_strdup (file);
+}
+
+static guint32
+add_scope (FpSourceLines *lines, Dwarf_Die *die, guint32 outer)
+{
+  const guint32 scope = lines->scopes.len;
+  Dwarf_Addr base, start, end;
+
+  FP_COLUMN_APPEND (lines->scopes, (Scope){ *die, outer });
+  for (ptrdiff_t at = 0; (at = dwarf_ranges (die, at, &base, &start, &end)) > 0;)
+    if (start != 0)
+      fp_range_map_add (lines->innermost,
+                        (FpMappedRange){ start, end, 0, GUINT_TO_POINTER (scope) });
+  return scope;
+}
+
+static int
+add_function_scope (Dwarf_Die *die, void *lines)
+{
+  if (dwarf_hasattr (die, DW_AT_low_pc) || dwarf_hasattr (die, DW_AT_ranges))
+    add_scope (lines, die, FP_NONE);
+  return DWARF_CB_OK;
+}
+
+/* Only one level, so that code which was never sampled costs nothing. */
+static void
+read_scope (FpSourceLines *lines, guint32 scope)
+{
+  g_autoptr (GArray) blocks = g_array_new (FALSE, FALSE, sizeof (Dwarf_Die));
+  Dwarf_Die child;
+
+  lines->scopes.data[scope].is_read = TRUE;
+  g_array_append_val (blocks, lines->scopes.data[scope].die);
+  for (guint i = 0; i < blocks->len; i++)
+    for (int status = dwarf_child (&g_array_index (blocks, Dwarf_Die, i), &child); status == 0;
+         status = dwarf_siblingof (&child, &child))
+      if (dwarf_tag (&child) == DW_TAG_inlined_subroutine)
+        add_scope (lines, &child, scope);
+      else if (dwarf_tag (&child) == DW_TAG_lexical_block)
+        g_array_append_val (blocks, child);
+}
+
+static guint32
+find_scope (const FpSourceLines *lines, guint64 address)
+{
+  const FpMappedRange *range = fp_range_map_find (lines->innermost, address);
+
+  return range != NULL ? GPOINTER_TO_UINT (range->value) : FP_NONE;
+}
+
+static const char *
+get_symbol (Dwarf_Die *die)
+{
+  static const guint kinds[] = { DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name };
+  const char *symbol = NULL;
+  Dwarf_Attribute attribute;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds) && symbol == NULL; i++)
+    symbol = dwarf_formstring (dwarf_attr_integrate (die, kinds[i], &attribute));
+  return symbol;
+}
+
+void
+fp_source_lines_find_inlined (FpSourceLines *lines, guint64 address, GPtrArray *symbols)
+{
+  Unit *unit = find_unit (lines, address);
+  guint32 scope;
+
+  if (unit == NULL)
+    return;
+  if (!unit->has_scopes)
+    dwarf_getfuncs (&unit->die, add_function_scope, lines, 0);
+  unit->has_scopes = TRUE;
+
+  while ((scope = find_scope (lines, address)) != FP_NONE && !lines->scopes.data[scope].is_read)
+    read_scope (lines, scope);
+  for (; scope != FP_NONE && lines->scopes.data[scope].outer != FP_NONE;
+       scope = lines->scopes.data[scope].outer)
+    {
+      const char *symbol = get_symbol (&lines->scopes.data[scope].die);
+
+      if (symbol != NULL)
+        g_ptr_array_add (symbols, (gpointer)symbol);
+    }
 }

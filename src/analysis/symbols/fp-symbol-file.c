@@ -3,6 +3,7 @@
 #include "symbols/fp-symbol-file.h"
 
 #include "base/fp-text.h"
+#include "symbols/fp-range-map.h"
 #include "symbols/fp-unpack.h"
 
 #include <glib/gi18n-lib.h>
@@ -208,20 +209,39 @@ add_line (FpSymbolFile *file, const Line *line)
   fp_symbol_table_add (file->table, &symbol);
 }
 
+/* A JIT reuses its memory, so each entry of its map has only what no later one covers. */
+static void
+add_latest_code (FpSymbolFile *file, const FpRangeMap *code)
+{
+  for (const FpMappedRange *range = fp_range_map_find_next (code, 0); range != NULL;
+       range = fp_range_map_find_next (code, range->end))
+    add_line (file, &(Line){ range->start, range->end - range->start, 'T', range->value });
+}
+
 static void
 add_lines (FpSymbolFile *file, const GPtrArray *lines, FpFunctions *functions)
 {
   const ParseFunc parse = file->kind == FP_SYMBOL_FILE_PERF_MAP ? parse_perf_map : parse_nm;
+  g_autoptr (FpRangeMap) code = fp_range_map_new ();
   guint n_bad = 0, first_bad = 0;
 
   for (guint i = 0; i < lines->len; i++)
     {
       Line line;
-      if (parse (lines->pdata[i], &line))
+      if (!parse (lines->pdata[i], &line))
+        {
+          if (!is_filler (lines->pdata[i]) && n_bad++ == 0)
+            first_bad = i + 1;
+        }
+      else if (file->kind == FP_SYMBOL_FILE_PERF_MAP)
+        fp_range_map_add (code,
+                          (FpMappedRange){ line.start,
+                                           line.start + MIN (line.size, G_MAXUINT64 - line.start),
+                                           0, (gpointer)line.name });
+      else
         add_line (file, &line);
-      else if (!is_filler (lines->pdata[i]) && n_bad++ == 0)
-        first_bad = i + 1;
     }
+  add_latest_code (file, code);
 
   g_autofree char *path = fp_text_sanitize (file->path, -1);
   if (n_bad > 0)

@@ -4,8 +4,12 @@ analysis_sources += files(
   'fp-demangle.c',
   'fp-eh-frame.c',
   'fp-elf.c',
+  'fp-frame-rules.c',
   'fp-host-path.c',
+  'fp-jit-dump.c',
   'fp-missing-names.c',
+  'fp-plt.c',
+  'fp-range-map.c',
   'fp-short-name.c',
   'fp-source-file.c',
   'fp-source-lines.c',
@@ -14,6 +18,7 @@ analysis_sources += files(
   'fp-symbol-table.c',
   'fp-symbols.c',
   'fp-unpack.c',
+  'fp-unwind.c',
 )
 analysis_deps += [
   dependency('libdw', include_type: 'system'),

@@ -5,5 +5,3 @@
 
 FpEventSource *
 fp_perf_script_events_open (const FpEventScope *scope, const char *const *paths, GError **error);
-FpEventSource *
-fp_perf_data_events_open (const FpEventScope *scope, const char *const *paths, GError **error);

@@ -4,20 +4,14 @@
 
 #include "readers/perf/fp-perf-events.h"
 #include "readers/perf/fp-perf-mappings.h"
+#include "readers/perf/fp-perf-samples.h"
 #include "readers/perf/fp-perf-stacks.h"
 #include "readers/perf/fp-perf-tasks.h"
-#include "readers/perf/fp-perf-types.h"
 #include "readers/text/fp-text-events.h"
 
 #include <glib/gi18n-lib.h>
 
 #define PROBED_LINES 200
-
-typedef struct
-{
-  guint32 thread;
-  FpSample sample;
-} UndatedSample;
 
 typedef struct
 {
@@ -34,19 +28,15 @@ typedef struct
   FpPerfStacks *stacks;
   FpPerfMappings *mappings;
 
-  FpPerfTypes *types;
-  FP_COLUMN (UndatedSample) undated; /* they go at the end of the recording */
+  FpPerfSamples *samples;
+
   gboolean has_binaries;
   gboolean has_sample_lines;
   gboolean has_dwarf_stacks;
 
   /* The sample whose frames are being read. */
-  FpPerfEvent *event; /* NULL between samples */
-  guint32 thread;
+  FpPerfCounted sample; /* with no event between samples */
   gint64 pid;
-  FpTime time;
-  gboolean has_dummy_time;
-  gint64 weight;
   FpStackId own_stack;
 } Reader;
 
@@ -56,8 +46,7 @@ clear_reader (Reader *self)
   g_clear_pointer (&self->tracepoints, fp_tracepoints_finish);
   g_clear_pointer (&self->stacks, fp_perf_stacks_free);
   g_clear_pointer (&self->mappings, fp_perf_mappings_free);
-  g_clear_pointer (&self->types, fp_perf_types_free);
-  FP_COLUMN_CLEAR (self->undated);
+  g_clear_pointer (&self->samples, fp_perf_samples_free);
   g_free (self->host);
   g_free (self->machine);
   g_free (self->release);
@@ -114,50 +103,16 @@ begin_capture (Reader *self)
   self->tracepoints
       = fp_tracepoints_new (self->builder, self->warnings,
                             &(FpPerfHeader){ self->machine, self->release, self->command });
-  self->types = fp_perf_types_new (self->builder);
+  self->samples = fp_perf_samples_new (self->builder, self->tracepoints);
   self->stacks = fp_perf_stacks_new (self->builder, self->orphans);
   self->mappings = fp_perf_mappings_new (self->builder);
-}
-
-/* The scheduler has no thread for the idle task, or for one that goes only by its name. */
-static guint32
-get_other_thread (Reader *self, const FpTextEvent *event)
-{
-  if (event->tid == 0)
-    return fp_text_reader_get_idle_thread (self->builder);
-
-  const FpNameId name = fp_slice_intern (event->comm, self->builder);
-  return fp_text_reader_get_stand_in (self->builder, name, name);
-}
-
-/* Such a sample says nothing of what a CPU runs, and a dummy time nothing of the range. */
-static guint32
-count_wait (Reader *self, const FpPerfLine *line, guint64 number)
-{
-  const FpRange range = fp_builder_get_capture (self->builder)->range;
-  FpTextEvent event = line->event;
-
-  event.cpu = FP_NONE;
-
-  const guint32 thread = fp_tracepoints_add (self->tracepoints, &event, number);
-  if (line->has_dummy_time)
-    fp_builder_restore_range (self->builder, range);
-  return thread;
 }
 
 static void
 begin_sample (Reader *self, const FpPerfLine *line, guint64 number)
 {
-  const guint32 thread = fp_perf_line_is_off_cpu (line)
-                             ? count_wait (self, line, number)
-                             : fp_tracepoints_add (self->tracepoints, &line->event, number);
-
-  self->event = fp_perf_types_get (self->types, line);
-  self->thread = thread != FP_NONE ? thread : get_other_thread (self, &line->event);
+  self->sample = fp_perf_samples_count (self->samples, line, number);
   self->pid = line->event.pid;
-  self->time = line->event.time;
-  self->has_dummy_time = line->has_dummy_time;
-  self->weight = line->event.period >= 0 ? line->event.period : 1;
   self->own_stack = FP_EMPTY_STACK;
   if (line->has_frame)
     {
@@ -174,24 +129,15 @@ begin_sample (Reader *self, const FpPerfLine *line, guint64 number)
 static void
 end_sample (Reader *self)
 {
-  FpPerfEvent *event = g_steal_pointer (&self->event);
-
-  if (event == NULL)
+  if (self->sample.event == NULL)
     return;
 
-  FpSample sample = { self->weight, fp_perf_stacks_take (self->stacks, self->time), event->type,
-                      event->count_type };
+  const FpStackId chain = fp_perf_stacks_take (self->stacks);
 
-  event->has_call_chains |= sample.stack != FP_EMPTY_STACK;
-  if (sample.stack == FP_EMPTY_STACK)
-    sample.stack = self->own_stack;
-  if (sample.stack == FP_EMPTY_STACK)
-    sample.stack = fp_push_name (self->builder, FP_EMPTY_STACK,
-                                 fp_builder_intern (self->builder, "[no stack]", -1));
-  if (self->has_dummy_time)
-    FP_COLUMN_APPEND (self->undated, (UndatedSample){ self->thread, sample });
-  else
-    fp_builder_add_sample (self->builder, self->thread, self->time, &sample);
+  self->sample.event->has_call_chains |= chain != FP_EMPTY_STACK;
+  fp_perf_samples_add (self->samples, &self->sample,
+                       chain != FP_EMPTY_STACK ? chain : self->own_stack);
+  self->sample.event = NULL;
 }
 
 /* "PERF_RECORD_LOST lost 12", and "PERF_RECORD_LOST_SAMPLES: id:3: lost samples :12". */
@@ -217,7 +163,7 @@ is_cut_short (Reader *self, FpPerfLineKind kind, FpSlice text, const FpPerfLine 
   if (kind != FP_PERF_LINE_SAMPLE)
     return kind == FP_PERF_LINE_FRAME && lacks_binary;
 
-  const FpPerfEvent *event = fp_perf_types_find (self->types, line->event.name);
+  const FpPerfEvent *event = fp_perf_samples_find_event (self->samples, line->event.name);
   if (event == NULL)
     return self->has_sample_lines && fp_slice_is_empty (line->event.name);
   return event->has_call_chains || (lacks_binary && !line->is_tracepoint);
@@ -234,10 +180,10 @@ static void
 read_frame (Reader *self, const FpLine *text, const FpPerfFrame *frame)
 {
   /* With `-F ip,sym`, a sample's own line is empty. */
-  if (self->event == NULL && !self->has_sample_lines && text->number > 1
+  if (self->sample.event == NULL && !self->has_sample_lines && text->number > 1
       && self->warnings->count == 0)
     begin_sample (self, &(FpPerfLine){ .event = FP_TEXT_EVENT_INIT }, text->number);
-  if (self->event == NULL)
+  if (self->sample.event == NULL)
     {
       fp_line_warnings_add (self->warnings, text->number,
                             _ ("This frame belongs to no sample, and was left out."));
@@ -284,7 +230,7 @@ read_line (Reader *self, const FpLine *text)
 
   if (text->is_unterminated && is_cut_short (self, kind, slice, &line))
     {
-      self->event = NULL;
+      self->sample.event = NULL;
       fp_line_warnings_add (self->warnings, text->number,
                             _ ("The file is cut short, and its last sample was left out."));
     }
@@ -304,52 +250,6 @@ read_line (Reader *self, const FpLine *text)
                           _ ("It is neither a sample nor a frame, and was left out."));
 }
 
-static void
-add_undated_samples (const Reader *self)
-{
-  const FpTime end = MAX (fp_builder_get_capture (self->builder)->range.to, 0);
-
-  for (gsize i = 0; i < self->undated.len; i++)
-    {
-      fp_builder_count_events (self->builder, 0, end, end);
-      fp_builder_add_sample (self->builder, self->undated.data[i].thread, end,
-                             &self->undated.data[i].sample);
-    }
-}
-
-FpBuilder *
-fp_perf_script_read_text (FpLineWarnings *warnings,
-                          FpInput *text,
-                          FpPerfOrphans *orphans,
-                          GError **error)
-{
-  g_auto (Reader) self = { .warnings = warnings, .orphans = orphans };
-  FpLine line = { 0 };
-
-  while (fp_input_read_line (text, &line))
-    {
-      if (self.event != NULL && fp_perf_stacks_add_known (self.stacks, fp_line_get_slice (&line)))
-        continue;
-      read_line (&self, &line);
-      if (self.builder != NULL && fp_builder_has_failed (self.builder))
-        return self.builder;
-    }
-  fp_line_warnings_check_end (warnings, &line);
-  /* Past damage, the rest of the last stack is missing. */
-  if (fp_input_check (text, NULL))
-    end_sample (&self);
-  if (self.types == NULL || fp_perf_types_is_empty (self.types))
-    {
-      g_set_error (error, FP_ERROR, FP_ERROR_INPUT, _ ("perf recorded no samples"));
-      return NULL;
-    }
-  add_undated_samples (&self);
-  fp_perf_types_finish (self.types);
-  fp_builder_set_dwarf_stacks (self.builder, self.has_dwarf_stacks);
-  fp_perf_orphans_search_mappings (orphans, self.mappings);
-  return self.builder;
-}
-
 static gboolean
 read_file (FpReadContext *context, FpInput *input, GError **error)
 {
@@ -358,12 +258,27 @@ read_file (FpReadContext *context, FpInput *input, GError **error)
 
   g_auto (FpLineWarnings) warnings = { context, input };
   g_autoptr (FpPerfOrphans) orphans = fp_perf_orphans_new ();
-  FpBuilder *builder = fp_perf_script_read_text (&warnings, input, orphans, error);
+  g_auto (Reader) self = { .warnings = &warnings, .orphans = orphans };
+  FpLine line = { 0 };
 
-  if (builder == NULL)
+  while (fp_input_read_line (input, &line))
+    {
+      if (self.sample.event != NULL
+          && fp_perf_stacks_add_known (self.stacks, fp_line_get_slice (&line)))
+        continue;
+      read_line (&self, &line);
+      if (self.builder != NULL && fp_builder_has_failed (self.builder))
+        return TRUE;
+    }
+  fp_line_warnings_check_end (&warnings, &line);
+  /* Past damage, the rest of the last stack is missing. */
+  if (fp_input_check (input, NULL))
+    end_sample (&self);
+  if (!fp_perf_samples_finish (self.samples, error))
     return FALSE;
-  fp_perf_orphans_place (orphans, builder);
-  fp_text_events_offer (builder, input);
+  fp_builder_set_dwarf_stacks (self.builder, self.has_dwarf_stacks);
+  fp_perf_orphans_place (orphans, self.mappings, self.builder);
+  fp_text_events_offer (self.builder, input);
   return TRUE;
 }
 

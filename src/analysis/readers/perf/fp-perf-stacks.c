@@ -282,7 +282,7 @@ push (FpPerfStacks *self, FpStackId callers, const Frame *frame)
 }
 
 FpStackId
-fp_perf_stacks_take (FpPerfStacks *self, FpTime time)
+fp_perf_stacks_take (FpPerfStacks *self)
 {
   FpStackId stack = FP_EMPTY_STACK;
 
@@ -294,7 +294,7 @@ fp_perf_stacks_take (FpPerfStacks *self, FpTime time)
       if (frame->lacks_binary && i + 1 < self->frames.len && frame->address == frame[1].address)
         *frame = (Frame){ frame->address, place_inlined (self->builder, frame->id, frame[1].id) };
       if (printed.is_inlined && frame->id == printed.id)
-        fp_perf_orphans_add (self->orphans, frame->id, frame->address, time);
+        fp_perf_orphans_add (self->orphans, frame->id, frame->address);
       stack = push (self, stack, frame);
     }
   self->frames.len = self->last_entry = 0;

@@ -22,6 +22,6 @@ void fp_perf_stacks_add (FpPerfStacks *self,
 FpStackId fp_perf_stacks_get_single (FpPerfStacks *self, const FpPerfFrame *frame, guint64 offset);
 
 /* The stack of the frames added since the last call. */
-FpStackId fp_perf_stacks_take (FpPerfStacks *self, FpTime time);
+FpStackId fp_perf_stacks_take (FpPerfStacks *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FpPerfStacks, fp_perf_stacks_free)

@@ -7,6 +7,7 @@ struct FpPerfTypes
 {
   FpBuilder *builder;
   GHashTable *events; /* by name */
+  GString *key;
   FpPerfEvent *last;
   FpPerfEvent *profile; /* the first that was sampled while threads ran, or NULL */
 };
@@ -23,8 +24,8 @@ fp_perf_types_new (FpBuilder *builder)
 {
   FpPerfTypes *self = g_new (FpPerfTypes, 1);
 
-  *self
-      = (FpPerfTypes){ builder, g_hash_table_new_full (g_str_hash, g_str_equal, NULL, free_event) };
+  *self = (FpPerfTypes){ builder, g_hash_table_new_full (g_str_hash, g_str_equal, NULL, free_event),
+                         g_string_new (NULL) };
   return self;
 }
 
@@ -32,6 +33,7 @@ void
 fp_perf_types_free (FpPerfTypes *self)
 {
   g_hash_table_unref (self->events);
+  g_string_free (self->key, TRUE);
   g_free (self);
 }
 
@@ -91,8 +93,10 @@ fp_perf_types_find (FpPerfTypes *self, FpSlice name)
   if (self->last != NULL && fp_slice_is (name, self->last->name))
     return self->last;
 
-  g_autofree char *key = fp_slice_dup (name);
-  return self->last = g_hash_table_lookup (self->events, key);
+  g_string_truncate (self->key, 0);
+  if (!fp_slice_is_empty (name))
+    g_string_append_len (self->key, name.start, (gssize)fp_slice_length (name));
+  return self->last = g_hash_table_lookup (self->events, self->key->str);
 }
 
 FpPerfEvent *

@@ -169,21 +169,34 @@ fp_payload_parse (FpPayload *payload, FpSlice event, FpSlice text)
   parse_pairs (payload, text, "=");
 }
 
-FpSlice
-fp_payload_get (const FpPayload *payload, const char *key)
+static const FpField *
+find_field (const FpPayload *payload, const char *key)
 {
   const FpSlice wanted = fp_slice_of (key);
 
   for (guint i = 0; i < payload->n_fields; i++)
     if (fp_slices_equal (payload->fields[i].key, wanted))
-      return payload->fields[i].value;
-  return fp_slice_of ("");
+      return &payload->fields[i];
+  return NULL;
+}
+
+FpSlice
+fp_payload_get (const FpPayload *payload, const char *key)
+{
+  const FpField *field = find_field (payload, key);
+
+  return field != NULL ? field->value : fp_slice_of ("");
 }
 
 gint64
 fp_payload_get_integer (const FpPayload *payload, const char *key, gint64 fallback)
 {
-  FpSlice text = fp_payload_get (payload, key);
+  const FpField *field = find_field (payload, key);
+
+  if (field == NULL || field->kind != FP_FIELD_PRINTED)
+    return field != NULL && field->kind != FP_FIELD_STRING ? field->number : fallback;
+
+  FpSlice text = field->value;
   gint64 value;
   guint64 bits;
 

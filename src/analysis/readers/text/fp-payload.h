@@ -1,14 +1,25 @@
-/* The fields of a tracepoint, from the text that the kernel, perf or trace-cmd prints for it. */
+/* The fields of a tracepoint, from its binary record or from the text that the kernel, perf or
+ * trace-cmd prints for it. */
 #pragma once
 
 #include "readers/text/fp-slice.h"
 
 #define FP_MAX_PAYLOAD_FIELDS 32
 
+typedef enum
+{
+  FP_FIELD_PRINTED, /* a text that may spell a number */
+  FP_FIELD_STRING,
+  FP_FIELD_NUMBER,
+  FP_FIELD_BITS, /* a number that reads best in hexadecimal */
+} FpFieldKind;
+
 typedef struct
 {
   FpSlice key;
-  FpSlice value;
+  FpSlice value; /* empty for a number */
+  FpFieldKind kind;
+  gint64 number;
 } FpField;
 
 typedef struct

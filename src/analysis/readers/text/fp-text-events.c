@@ -97,12 +97,17 @@ sanitize (FpSlice text)
 static GVariant *
 to_variant (const FpField *field)
 {
-  const gboolean is_name
-      = fp_slice_has_suffix (field->key, "comm") || fp_slice_has_suffix (field->key, "name");
+  const gboolean is_name = field->kind == FP_FIELD_STRING
+                           || fp_slice_has_suffix (field->key, "comm")
+                           || fp_slice_has_suffix (field->key, "name");
   FpSlice digits = field->value;
   guint64 address;
   gint64 number;
 
+  if (field->kind == FP_FIELD_NUMBER)
+    return g_variant_new_int64 (field->number);
+  if (field->kind == FP_FIELD_BITS)
+    return g_variant_new (FP_RAW_HEXADECIMAL, (guint64)field->number);
   if (!is_name && fp_slice_to_integer (digits, &number))
     return g_variant_new_int64 (number);
   if (!is_name && fp_slice_take_prefix (&digits, "0x") && fp_slice_to_address (digits, &address))
@@ -134,6 +139,19 @@ make_event (const Source *self, const FpTextEvent *event, const FpPayload *paylo
   return g_memdup2 (&raw, sizeof raw);
 }
 
+static gboolean
+read_event (const FpEventLines *lines, FpTextEvent *event)
+{
+  FpLine line;
+
+  if (lines->read != NULL)
+    return lines->read (lines->state, event);
+  while (fp_input_read_line (lines->input, &line))
+    if (lines->parse (lines->state, fp_line_get_slice (&line), event))
+      return TRUE;
+  return FALSE;
+}
+
 static FpRawEvent *
 source_next (FpEventSource *source, GError **error)
 {
@@ -141,26 +159,26 @@ source_next (FpEventSource *source, GError **error)
   const FpRange range = self->scope->range;
   FpTextEvent event;
   FpPayload payload;
-  FpLine line;
 
-  while (fp_input_read_line (self->lines.input, &line))
+  while (read_event (&self->lines, &event))
     {
-      if (!self->lines.parse (self->lines.state, fp_line_get_slice (&line), &event)
-          || !event.has_time)
+      if (!event.has_time)
         continue;
       self->latest = MAX (self->latest, event.time);
       if (event.time < range.from)
         continue;
       if (event.time >= range.to)
         return NULL;
-      fp_payload_parse (&payload, fp_tracepoint_get_bare_name (event.name), event.payload);
+      if (event.fields != NULL)
+        payload = *event.fields;
+      else
+        fp_payload_parse (&payload, fp_tracepoint_get_bare_name (event.name), event.payload);
       if (concerns_chosen (self, &event, &payload))
         return make_event (self, &event, &payload);
     }
   /* Damage past the last event that was loaded has had its warning. */
-  if (self->latest < self->scope->capture->range.to && fp_input_check (self->lines.input, error)
-      && self->lines.finish != NULL)
-    self->lines.finish (self->lines.state, error);
+  if (self->latest < self->scope->capture->range.to && self->lines.input != NULL)
+    fp_input_check (self->lines.input, error);
   return NULL;
 }
 

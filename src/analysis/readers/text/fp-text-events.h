@@ -1,4 +1,4 @@
-/* Raw events from a text that has an event a line. */
+/* Raw events from a text that has an event a line, or from records with the same contents. */
 #pragma once
 
 #include "readers/fp-event-source.h"
@@ -14,8 +14,8 @@ typedef struct
   gboolean (*parse) (gpointer state, FpSlice line, FpTextEvent *event);
   gpointer state;
   GDestroyNotify free; /* of `state`, which owns `input` */
-  /* Optional: fails if whatever wrote the input did. */
-  gboolean (*finish) (gpointer state, GError **error);
+  /* For binary records, in place of `input` and `parse`. FALSE at the end. */
+  gboolean (*read) (gpointer state, FpTextEvent *event);
 } FpEventLines;
 
 FpEventSource *fp_text_events_new (const FpEventScope *scope, const FpEventLines *lines);

@@ -4,7 +4,6 @@
 
 #include "base/fp-index.h"
 #include "readers/fp-perf.h"
-#include "readers/text/fp-payload.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -100,6 +99,12 @@ fp_tracepoints_new (FpBuilder *builder, FpLineWarnings *warnings, const FpPerfHe
   return self;
 }
 
+FpScheduler *
+fp_tracepoints_get_scheduler (FpTracepoints *self)
+{
+  return self->scheduler;
+}
+
 FpProcessNotes *
 fp_tracepoints_get_process_notes (FpTracepoints *self)
 {
@@ -131,7 +136,7 @@ read_switch (const FpTracepoints *self, const FpPayload *payload, FpKernelEvent 
   const FpSlice letters = fp_payload_get (payload, "prev_state");
   const gint64 bits = fp_payload_get_integer (payload, "prev_state", -1);
 
-  if (fp_slice_is_empty (letters))
+  if (bits < 0 && fp_slice_is_empty (letters))
     return FALSE;
   event->context_switch.leave = bits >= 0
                                     ? fp_leave_from_bits (bits, self->linux_version)
@@ -200,40 +205,41 @@ needs_payload (const Class *class)
 static gboolean
 read_fields (FpTracepoints *self, const Class *class, const FpTextEvent *text, FpKernelEvent *event)
 {
-  FpPayload payload;
+  FpPayload parsed;
+  const FpPayload *payload = text->fields != NULL ? text->fields : &parsed;
 
-  payload.n_fields = 0;
-  if (needs_payload (class))
-    fp_payload_parse (&payload, fp_tracepoint_get_bare_name (text->name), text->payload);
+  parsed.n_fields = 0;
+  if (text->fields == NULL && needs_payload (class))
+    fp_payload_parse (&parsed, fp_tracepoint_get_bare_name (text->name), text->payload);
   switch (event->kind)
     {
     case FP_KERNEL_SWITCH:
-      return read_switch (self, &payload, event);
+      return read_switch (self, payload, event);
     case FP_KERNEL_WAKING:
     case FP_KERNEL_WAKEUP:
     case FP_KERNEL_WAKEUP_NEW:
-      return read_wake (&payload, event);
+      return read_wake (payload, event);
     case FP_KERNEL_FORK:
       /* Raw fields have other names than printed ones. */
-      return (read_task (&event->fork.parent, &payload, "pid", "comm")
-              || read_task (&event->fork.parent, &payload, "parent_pid", "parent_comm"))
-             && read_task (&event->fork.child, &payload, "child_pid", "child_comm");
+      return (read_task (&event->fork.parent, payload, "pid", "comm")
+              || read_task (&event->fork.parent, payload, "parent_pid", "parent_comm"))
+             && read_task (&event->fork.child, payload, "child_pid", "child_comm");
     case FP_KERNEL_EXEC:
       g_free (self->filename);
-      event->exec.filename = self->filename = fp_slice_dup (fp_payload_get (&payload, "filename"));
-      event->exec.tid = fp_payload_get_integer (&payload, "pid", -1);
-      event->exec.old_tid = fp_payload_get_integer (&payload, "old_pid", event->exec.tid);
+      event->exec.filename = self->filename = fp_slice_dup (fp_payload_get (payload, "filename"));
+      event->exec.tid = fp_payload_get_integer (payload, "pid", -1);
+      event->exec.old_tid = fp_payload_get_integer (payload, "old_pid", event->exec.tid);
       return event->exec.tid >= 0;
     case FP_KERNEL_EXIT:
-      return read_task (&event->exit, &payload, "pid", "comm");
+      return read_task (&event->exit, payload, "pid", "comm");
     case FP_KERNEL_SYSCALL_ENTRY:
     case FP_KERNEL_SYSCALL_EXIT:
       event->syscall = class->subject != FP_NO_NAME
                            ? class->subject
-                           : get_syscall (self, fp_payload_get_integer (&payload, "id", -1));
+                           : get_syscall (self, fp_payload_get_integer (payload, "id", -1));
       return TRUE;
     default:
-      read_interrupt (self, class, &payload, event);
+      read_interrupt (self, class, payload, event);
       return TRUE;
     }
 }
@@ -281,8 +287,9 @@ guint32
 fp_tracepoints_add (FpTracepoints *self, const FpTextEvent *event, guint64 line)
 {
   const gboolean is_placed = event->has_time && event->cpu < FP_MAX_CPUS;
-  const Class *class = fp_slice_is_empty (event->payload) ? &no_class
-                                                          : get_class (self, event->name);
+  const Class *class = fp_slice_is_empty (event->payload) && event->fields == NULL
+                           ? &no_class
+                           : get_class (self, event->name);
   FpKernelEvent typed = { class->tracepoint.kind,
                           { event->time, event->cpu },
                           event->context,

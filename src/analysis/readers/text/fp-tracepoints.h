@@ -1,6 +1,7 @@
-/* Takes the events of perf's and ftrace's text to the scheduler. */
+/* Takes the events of perf and ftrace to the scheduler. */
 #pragma once
 
+#include "readers/text/fp-payload.h"
 #include "readers/text/fp-text-reader.h"
 #include "scheduler/fp-scheduler.h"
 
@@ -17,7 +18,8 @@ typedef struct
   FpContext context;
   FpSlice name; /* with or without its system: "sched:sched_switch" */
   FpSlice payload;
-  gint64 period; /* or -1 */
+  gint64 period;           /* or -1 */
+  const FpPayload *fields; /* of a binary record, which has no `payload`; or NULL */
 } FpTextEvent;
 
 #define FP_TEXT_EVENT_INIT ((FpTextEvent){ .cpu = FP_NONE, .pid = -1, .tid = -1, .period = -1 })
@@ -42,13 +44,14 @@ typedef struct
 FpTracepoints *
 fp_tracepoints_new (FpBuilder *builder, FpLineWarnings *warnings, const FpPerfHeader *perf);
 
+FpScheduler *fp_tracepoints_get_scheduler (FpTracepoints *self);
 FpProcessNotes *fp_tracepoints_get_process_notes (FpTracepoints *self);
 
 /* Gives the builder the states, and frees `self`. */
 void fp_tracepoints_finish (FpTracepoints *self);
 
 /* Counts the event, which need not be a tracepoint. Returns the thread in which it happened, or
- * FP_NONE for the idle task or a task with no tid. */
+ * FP_NONE for the idle task or a task with no tid. `line` is 0 for a binary record. */
 guint32 fp_tracepoints_add (FpTracepoints *self, const FpTextEvent *event, guint64 line);
 
 /* Events were lost between the CPU's last event and its next. `cpu` may be FP_NONE, and `n_events`

@@ -1,4 +1,4 @@
-/* perf's own format, read through `perf script`. */
+/* perf's own format. */
 #pragma once
 
 #include "readers/fp-file-reader.h"
