@@ -225,7 +225,11 @@ on_selection_changed (FpFlamePane *self)
   const FpCallTree *tree;
 
   if (layout == NULL)
-    return;
+    {
+      /* The next layout may get the address of this one. */
+      self->chosen_in = NULL;
+      return;
+    }
   tree = fp_flame_layout_get_tree (layout);
   fp_details_show_node (self->details, tree, node != FP_NONE ? node : FP_ROOT_NODE,
                         fp_flame_layout_get_metric (layout));
