@@ -1,4 +1,5 @@
 /* Stops and cancels a recorder, with a script that stands in for perf. */
+#include "base/fp-temp-folder.h"
 #include "record/fp-recorder.h"
 
 #include <errno.h>
@@ -43,7 +44,8 @@ static void
 test_ending (gconstpointer data)
 {
   const Case *test = data;
-  const char *home = g_get_home_dir ();
+  g_autoptr (FpTempFolder) scratch = fp_temp_folder_new ("scratch", NULL);
+  const char *home = scratch->path;
   g_autofree char *perf = g_build_filename (home, "perf", NULL);
   g_autofree char *pipe = g_strconcat (perf, ".pipe", NULL);
   g_autofree char *folder = g_build_filename (home, "recording", NULL);
@@ -77,7 +79,7 @@ main (int argc, char **argv)
   static const Case cancel = { PERF (""), TRUE };
   static const Case kill_it = { PERF ("trap '' TERM"), TRUE };
 
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   /* A shell's background job starts with it ignored, which the stand-in would inherit. */
   signal (SIGINT, SIG_DFL);
   g_test_add_data_func ("/recorder/stop", &stop, test_ending);

@@ -218,6 +218,8 @@ run_pass (FpContributors *rows, const FpCriticalPath *path, const Pass *pass)
   Forest self = { path->recording, pass, .strings = strings };
   const gsize n_rows = rows->len;
 
+  self.nodes.capacity = n_rows + 1;
+  self.nodes.data = g_new0 (Node, self.nodes.capacity);
   rows->len = 0;
   for (gsize i = 0; i < n_rows; i++)
     {
